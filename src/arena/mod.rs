@@ -1,0 +1,11 @@
+//! Paired matches: who plays, from which openings, where the results go and what they mean.
+
+pub mod contestant;
+pub mod ledger;
+pub mod openings;
+mod outside;
+pub mod referee;
+pub mod spec;
+pub mod sprt;
+pub mod stats;
+pub mod summary;

@@ -1,0 +1,80 @@
+//! Plays one pair of games, of any kind.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use rand::RngExt;
+
+use super::contestant::Contestant;
+use super::ledger::{Ending, Forfeit, GameResult, Side};
+use crate::engine::clock::Clock;
+use crate::games::Game;
+use crate::random::Rng;
+use crate::search::StopFlag;
+
+const SIDES: [Side; 2] = [Side::A, Side::B];
+
+pub struct Referee<G> {
+    /// A and B.
+    pub contestants: [Box<dyn Contestant<G>>; 2],
+    /// What each starts a game with.
+    pub clocks: [Option<Clock>; 2],
+}
+
+impl<G: Game> Referee<G> {
+    /// Plays the opening with A in the first seat, and then with B there.
+    pub fn play_pair(
+        &mut self,
+        opening: &G,
+        rng: &mut Rng,
+        stop: &StopFlag,
+    ) -> Result<[GameResult; 2]> {
+        Ok([self.play(opening, [0, 1], rng, stop)?, self.play(opening, [1, 0], rng, stop)?])
+    }
+
+    /// `seating` has the side in each seat.
+    fn play(
+        &mut self,
+        opening: &G,
+        seating: [usize; 2],
+        rng: &mut Rng,
+        stop: &StopFlag,
+    ) -> Result<GameResult> {
+        for (contestant, side) in self.contestants.iter_mut().zip(SIDES) {
+            contestant
+                .new_game(opening, rng.random())
+                .with_context(|| format!("player {side:?}"))?;
+        }
+        let (mut game, mut clocks) = (opening.clone(), seating.map(|side| self.clocks[side]));
+        let ending = loop {
+            ensure!(!stop.is_raised(), "the match has ended");
+            if let Some(margin) = game.margin() {
+                break Ending::Margin(if seating[0] == 0 { margin } else { -margin });
+            }
+            let side = seating[game.seat()];
+            if let Err(cause) = self.take_turn(side, &mut game, &mut clocks) {
+                break Ending::Forfeit(Forfeit { by: SIDES[side], cause: format!("{cause:#}") });
+            }
+        };
+        let cpu_seconds =
+            self.contestants.each_ref().map(|c| c.cpu_time().as_micros() as f64 / 1e6);
+        Ok(GameResult { moves: game.notation(), ending, cpu_seconds })
+    }
+
+    fn take_turn(
+        &mut self,
+        side: usize,
+        game: &mut G,
+        clocks: &mut [Option<Clock>; 2],
+    ) -> Result<()> {
+        // Engines disagree about how to pass, so none is asked to.
+        if let Some(pass) = game.forced_pass() {
+            return game.advance(pass);
+        }
+        let asked = Instant::now();
+        let chosen = self.contestants[side].choose(game, *clocks);
+        let in_time = clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(asked.elapsed()));
+        ensure!(in_time, "lost on time");
+        game.advance(chosen?).context("an illegal move")
+    }
+}

@@ -1,0 +1,112 @@
+//! A SPEC: the text that names one player of a match.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::contestant::{Contestant, Own, Random};
+use super::outside::{self, Outside};
+use crate::engine::clock::Clock;
+use crate::engine::options::{Options, spec_items};
+use crate::engine::player::Player;
+use crate::games::othello::History;
+use crate::random;
+
+enum Kind {
+    Random,
+    Own(Options),
+    Outside(outside::Config),
+}
+
+pub struct Spec {
+    kind: Kind,
+    pub clock: Option<Clock>,
+    /// The settings, with checksums in the place of files.
+    pub description: String,
+}
+
+impl Spec {
+    /// `shared` holds the settings that were given for both players. An outside engine takes only
+    /// the limits from them.
+    pub fn parse(text: &str, shared: &[(String, String)]) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("random") {
+            return Ok(Self { kind: Kind::Random, clock: None, description: "random".into() });
+        }
+        let own = spec_items(text)?;
+        let is_outside = own.iter().any(|(key, _)| key == "cmd");
+        let applies = |(key, _): &&(String, String)| match is_outside {
+            true => outside::SHARED_KEYS.contains(&key.as_str()),
+            false => key != "timeout",
+        };
+        let mut items: Vec<(String, String)> =
+            shared.iter().filter(applies).cloned().chain(own).collect();
+        let clock = items.extract_if(.., |(key, _)| key == "clock").last();
+
+        let kind = if is_outside {
+            Kind::Outside(outside::Config::new(&items, clock.is_some())?)
+        } else {
+            let mut options = Options::default();
+            items.iter().try_for_each(|(key, value)| options.set(key, value))?;
+            ensure!(
+                !options.ponder,
+                "only an outside engine can ponder in a match; use cmd=reluca --ponder on"
+            );
+            for (key, value) in &mut items {
+                let file = [("weights", &options.weights), ("book-file", &options.book_file)];
+                if let Some((_, Some(path))) = file.iter().find(|(name, _)| name == key) {
+                    *value = file_checksum(path)?;
+                }
+            }
+            Kind::Own(options)
+        };
+        let mut words: Vec<String> =
+            items.iter().chain(&clock).map(|(key, value)| format!("{key}={value}")).collect();
+        if let Kind::Outside(config) = &kind {
+            words
+                .extend(file_checksum(&config.program).map(|checksum| format!("build={checksum}")));
+        }
+        let description = if words.is_empty() { "default".into() } else { words.join(",") };
+        Ok(Self {
+            kind,
+            clock: clock.map(|(_, text)| parse_clock(&text)).transpose()?,
+            description,
+        })
+    }
+
+    /// The threads that the player keeps busy.
+    pub fn threads(&self) -> usize {
+        if let Kind::Own(options) = &self.kind { options.threads } else { 1 }
+    }
+
+    pub fn summon(&self) -> Result<Box<dyn Contestant<History>>> {
+        Ok(match &self.kind {
+            Kind::Random => Box::new(Random(random::stream(0, 0))),
+            Kind::Own(options) => {
+                Box::new(Own { player: Player::new(options.clone())?, cpu_time: Duration::ZERO })
+            }
+            Kind::Outside(config) => Box::new(Outside::new(config.clone())),
+        })
+    }
+}
+
+/// `SECONDS` or `SECONDS+INCREMENT`.
+fn parse_clock(text: &str) -> Result<Clock> {
+    let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let times = parse_seconds(main).filter(|main| !main.is_zero()).zip(parse_seconds(increment));
+    let (main, increment) = times
+        .with_context(|| format!("'{text}' is not a clock in seconds, such as 60 or 10+0.1"))?;
+    Ok(Clock::new(main, increment))
+}
+
+pub fn parse_seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.trim().parse().ok().filter(|&seconds| seconds < 1e6)?).ok()
+}
+
+pub fn file_checksum(path: &Path) -> Result<String> {
+    let read = || -> Result<u32> {
+        ensure!(path.metadata()?.is_file(), "it is not a file");
+        Ok(crc32fast::hash(&std::fs::read(path)?))
+    };
+    Ok(format!("{:08x}", read().with_context(|| format!("cannot read {}", path.display()))?))
+}

@@ -1,0 +1,152 @@
+//! `reluca analyze`.
+
+use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::batch::Tally;
+use super::{Jobs, progress};
+use crate::engine::options::Options;
+use crate::pvs::Pvs;
+use crate::records::{self, Entry, Reader, Record};
+use crate::review::page::Page;
+use crate::review::{self, Review, report};
+use crate::search::StopFlag;
+use crate::{jobs, weights};
+
+const DEFAULT_LEVEL: u32 = 12;
+
+/// Score every move of every game; by default at level 12
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  reluca analyze f5d6c3d3c4f4f6f3e6e7
+  reluca analyze WTH_2024.wtb --player takanashi --html review.html")]
+pub struct Args {
+    /// Games in any format, or a transcript itself; - is standard input
+    file: PathBuf,
+    /// Only the games with these numbers, such as 3 or 1,5-8
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',', value_parser = parse_range)]
+    games: Vec<RangeInclusive<u64>>,
+    /// Only the games of players whose names contain this
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Also write a page with a board and a graph
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+fn parse_range(text: &str) -> Result<RangeInclusive<u64>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.trim().parse()?..=last.trim().parse()?;
+    ensure!(*range.start() > 0 && !range.is_empty(), "games count upwards from 1");
+    Ok(range)
+}
+
+impl Args {
+    /// A game that cannot be read may be the player's, so it is kept and reported.
+    fn wants(&self, entry: &Entry) -> bool {
+        let plays = |record: &Record, name: &String| {
+            record.players.iter().any(|player| player.to_lowercase().contains(&name.to_lowercase()))
+        };
+        (self.games.is_empty() || self.games.iter().any(|range| range.contains(&entry.number)))
+            && self
+                .player
+                .as_ref()
+                .zip(entry.record.as_ref().ok())
+                .is_none_or(|(name, record)| plays(record, name))
+    }
+}
+
+/// A stretch of a game.
+struct Part {
+    number: u64,
+    record: Arc<Record>,
+    stretch: Range<usize>,
+}
+
+fn parts(entry: Entry) -> Vec<Result<Part>> {
+    let number = entry.number;
+    match entry.into_record().map(Arc::new) {
+        Ok(record) => {
+            let part = |stretch| Ok(Part { number, record: record.clone(), stretch });
+            review::stretches(&record.history).map(part).collect()
+        }
+        Err(cause) => vec![Err(cause)],
+    }
+}
+
+pub fn run(args: Args, options: &Options) -> Result<()> {
+    let (settings, limits) = (options.settings()?, options.limits_or_level(DEFAULT_LEVEL));
+    args.html
+        .iter()
+        .try_for_each(|html| super::refuse_overwriting(html, std::slice::from_ref(&args.file)))?;
+    let last = args.games.iter().map(|range| *range.end()).max().unwrap_or(u64::MAX);
+    let games = open(&args.file)?
+        .take_while(|entry| entry.number <= last)
+        .filter(|entry| args.wants(entry));
+    let judge = |pvs: &mut Pvs, part: Result<Part>, stop: &StopFlag| {
+        Ok(part.map(|part| {
+            (review::judge(pvs, &part.record.history, part.stretch.clone(), limits, stop), part)
+        }))
+    };
+
+    let (mut tally, mut page, mut verdicts) = (Tally::default(), Page::default(), Vec::new());
+    let (bar, worker) = (progress::spinner("moves"), || Pvs::new(settings.clone()));
+    jobs::in_order(
+        args.jobs.count(options.threads),
+        games.flat_map(parts),
+        worker,
+        judge,
+        |judged| {
+            if let Ok((judged, part)) = judged.map_err(|cause| bar.suspend(|| tally.report(&cause)))
+            {
+                bar.inc(judged.len() as u64);
+                bar.set_message(format!("game {}", part.number));
+                verdicts.extend(judged);
+                if part.stretch.start == 0 {
+                    let verdicts = verdicts.drain(..).rev().collect();
+                    let review = Review {
+                        number: part.number,
+                        record: Arc::unwrap_or_clone(part.record),
+                        verdicts,
+                    };
+                    let text = if args.json {
+                        report::json(&review).to_string()
+                    } else {
+                        report::text(&review)
+                    };
+                    bar.suspend(|| say!("{text}"))?;
+                    args.html.iter().for_each(|_| page.add(&review));
+                    tally.check(Ok(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    bar.finish_and_clear();
+    if let Some(path) = args.html.as_ref().filter(|_| !page.is_empty()) {
+        weights::save(path, page.html().as_bytes())?;
+    }
+    ensure!(!tally.is_empty(), "no game in {} fits --games and --player", args.file.display());
+    tally.finish()
+}
+
+/// A file, or else the argument's own text if that begins like a transcript.
+fn open(argument: &Path) -> Result<Reader> {
+    let text = argument.to_string_lossy();
+    let is_transcript =
+        !argument.exists() && records::begins_with_move(&text) && !text.contains(['/', '\\']);
+    let has_extension =
+        argument.extension().is_some_and(|e| e.to_string_lossy().chars().all(char::is_alphabetic));
+    if is_transcript && !has_extension {
+        return Reader::from_bytes("the transcript", text.as_bytes());
+    }
+    Reader::open(argument)
+}

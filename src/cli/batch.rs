@@ -1,0 +1,36 @@
+//! The rule for every command that works through a file: one bad item does not cost the others.
+
+use anyhow::{Error, Result, ensure};
+
+use crate::records::Unsupported;
+
+#[derive(Default)]
+pub struct Tally {
+    done: u64,
+    skipped: u64,
+    failed: u64,
+}
+
+impl Tally {
+    /// Gives a good item back. A bad one is reported on stderr.
+    pub fn check<T>(&mut self, item: Result<T>) -> Option<T> {
+        item.inspect(|_| self.done += 1).map_err(|cause| self.report(&cause)).ok()
+    }
+
+    pub fn report(&mut self, cause: &Error) {
+        let skipped = cause.is::<Unsupported>();
+        *if skipped { &mut self.skipped } else { &mut self.failed } += 1;
+        super::tell(&format!("{}: {cause:#}", if skipped { "skipped" } else { "error" }));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.done + self.skipped + self.failed == 0
+    }
+
+    /// Games of other kinds are no failure, unless there was nothing else.
+    pub fn finish(self) -> Result<()> {
+        ensure!(self.failed == 0, "{} failed, {} done", self.failed, self.done);
+        ensure!(self.done > 0 || self.skipped == 0, "every game was skipped");
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! `reluca match`.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Jobs, progress, statistics};
+use crate::arena::ledger::{Conditions, Ending, Ledger, Pair};
+use crate::arena::openings::{Generator, List};
+use crate::arena::referee::Referee;
+use crate::arena::spec::{Spec, file_checksum};
+use crate::engine::options::Options;
+use crate::games::Game;
+use crate::games::othello::History;
+use crate::jobs::{self, Shard};
+use crate::random;
+use crate::search::StopFlag;
+
+/// Play paired games between two players; running it again resumes
+#[derive(clap::Args)]
+#[command(after_help = "A SPEC is 'random', engine options, or an outside engine. Examples:
+  reluca match --a depth=8 --b depth=6 --pairs 200 --out 8-vs-6.jsonl
+  reluca match --a probcut=on --b probcut=off --clock 2 --pairs 5000 --sprt
+  reluca match --a level=6 --b 'cmd=gtp-rhino -l 3,protocol=gtp' --pairs 20")]
+pub struct Args {
+    /// The player whose score is reported
+    #[arg(long, value_name = "SPEC")]
+    a: String,
+    /// Its opponent
+    #[arg(long, value_name = "SPEC")]
+    b: String,
+    /// How many openings to play, each with both colours
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    pairs: u64,
+    /// Games or positions to start from, in any format [default: random balanced ones]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Each player's time for a game, in seconds
+    #[arg(long, value_name = "MAIN[+INCREMENT]")]
+    clock: Option<String>,
+    /// How long an outside engine without a clock may stay silent [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<String>,
+    /// The match file, which gets a line for each pair
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N", default_value = "1/1", conflicts_with = "sprt")]
+    shard: Shard,
+    #[command(flatten)]
+    statistics: statistics::Args,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+/// `flags` are the engine options on the command line, which hold for both players.
+pub fn run(args: Args, options: &Options, mut flags: Vec<(String, String)>) -> Result<()> {
+    flags.retain(|(key, _)| key != "seed" && key != "game");
+    flags.extend(args.clock.clone().map(|clock| ("clock".into(), clock)));
+    flags.extend(args.timeout.clone().map(|timeout| ("timeout".into(), timeout)));
+    let (a, b) = (
+        Spec::parse(&args.a, &flags).context("--a")?,
+        Spec::parse(&args.b, &flags).context("--b")?,
+    );
+    let seed = options.seed.unwrap_or(0);
+    let list = args.openings.as_deref().map(|path| List::load(path, seed)).transpose()?;
+    if let Some(List { openings, .. }) = &list {
+        let count = openings.len() as u64;
+        ensure!(
+            args.pairs <= count,
+            "there are only {count} distinct openings, and a repeated one tells nothing new"
+        );
+    }
+    let conditions = Conditions {
+        game: "othello".into(),
+        a: a.description.clone(),
+        b: b.description.clone(),
+        seed,
+        openings: list.as_ref().map_or("generated".into(), |list| list.id.clone()),
+        build: format!(
+            "{}-{}",
+            env!("CARGO_PKG_VERSION"),
+            file_checksum(&std::env::current_exe()?)?
+        ),
+    };
+
+    let mut summary = args.statistics.summary(Some(conditions.clone()));
+    let sources: Vec<PathBuf> = args.out.iter().chain(&args.openings).cloned().collect();
+    let mut export = args.statistics.export(&sources)?;
+    let resume =
+        |path| Ledger::open(path, |pair| summary.add(&pair).and_then(|()| export.add(&pair)));
+    let mut ledger = args.out.as_deref().map(resume).transpose()?;
+    let (done, decided): (HashSet<u64>, _) = (summary.numbers().collect(), summary.is_decided());
+    let missing =
+        || (1..=args.pairs).filter(|&n| !decided && args.shard.takes(n) && !done.contains(&n));
+
+    let worker = || {
+        let contestants = [a.summon().context("--a")?, b.summon().context("--b")?];
+        Ok((Referee { contestants, clocks: [a.clock, b.clock] }, Generator::new()?))
+    };
+    let play =
+        |(referee, generator): &mut (Referee<History>, Generator), number: u64, stop: &StopFlag| {
+            let mut rng = random::stream(seed, number);
+            let opening = match &list {
+                Some(list) => list.openings[number as usize - 1].clone(),
+                None => generator.generate(&mut rng),
+            };
+            let games = referee.play_pair(&opening, &mut rng, stop)?;
+            Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
+        };
+    let bar = progress::bar(missing().count() as u64, "pairs");
+    jobs::in_order(
+        args.jobs.count(a.threads().max(b.threads())),
+        missing(),
+        worker,
+        play,
+        |pair| {
+            ledger.as_mut().map_or(Ok(()), |ledger| ledger.append(&pair))?;
+            summary.add(&pair)?;
+            export.add(&pair)?;
+            for game in &pair.games {
+                if let Ending::Forfeit(forfeit) = &game.ending {
+                    bar.suspend(|| {
+                        super::tell(&format!(
+                            "pair {}: {:?} forfeits: {}",
+                            pair.pair, forfeit.by, forfeit.cause
+                        ))
+                    });
+                }
+            }
+            if args.statistics.json {
+                bar.suspend(|| say!("{}", pair.json()?))?;
+            }
+            bar.inc(1);
+            if !bar.is_hidden() {
+                bar.set_message(summary.brief());
+            }
+            Ok(if summary.is_decided() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        },
+    )?;
+    bar.finish_and_clear();
+    args.statistics.print(&summary)
+}

@@ -1,0 +1,132 @@
+//! CPU detection, and the tokens that prove what was detected.
+//!
+//! Hot code is generic over a zero-sized [`Token`]. The binary is built for the oldest CPU of its
+//! architecture, so vector instructions exist only inside [`Token::enter`]: a recursive function
+//! re-enters through it, and everything that it calls is `#[inline(always)]`.
+
+/// Proof that the running CPU has a set of features.
+pub trait Token: Copy + Send + Sync {
+    /// Runs `body`, compiled with the token's features. `body` must be `#[inline(always)]`.
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+}
+
+/// The token of every CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Portable;
+
+impl Token for Portable {
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        trampoline(body)
+    }
+}
+
+/// Proof of AVX2, BMI1, BMI2, LZCNT and POPCNT.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Token for Avx2 {
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: only `detect` makes the token, after finding each of these features.
+        unsafe { trampoline(body) }
+    }
+}
+
+/// A code path that this CPU can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+impl Cpu {
+    /// Every path that runs here, slowest first.
+    pub fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = Avx2::detect() {
+            return vec![Self::Portable, Self::Avx2(token)];
+        }
+        vec![Self::Portable]
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+        }
+    }
+}
+
+/// Evaluates `$body` with `$token` bound to the token of `$cpu`.
+macro_rules! with_token {
+    ($cpu:expr, $token:ident => $body:expr) => {
+        match $cpu {
+            $crate::cpu::Cpu::Portable => {
+                let $token = $crate::cpu::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($token) => $body,
+        }
+    };
+}
+pub(crate) use with_token;
+
+/// Evaluates `$body` as a function of its own, compiled with the features of `$token`.
+macro_rules! enter {
+    ($token:expr, $body:expr) => {
+        $crate::cpu::Token::enter(
+            $token,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use enter;
+
+/// Asks for `item`'s cache line ahead of its use.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes no memory.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch changes no memory and cannot fault.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = item;
+}

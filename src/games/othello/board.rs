@@ -1,0 +1,129 @@
+//! The discs as the side to move sees them.
+
+use super::{Kernels, Square};
+use crate::cpu::Portable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    /// The discs of the side to move.
+    pub own: u64,
+    pub other: u64,
+}
+
+impl Board {
+    pub const START: Self = Self { own: 0x0000_0008_1000_0000, other: 0x0000_0010_0800_0000 };
+
+    #[inline(always)]
+    pub fn empty(self) -> u64 {
+        !(self.own | self.other)
+    }
+
+    #[inline(always)]
+    pub fn empties(self) -> u32 {
+        self.empty().count_ones()
+    }
+
+    /// The opponent's board after a disc on `square` has turned `flips`.
+    #[inline(always)]
+    pub fn after(self, square: Square, flips: u64) -> Self {
+        Self { own: self.other ^ flips, other: self.own ^ flips ^ square.bit() }
+    }
+
+    #[inline(always)]
+    pub fn after_pass(self) -> Self {
+        Self { own: self.other, other: self.own }
+    }
+
+    /// The mover's margin in discs if the game ends here. Empty squares go to the winner.
+    #[inline(always)]
+    pub fn final_margin(self) -> i32 {
+        let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
+        lead + lead.signum() * self.empties() as i32
+    }
+
+    /// The legal squares. Searches call the kernels themselves.
+    pub fn moves(self) -> u64 {
+        Portable.moves(self)
+    }
+
+    /// The board after a legal move.
+    pub fn play(self, square: Square) -> Self {
+        self.after(square, Portable.flips(self, square))
+    }
+
+    pub fn is_over(self) -> bool {
+        self.moves() == 0 && self.after_pass().moves() == 0
+    }
+
+    #[inline]
+    pub fn transformed(self, symmetry: Symmetry) -> Self {
+        Self { own: symmetry.apply(self.own), other: symmetry.apply(self.other) }
+    }
+
+    /// One board that stands for all eight rotations and reflections of this one.
+    pub fn canonical(self) -> Self {
+        Symmetry::all().map(|symmetry| self.transformed(symmetry)).fold(self, Self::min)
+    }
+}
+
+/// One of the eight rotations and reflections of the board.
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub const MIRROR: Self = Self(1);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
+    #[inline]
+    pub fn apply(self, mut set: u64) -> u64 {
+        if self.0 & 1 != 0 {
+            set = set.reverse_bits().swap_bytes();
+        }
+        if self.0 & 2 != 0 {
+            set = set.swap_bytes();
+        }
+        if self.0 & 4 != 0 {
+            set = transpose(set);
+        }
+        set
+    }
+}
+
+/// Swaps rows with columns: first within blocks of 2 by 2, then of 4 by 4, then of 8 by 8.
+fn transpose(mut set: u64) -> u64 {
+    for (distance, upper_right) in
+        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
+    {
+        let differing = (set ^ (set >> distance)) & upper_right;
+        set ^= differing | (differing << distance);
+    }
+    set
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::testing::random_positions;
+
+    #[test]
+    fn the_rules_are_symmetric() {
+        for position in random_positions(1, 50, 10..=50) {
+            let board = position.board;
+            for symmetry in Symmetry::all() {
+                let image = board.transformed(symmetry);
+                assert_eq!(image.moves(), symmetry.apply(board.moves()));
+                assert_eq!(image.canonical(), board.canonical());
+            }
+        }
+    }
+
+    #[test]
+    fn empty_squares_go_to_the_winner() {
+        assert_eq!(Board { own: 0b111, other: 0b1000 }.final_margin(), 62);
+        assert_eq!(Board { own: 0b1, other: 0b110 }.final_margin(), -62);
+        assert_eq!(Board { own: 0b1, other: 0b100 }.final_margin(), 0);
+    }
+}

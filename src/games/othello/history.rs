@@ -1,0 +1,156 @@
+//! A game so far: where it started and every move since.
+
+use anyhow::{Result, ensure};
+
+use super::{Color, Move, Position};
+use crate::games::Game;
+
+/// A legal sequence of moves, in which every pass is explicit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct History {
+    /// Each move, with the position before it.
+    plies: Vec<(Position, Move)>,
+    current: Position,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self::new(Position::START)
+    }
+}
+
+impl History {
+    pub fn new(start: Position) -> Self {
+        Self { plies: Vec::new(), current: start }
+    }
+
+    pub fn start(&self) -> Position {
+        self.plies.first().map_or(self.current, |&(before, _)| before)
+    }
+
+    pub fn current(&self) -> Position {
+        self.current
+    }
+
+    pub fn plies(&self) -> &[(Position, Move)] {
+        &self.plies
+    }
+
+    /// The start, and the position after each move.
+    pub fn positions(&self) -> impl DoubleEndedIterator<Item = Position> {
+        self.plies.iter().map(|&(before, _)| before).chain([self.current])
+    }
+
+    /// Plays a move, after the forced pass if that was left out. Passes after the end of the game
+    /// are ignored, as clients send them to agree that it is over. An error changes nothing.
+    pub fn play(&mut self, wanted: Move) -> Result<()> {
+        if wanted == Move::Pass && self.current.board.is_over() {
+            return Ok(());
+        }
+        if wanted != Move::Pass && self.current.must_pass() {
+            self.current.after(Move::Pass).play(wanted)?;
+            self.push(Move::Pass);
+        }
+        self.current.play(wanted)?;
+        self.push(wanted);
+        Ok(())
+    }
+
+    /// Like [`Self::play`], for sources that say who moves.
+    pub fn play_as(&mut self, color: Color, wanted: Move) -> Result<()> {
+        let now = self.current;
+        let passes_first = wanted != Move::Pass && now.must_pass();
+        let mover = if passes_first { now.mover.opponent() } else { now.mover };
+        ensure!(color == mover || now.board.is_over(), "{wanted} is illegal: {mover} is to move");
+        self.play(wanted)
+    }
+
+    /// Adds a move known to be legal.
+    pub fn push(&mut self, legal: Move) {
+        self.plies.push((self.current, legal));
+        self.current = self.current.after(legal);
+    }
+
+    /// Keeps the first `plies` moves.
+    pub fn truncate(&mut self, plies: usize) {
+        if let Some(&(before, _)) = self.plies.get(plies) {
+            self.current = before;
+            self.plies.truncate(plies);
+        }
+    }
+
+    /// The moves in lower case, without passes: `f5d6c3`.
+    pub fn transcript(&self) -> String {
+        self.plies.iter().filter_map(|(_, played)| Some(played.square()?.to_string())).collect()
+    }
+}
+
+impl Game for History {
+    type Move = Move;
+
+    fn seat(&self) -> usize {
+        self.current.mover as usize
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.current.legal_moves()
+    }
+
+    fn forced_pass(&self) -> Option<Move> {
+        self.current.must_pass().then_some(Move::Pass)
+    }
+
+    fn advance(&mut self, wanted: Move) -> Result<()> {
+        self.current.play(wanted).map(|_| self.push(wanted))
+    }
+
+    fn margin(&self) -> Option<i32> {
+        self.current.result()
+    }
+
+    /// The transcript. A game with another start, or without moves, begins with its board.
+    fn notation(&self) -> String {
+        match (self.start(), self.transcript()) {
+            (start, moves) if moves.is_empty() => format!("{start};"),
+            (Position::START, moves) => moves,
+            (start, moves) => format!("{start}; moves {moves}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::testing::{WHITE_PASSES, WIPE_OUT, history};
+
+    #[test]
+    fn a_forced_pass_may_be_written_or_left_out() {
+        let mut written = history(WHITE_PASSES);
+        let mut implied = written.clone();
+        written.play(Move::Pass).unwrap();
+        let reply = written.current().legal_moves()[0];
+        written.play(reply).unwrap();
+        implied.play_as(Color::Black, reply).unwrap();
+        assert_eq!(written, implied);
+    }
+
+    #[test]
+    fn a_refused_move_changes_nothing() {
+        for (transcript, color, wanted) in [
+            ("", Color::Black, "pass"),
+            ("", Color::White, "f5"),
+            (WHITE_PASSES, Color::Black, "d4"),
+            (WHITE_PASSES, Color::Black, "pass"),
+            (WIPE_OUT, Color::White, "a1"),
+        ] {
+            let mut game = history(transcript);
+            assert!(game.play_as(color, wanted.parse().unwrap()).is_err());
+            assert_eq!(game, history(transcript));
+        }
+    }
+
+    #[test]
+    fn a_wipe_out_scores_64() {
+        assert_eq!(history(WIPE_OUT).current().result(), Some(64));
+    }
+}

@@ -1,0 +1,19 @@
+//! Othello on bitboards. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
+
+mod board;
+mod history;
+mod kernels;
+mod perft;
+mod position;
+mod square;
+mod stability;
+#[cfg(test)]
+pub mod testing;
+
+pub use board::{Board, Symmetry};
+pub use history::History;
+pub use kernels::{Kernels, last_flips};
+pub use perft::perft;
+pub use position::{Color, Position};
+pub use square::{CORNERS, Move, Square, squares};
+pub use stability::stable_discs;

@@ -1,0 +1,121 @@
+//! Squares and moves, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, anyhow};
+
+pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
+
+impl Square {
+    pub const fn new(index: u8) -> Option<Self> {
+        if index < 64 { Some(Self(index)) } else { None }
+    }
+
+    /// Both count from 0.
+    pub const fn at(column: u8, row: u8) -> Option<Self> {
+        if column < 8 && row < 8 { Some(Self(row * 8 + column)) } else { None }
+    }
+
+    /// The lowest square of a set, which must not be empty.
+    #[inline(always)]
+    pub const fn first(set: u64) -> Self {
+        Self(set.trailing_zeros() as u8)
+    }
+
+    /// The mask lets the compiler drop bounds checks on tables of 64.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        (self.0 & 63) as usize
+    }
+
+    #[inline(always)]
+    pub const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+
+    #[inline(always)]
+    pub const fn column(self) -> usize {
+        self.index() % 8
+    }
+
+    #[inline(always)]
+    pub const fn row(self) -> usize {
+        self.index() / 8
+    }
+}
+
+/// The squares of a set, from a1 to h8.
+#[inline(always)]
+pub fn squares(set: u64) -> impl Iterator<Item = Square> {
+    struct Squares(u64);
+
+    impl Iterator for Squares {
+        type Item = Square;
+
+        #[inline(always)]
+        fn next(&mut self) -> Option<Square> {
+            if self.0 == 0 {
+                return None;
+            }
+            let square = Square::first(self.0);
+            self.0 &= self.0 - 1;
+            Some(square)
+        }
+    }
+
+    Squares(set)
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", char::from(b'a' + self.column() as u8), self.row() + 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    Place(Square),
+    Pass,
+}
+
+impl Move {
+    pub fn square(self) -> Option<Square> {
+        match self {
+            Self::Place(square) => Some(square),
+            Self::Pass => None,
+        }
+    }
+
+    /// The spelling of GGF and NBoard: `F5` or `PA`.
+    pub fn two_capitals(self) -> String {
+        self.to_string()[..2].to_ascii_uppercase()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Place(square) => out.pad(&square.to_string()),
+            Self::Pass => out.pad("pass"),
+        }
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_bytes() {
+            b"pass" | b"pa" | b"ps" | b"--" => Some(Self::Pass),
+            &[column, row] => {
+                Square::at(column.wrapping_sub(b'a'), row.wrapping_sub(b'1')).map(Self::Place)
+            }
+            _ => None,
+        }
+        .ok_or_else(|| anyhow!("'{text:.20}' is not a move (a1 to h8, or pass)"))
+    }
+}

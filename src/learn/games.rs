@@ -1,0 +1,181 @@
+//! Self-play games, their file format, and the labels that they give.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::games::othello::{Board, Square};
+use crate::weights::{self, Format, Payload};
+
+const FORMAT: Format = Format { name: "self-play", tag: *b"GAME", version: 1 };
+pub const EXTENSION: &str = "games";
+
+/// A disc played, and what the search thought of the position before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub square: Square,
+    pub value: i16,
+    pub exact: bool,
+    /// The square is not the search's choice.
+    pub explored: bool,
+}
+
+/// A game from the standard start. Passes are left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game(pub Vec<Turn>);
+
+/// A position whose mover has a move, and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed(2))]
+pub struct Sample {
+    pub board: Board,
+    pub value: i16,
+}
+
+impl Game {
+    /// The board before each turn, and whether the same side also has the next turn.
+    pub fn boards(&self) -> Result<Vec<(Board, bool)>> {
+        let (mut board, mut moves) = (Board::START, Board::START.moves());
+        let step = |turn: &Turn| {
+            ensure!(moves & turn.square.bit() != 0, "{} is illegal", turn.square);
+            let before = board;
+            board = board.play(turn.square);
+            moves = board.moves();
+            let again = moves == 0;
+            if again {
+                board = board.after_pass();
+                moves = board.moves();
+            }
+            Ok((before, again))
+        };
+        self.0.iter().map(step).collect()
+    }
+
+    /// Labels each position. An exact value stands. Any other is mixed with the next turn's label,
+    /// which gets the share `backup`, unless an exploring move lies between them.
+    pub fn samples(&self, backup: f32) -> Result<Vec<Sample>> {
+        let mut samples = Vec::with_capacity(self.0.len());
+        let mut later: Option<f32> = None;
+        for (turn, (board, again)) in self.0.iter().zip(self.boards()?).rev() {
+            let mut label = f32::from(turn.value);
+            if let Some(later) = later.filter(|_| !turn.exact && !turn.explored) {
+                label += backup * (if again { later } else { -later } - label);
+            }
+            later = Some(label);
+            samples.push(Sample { board, value: label.round() as i16 });
+        }
+        samples.reverse();
+        Ok(samples)
+    }
+}
+
+/// The content of one file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Batch {
+    /// The settings that played the games.
+    pub origin: String,
+    pub games: Vec<Game>,
+}
+
+impl Batch {
+    /// The origin behind its 64-bit length; then for each game a count of turns, and for each turn
+    /// a byte (square, 64 if exact, 128 if explored) and a 16-bit value.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let mut payload = (self.origin.len() as u64).to_le_bytes().to_vec();
+        payload.extend(self.origin.as_bytes());
+        for Game(turns) in &self.games {
+            payload.push(turns.len() as u8);
+            for turn in turns {
+                let flags = u8::from(turn.exact) << 6 | u8::from(turn.explored) << 7;
+                payload.push(turn.square.index() as u8 | flags);
+                payload.extend(turn.value.to_le_bytes());
+            }
+        }
+        weights::save(path, &FORMAT.seal(&payload))
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let turn = |payload: &mut Payload| {
+            let (byte, value) = (payload.byte()?, payload.i16()?);
+            let square = Square::first(1 << (byte & 63));
+            Ok(Turn { square, value, exact: byte & 64 != 0, explored: byte & 128 != 0 })
+        };
+        weights::load(path, |file| {
+            let mut payload = FORMAT.open(file)?;
+            let length = payload.u64()?.try_into()?;
+            let origin = String::from_utf8_lossy(payload.bytes(length)?).into_owned();
+            let mut games = Vec::new();
+            while !payload.is_empty() {
+                let turns = (0..payload.byte()?).map(|_| turn(&mut payload));
+                games.push(Game(turns.collect::<Result<_>>()?));
+            }
+            Ok(Self { origin, games })
+        })
+    }
+}
+
+/// Visits every game of the named files, and of the self-play files in the named folders.
+pub fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+    for path in paths {
+        let mut files = vec![path.clone()];
+        if path.is_dir() {
+            let entries = fs::read_dir(path).and_then(|all| all.map(|e| Ok(e?.path())).collect());
+            files = entries.with_context(|| format!("cannot read {}", path.display()))?;
+            files.retain(|file| file.extension().is_some_and(|found| found == EXTENSION));
+            ensure!(!files.is_empty(), "{} holds no .{EXTENSION} files", path.display());
+            files.sort();
+        }
+        for file in files {
+            for (number, game) in (1..).zip(Batch::load(&file)?.games) {
+                visit(game).with_context(|| format!("{}: game {number}", file.display()))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::testing::{WHITE_PASSES, history};
+
+    /// Black plays the last two turns, around White's pass.
+    fn game_with_a_pass() -> Game {
+        let mut played = history(WHITE_PASSES);
+        played
+            .play(played.current().after(crate::games::othello::Move::Pass).legal_moves()[0])
+            .unwrap();
+        let squares = played.plies().iter().filter_map(|(_, played)| played.square());
+        let turn = |square| Turn { square, value: 0, exact: false, explored: false };
+        let mut turns: Vec<Turn> = squares.map(turn).collect();
+        let last = turns.last_mut().unwrap();
+        (last.value, last.exact) = (6000, true);
+        Game(turns)
+    }
+
+    fn last_labels(game: &Game, backup: f32) -> Vec<i16> {
+        game.samples(backup).unwrap().iter().rev().take(4).map(|sample| sample.value).collect()
+    }
+
+    #[test]
+    fn labels_follow_the_mover_across_a_pass() {
+        assert_eq!(last_labels(&game_with_a_pass(), 1.0), [6000, 6000, -6000, 6000]);
+        assert_eq!(last_labels(&game_with_a_pass(), 0.5), [6000, 3000, -1500, 750]);
+    }
+
+    #[test]
+    fn nothing_is_backed_up_through_an_exploring_move() {
+        let mut game = game_with_a_pass();
+        game.0.iter_mut().nth_back(2).unwrap().explored = true;
+        assert_eq!(last_labels(&game, 1.0), [6000, 6000, 0, 0]);
+    }
+
+    #[test]
+    fn a_batch_round_trips() {
+        let folder = tempfile::tempdir().unwrap();
+        let batch = Batch { origin: "test".into(), games: vec![game_with_a_pass(); 2] };
+        batch.save(&folder.path().join("a.games")).unwrap();
+        assert_eq!(Batch::load(&folder.path().join("a.games")).unwrap(), batch);
+    }
+}

@@ -1,0 +1,6 @@
+//! Making weights: self-play, and fitting to its games.
+
+pub mod errors;
+pub mod fit;
+pub mod games;
+pub mod selfplay;

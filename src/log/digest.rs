@@ -1,0 +1,150 @@
+//! Sums up log files: nodes, branching and speed by depth.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{BufRead, Read};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{ITERATION_MESSAGE, SEARCH_MESSAGE};
+use crate::search::Reach;
+
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry {
+    level: String,
+    msg: String,
+    search: serde_json::Value,
+    depth: u32,
+    confidence: Option<u32>,
+    nodes: u64,
+    ms: f64,
+}
+
+#[derive(Default)]
+struct Sums {
+    count: u64,
+    nodes: u64,
+    milliseconds: f64,
+}
+
+impl Sums {
+    fn add(&mut self, nodes: u64, milliseconds: f64) {
+        self.count += 1;
+        self.nodes = self.nodes.saturating_add(nodes);
+        self.milliseconds += milliseconds;
+    }
+
+    /// Times are logged in whole milliseconds, so short ones give no speed.
+    fn speed(&self) -> Option<u64> {
+        (self.milliseconds >= 5.0).then(|| (1000.0 * self.nodes as f64 / self.milliseconds) as u64)
+    }
+}
+
+#[derive(Default)]
+struct Row {
+    iterations: Sums,
+    /// The nodes of the iterations that have a predecessor, and those of the predecessors.
+    growth: (f64, f64),
+}
+
+impl Row {
+    fn branching(&self) -> Option<f64> {
+        (self.growth.1 > 0.0).then(|| self.growth.0 / self.growth.1)
+    }
+}
+
+#[derive(Default)]
+pub struct Digest {
+    rows: BTreeMap<Reach, Row>,
+    /// The nodes and the time of the latest iteration of each search that has not ended.
+    unfinished: HashMap<String, (u64, f64)>,
+    searches: Sums,
+    warnings: u64,
+}
+
+impl Digest {
+    /// `skip` is told of each line that is no entry.
+    pub fn read(
+        &mut self,
+        mut input: impl BufRead,
+        name: &str,
+        mut skip: impl FnMut(String),
+    ) -> Result<()> {
+        for number in 1_u64.. {
+            let mut line = Vec::new();
+            let length = (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+            let length = length.with_context(|| format!("cannot read {name}"))? as u64;
+            ensure!(length < MAX_LINE_BYTES, "{name}: line {number} is longer than any log entry");
+            match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))
+            {
+                _ if length == 0 => break,
+                Ok(entry) => self.add(entry),
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(_) => skip(format!("{name}: line {number} is not a log entry")),
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, Entry { level, msg, search, depth, confidence, nodes, ms }: Entry) {
+        self.warnings += u64::from(level == "WARN");
+        if msg == SEARCH_MESSAGE {
+            self.unfinished.remove(&search.to_string());
+            self.searches.add(nodes, ms);
+        } else if msg == ITERATION_MESSAGE {
+            let previous = self.unfinished.insert(search.to_string(), (nodes, ms));
+            let row = self.rows.entry(Reach { depth, confidence }).or_default();
+            row.iterations.add(nodes, ms - previous.map_or(0.0, |(_, began)| began));
+            if let Some((before, _)) = previous {
+                row.growth = (row.growth.0 + nodes as f64, row.growth.1 + before as f64);
+            }
+        }
+    }
+
+    pub fn json_lines(&self) -> String {
+        let rows = self.rows.iter().map(|(reach, row)| {
+            json!({
+                "depth": reach.depth,
+                "confidence": reach.confidence,
+                "iterations": row.iterations.count,
+                "nodes": row.iterations.nodes,
+                "branching": row.branching(),
+                "nps": row.iterations.speed(),
+            })
+        });
+        let Sums { count, nodes, milliseconds } = self.searches;
+        let total = json!({
+            "searches": count,
+            "nodes": nodes,
+            "seconds": milliseconds / 1000.0,
+            "nps": self.searches.speed(),
+            "warnings": self.warnings,
+        });
+        rows.chain([total]).map(|object| object.to_string()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn text(&self) -> String {
+        let speed = |sums: &Sums| sums.speed().map_or("-".into(), |speed| speed.to_string());
+        let mut text = String::from(
+            "  depth  iterations           nodes    mean nodes  branching     nodes/s\n",
+        );
+        for (reach, row) in &self.rows {
+            let Sums { count, nodes, .. } = row.iterations;
+            let branching = row.branching().map_or("-".into(), |factor| format!("{factor:.2}"));
+            let (reach, mean, speed) = (reach.to_string(), nodes / count, speed(&row.iterations));
+            text += &format!(
+                "{reach:>7} {count:11} {nodes:15} {mean:13} {branching:>10} {speed:>11}\n"
+            );
+        }
+        let Sums { count, nodes, milliseconds } = self.searches;
+        let (seconds, speed) = (milliseconds / 1000.0, speed(&self.searches));
+        text + &format!(
+            "{count} searches, {nodes} nodes, {seconds:.3} s, {speed} nodes/s; {} warnings",
+            self.warnings
+        )
+    }
+}

@@ -1,0 +1,294 @@
+//! GTP 2, with GoGui's extensions. See `protocol/gtp.md`.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+
+use super::dialect::{Dialect, Session, Urgency, split_word};
+use super::info::info_line;
+use super::output::Output;
+use crate::engine::clock::{Clock, Overtime};
+use crate::engine::options::whole_number;
+use crate::engine::player::limits_for_move;
+use crate::engine::worker::{Event, Finished, Request};
+use crate::games::othello::{Color, History, Move, Position};
+use crate::records::Reader;
+
+const COMMANDS: [&str; 28] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "list_games",
+    "set_game",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "loadsgf",
+    "time_settings",
+    "time_left",
+    "final_score",
+    "showboard",
+    "gogui-analyze_commands",
+    "gogui-interrupt",
+    "gogui-rules_game_id",
+    "gogui-rules_board",
+    "gogui-rules_board_size",
+    "gogui-rules_legal_moves",
+    "gogui-rules_side_to_move",
+    "gogui-rules_final_result",
+];
+
+/// Clients round the time left to whole seconds, so it may be this much too high.
+const ROUNDING: Duration = Duration::from_millis(500);
+
+/// The id, which may be empty, the command in lower case, and its arguments.
+fn parse(line: &str) -> (&str, String, &str) {
+    let line = line.split('#').next().unwrap_or_default().trim();
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let id = if first.len() <= 20 && first.bytes().all(|byte| byte.is_ascii_digit()) {
+        first
+    } else {
+        ""
+    };
+    let (command, arguments) = split_word(&line[id.len()..]);
+    (id, command, arguments)
+}
+
+pub fn recognises(line: &str) -> bool {
+    let (id, command, _) = parse(line);
+    !id.is_empty() || COMMANDS.contains(&command.as_str())
+}
+
+pub fn urgency(line: &str) -> Urgency {
+    match line.strip_prefix('#') {
+        Some(comment) if comment.trim().eq_ignore_ascii_case("interrupt") => Urgency::Stop,
+        Some(_) => Urgency::Nothing,
+        None if parse(line).1 == "quit" => Urgency::Quit,
+        None => Urgency::InTurn,
+    }
+}
+
+#[derive(Default)]
+pub struct Gtp {
+    /// Of the latest command.
+    id: String,
+    /// For each move that `undo` can take back, the number of plies before it.
+    undo: Vec<usize>,
+    /// What `time_settings` gives each player at the start.
+    full_clock: Option<Clock>,
+    clocks: [Option<Clock>; 2],
+    /// Who the running `genmove` is for, and when it came. `None` for `reg_genmove`.
+    thinking: Option<(Color, Instant)>,
+}
+
+impl Dialect for Gtp {
+    fn command(
+        &mut self,
+        line: &str,
+        session: &mut Session,
+        out: &mut Output,
+    ) -> Result<Option<Request>> {
+        let (id, command, rest) = parse(line);
+        self.id = id.to_owned();
+        let arguments: Vec<&str> = rest.split_whitespace().collect();
+        match (command.as_str(), arguments.as_slice()) {
+            ("boardsize", [size]) if *size != "8" => bail!("unacceptable size"),
+            ("set_game", [game, ..]) if !game.eq_ignore_ascii_case("othello") => {
+                bail!("unsupported game")
+            }
+            ("clear_board", []) | ("boardsize" | "set_game", [_]) => {
+                (session.game, self.undo, self.clocks) =
+                    (History::default(), Vec::new(), [self.full_clock; 2]);
+                return Ok(Some(Request::NewGame));
+            }
+            ("genmove" | "reg_genmove", [color]) => {
+                return self
+                    .search(color.parse().context("syntax error")?, command == "genmove", session)
+                    .map(Some);
+            }
+            ("play", [color, wanted]) => {
+                let parsed = color.parse().and_then(|color| Ok((color, wanted.parse()?)));
+                let (color, wanted) = parsed.context("syntax error")?;
+                self.play(&mut session.game, color, wanted).context("illegal move")?;
+            }
+            ("undo", []) => session.game.truncate(self.undo.pop().context("cannot undo")?),
+            ("loadsgf", [_, ..]) => {
+                session.game = load(rest).context("cannot load file")?;
+                self.undo = (0..session.game.plies().len()).collect();
+            }
+            ("time_settings", [main, period, moves]) => {
+                self.full_clock =
+                    parse_time_settings(main, period, moves).context("syntax error")?;
+                self.clocks = [self.full_clock; 2];
+            }
+            ("time_left", [color, time, moves]) => {
+                self.set_time_left(color, time, moves).context("syntax error")?
+            }
+            _ => {
+                self.reply('=', &answer(&command, &arguments, session.game.current())?, out);
+                return Ok(None);
+            }
+        }
+        self.reply('=', "", out);
+        Ok(None)
+    }
+
+    fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output) {
+        match event {
+            Event::Iteration(iteration) => out.aside(info_line(iteration)),
+            Event::Warning(cause) => out.aside(format!("warning: {cause:#}")),
+            Event::Finished(Ok(Finished::Answered(answer))) => {
+                let best = answer.outcome.best_move().unwrap_or(Move::Pass);
+                if let Some((color, asked)) = self.thinking.take() {
+                    if let Some(clock) = &mut self.clocks[color as usize] {
+                        clock.spend(asked.elapsed());
+                    }
+                    if let Err(cause) = self.play(&mut session.game, color, best) {
+                        return self.reject(&cause, out);
+                    }
+                }
+                self.reply('=', &vertex(best), out);
+            }
+            Event::Finished(_) => self.reply('=', "", out),
+            _ => {}
+        }
+    }
+
+    fn reject(&mut self, cause: &Error, out: &mut Output) {
+        self.reply('?', &format!("{cause:#}").replace('\n', " "), out);
+    }
+
+    fn forget_command(&mut self) {
+        self.id.clear();
+    }
+}
+
+impl Gtp {
+    fn reply(&self, sign: char, text: &str, out: &mut Output) {
+        format!("{sign}{} {text}", self.id).lines().for_each(|line| out.line(line));
+        out.line("");
+    }
+
+    fn play(&mut self, game: &mut History, color: Color, wanted: Move) -> Result<()> {
+        let plies = game.plies().len();
+        game.play_as(color, wanted)?;
+        // Passes after the end add no ply, and a client may send any number of them.
+        if self.undo.len() < 1000 {
+            self.undo.push(plies);
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, color: Color, plays: bool, session: &Session) -> Result<Request> {
+        let mut position = session.game.current();
+        if position.mover != color {
+            ensure!(position.board.moves() == 0, "it is {}'s turn", position.mover);
+            position = position.after(Move::Pass);
+        }
+        self.thinking = plays.then(|| (color, Instant::now()));
+        let limits =
+            limits_for_move(session.options.limits(), self.clocks[color as usize], position);
+        Ok(Request::Search { position, limits, lines: 1, plays })
+    }
+
+    fn set_time_left(&mut self, color: &str, time: &str, moves: &str) -> Result<()> {
+        let (color, left) = (color.parse::<Color>()?, seconds(time)?.saturating_sub(ROUNDING));
+        let moves_to_go = Some(move_count(moves)?).filter(|&moves| moves > 0);
+        self.clocks[color as usize] =
+            Some(Clock { left, moves_to_go, ..self.full_clock.unwrap_or_default() });
+        Ok(())
+    }
+}
+
+/// The answer to a command that changes nothing.
+fn answer(command: &str, arguments: &[&str], position: Position) -> Result<String> {
+    let cells = position.cells('X', 'O', '.');
+    let row = |row: usize| {
+        cells[row * 8..row * 8 + 8].chars().map(String::from).collect::<Vec<_>>().join(" ")
+    };
+    Ok(match (command, arguments) {
+        ("protocol_version", []) => "2".into(),
+        ("name", []) => "Reluca".into(),
+        ("version", []) => env!("CARGO_PKG_VERSION").into(),
+        ("known_command", [name]) => {
+            COMMANDS.contains(&name.to_ascii_lowercase().as_str()).to_string()
+        }
+        ("list_commands", []) => COMMANDS.join("\n"),
+        ("list_games" | "gogui-rules_game_id", []) => "Othello".into(),
+        // Othello has no komi, but GoGui always sends one.
+        ("komi", [komi]) if komi.parse::<f64>().is_ok() => String::new(),
+        ("quit", _) | ("gogui-analyze_commands" | "gogui-interrupt", []) => String::new(),
+        ("final_score", []) => {
+            Color::result_text(position.result().context("cannot score: the game is not over")?)
+        }
+        ("showboard", []) => {
+            let rows: String =
+                (0..8).map(|index| format!("\n{} {}", index + 1, row(index))).collect();
+            format!("{} to move\n  A B C D E F G H{rows}", position.mover)
+        }
+        ("gogui-rules_board", []) => (0..8).rev().map(row).collect::<Vec<_>>().join("\n"),
+        ("gogui-rules_board_size", []) => "8".into(),
+        ("gogui-rules_legal_moves", []) => {
+            position.legal_moves().into_iter().map(vertex).collect::<Vec<_>>().join(" ")
+        }
+        ("gogui-rules_side_to_move", []) => position.mover.to_string().to_ascii_lowercase(),
+        ("gogui-rules_final_result", []) => match position.result() {
+            Some(margin @ 1..) => format!("Black wins by {margin}"),
+            Some(0) => "Draw".into(),
+            Some(margin) => format!("White wins by {}", -margin),
+            None => "The game is not over".into(),
+        },
+        _ if COMMANDS.contains(&command) => bail!("syntax error: wrong arguments for {command}"),
+        _ => bail!("unknown command"),
+    })
+}
+
+fn vertex(played: Move) -> String {
+    if played == Move::Pass { played.to_string() } else { played.two_capitals() }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.abs() < 1e9);
+    Ok(Duration::from_secs_f64(
+        seconds.with_context(|| format!("'{text:.40}' is not a time"))?.max(0.0),
+    ))
+}
+
+fn move_count(text: &str) -> Result<u32> {
+    Ok(whole_number(text, 0, i32::MAX.into())? as u32)
+}
+
+/// With no number of moves, the period is an increment, or the time for each move if it is all there is.
+fn parse_time_settings(main: &str, period: &str, moves: &str) -> Result<Option<Clock>> {
+    let (main, period, moves) = (seconds(main)?, seconds(period)?, move_count(moves)?);
+    Ok(match (main.is_zero(), period.is_zero(), moves) {
+        (true, true, _) => None,
+        (false, true, _) | (false, false, 0) => Some(Clock::new(main, period)),
+        (_, false, _) => {
+            let overtime = Some(Overtime { period, moves: moves.max(1) });
+            Some(Clock { overtime, ..Clock::new(main, Duration::ZERO) })
+        }
+    })
+}
+
+/// `FILE [N]`: the file's first game, up to just before move N.
+fn load(arguments: &str) -> Result<History> {
+    let numbered = arguments
+        .rsplit_once(' ')
+        .and_then(|(file, n)| Some((file.trim(), n.parse::<usize>().ok()?)));
+    let (file, before) = numbered.unwrap_or((arguments, usize::MAX));
+    // A pipe or a device could keep the engine waiting for ever.
+    ensure!(file != "-" && Path::new(file).is_file(), "{file:.200} is not a file");
+    let mut game =
+        Reader::open(Path::new(file))?.next().context("there is no game")?.into_record()?.history;
+    game.truncate(before.saturating_sub(1));
+    Ok(game)
+}

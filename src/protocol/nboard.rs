@@ -1,0 +1,193 @@
+//! The NBoard protocol, versions 1 and 2. See `protocol/nboard.md`.
+
+use std::fmt;
+
+use anyhow::{Error, Result};
+
+use super::dialect::{Dialect, Session, split_word};
+use super::info::info_line;
+use super::output::Output;
+use crate::engine::clock::Clock;
+use crate::engine::options::whole_number;
+use crate::engine::player::{Answer, limits_for_move};
+use crate::engine::worker::{Event, Finished, Request};
+use crate::games::othello::Move;
+use crate::records::ggf::{self, TimeLeft};
+use crate::search::{Iteration, Reach};
+
+/// For `analyze` and `learn` when no limit is set.
+const DEFAULT_LEVEL: u32 = 12;
+
+#[derive(Default)]
+pub struct Nboard {
+    clocks: [TimeLeft; 2],
+    /// How many moves the running `hint` wants. `None` for `go`.
+    hints: Option<usize>,
+}
+
+/// The protocol has an engine ignore what it does not know, so this is only logged.
+#[derive(Debug)]
+struct Unknown;
+
+impl fmt::Display for Unknown {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("unknown command")
+    }
+}
+
+impl std::error::Error for Unknown {}
+
+impl Dialect for Nboard {
+    fn command(
+        &mut self,
+        line: &str,
+        session: &mut Session,
+        out: &mut Output,
+    ) -> Result<Option<Request>> {
+        let (word, rest) = split_word(line);
+        let whole_game = session.options.limits_or_level(DEFAULT_LEVEL);
+        match word.as_str() {
+            "nboard" => {
+                out.line("set myname Reluca");
+                // The GUI shows "Loading" until it gets a status.
+                out.line("status");
+            }
+            "set" => return self.set(rest, session),
+            "move" => self.play(rest, session)?,
+            "ping" => out.line(format!("pong {rest:.40}").trim_end()),
+            "go" => return self.search(None, session).map(Some),
+            "hint" => {
+                let count =
+                    whole_number(if rest.is_empty() { "1" } else { rest }, 1, i32::MAX.into())?;
+                return self.search(Some(count as usize), session).map(Some);
+            }
+            "analyze" => {
+                return Ok(Some(Request::Analyze {
+                    game: session.trusted_game()?.clone(),
+                    limits: whole_game,
+                }));
+            }
+            "learn" => {
+                return Ok(Some(Request::Learn {
+                    game: session.trusted_game()?.clone(),
+                    limits: whole_game,
+                }));
+            }
+            "quit" => {}
+            // Version 1 sends moves without the word.
+            _ if ggf::parse_move(line).is_ok() => self.play(line, session)?,
+            _ => return Err(Unknown.into()),
+        }
+        Ok(None)
+    }
+
+    fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output) {
+        match event {
+            Event::Iteration(iteration) => {
+                out.line(info_line(iteration));
+                if self.hints.is_some() {
+                    write_hints(iteration, out);
+                }
+            }
+            Event::Analysed { ply, position, outcome } => {
+                let for_black = outcome.score().value() * position.mover.sign();
+                out.line(format!("analysis {ply} {}", discs(for_black)));
+            }
+            Event::Finished(Ok(Finished::Answered(answer))) => {
+                self.write_answer(answer, session, out)
+            }
+            Event::Finished(Ok(Finished::Analysed)) => out.line("status"),
+            Event::Finished(Ok(Finished::Learned { .. })) => out.line("learned"),
+            Event::Warning(cause) => out.line(format!("status warning: {cause:#}")),
+            _ => {}
+        }
+    }
+
+    fn reject(&mut self, cause: &Error, out: &mut Output) {
+        if !cause.is::<Unknown>() {
+            out.line(format!("status error: {cause:#}"));
+        }
+    }
+}
+
+impl Nboard {
+    fn set(&mut self, text: &str, session: &mut Session) -> Result<Option<Request>> {
+        let (name, value) = split_word(text);
+        match name.as_str() {
+            "game" => {
+                let game = ggf::parse(value).map(|(record, clocks)| {
+                    self.clocks = clocks;
+                    record.history
+                });
+                session.replace_game(game).map(|()| None)
+            }
+            "depth" => {
+                session
+                    .options
+                    .set_level(Some(whole_number(value, 1, i32::MAX.into())?.min(64) as u32));
+                Ok(None)
+            }
+            "contempt" => {
+                let mut options = session.options.clone();
+                options.set("contempt", value)?;
+                Ok(Some(Request::Configure(Box::new(options))))
+            }
+            _ => Err(Unknown.into()),
+        }
+    }
+
+    fn play(&mut self, text: &str, session: &mut Session) -> Result<()> {
+        let mut game = session.trusted_game()?.clone();
+        let played = ggf::parse_move(text).and_then(|(wanted, seconds)| {
+            game.play(wanted)?;
+            self.clocks[game.current().mover.opponent() as usize].spend(seconds);
+            Ok(game)
+        });
+        session.replace_game(played)
+    }
+
+    fn search(&mut self, hints: Option<usize>, session: &Session) -> Result<Request> {
+        let position = session.trusted_game()?.current();
+        let time = self.clocks[position.mover as usize].get().filter(|_| hints.is_none());
+        let clock = time.map(|(left, increment)| Clock::new(left, increment));
+        let limits = limits_for_move(session.options.limits(), clock, position);
+        self.hints = hints;
+        Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })
+    }
+
+    fn write_answer(&self, Answer { outcome, book }: &Answer, session: &Session, out: &mut Output) {
+        for hint in book.iter().take(self.hints.unwrap_or(0)) {
+            let name = Move::Place(hint.square).two_capitals();
+            let games = hint.games.min(i32::MAX as u32);
+            out.line(format!("book {name} {} {games} {}", discs(hint.value), hint.depth));
+        }
+        let seconds = outcome.elapsed.as_secs_f64();
+        out.line(format!("nodestats {} {seconds:.3}", outcome.nodes));
+        if self.hints.is_none() {
+            let best = outcome.best_move().unwrap_or(Move::Pass).two_capitals();
+            out.line(format!("=== {best}/{}/{seconds:.3}", discs(outcome.score().value())));
+        } else {
+            out.line(if session.game.current().board.is_over() {
+                "status game over"
+            } else {
+                "status"
+            });
+        }
+    }
+}
+
+fn discs(value: i32) -> String {
+    format!("{:.2}", f64::from(value) / 100.0)
+}
+
+/// All lines carry one depth label, since the GUI erases those with an older one.
+fn write_hints(iteration: &Iteration<Move>, out: &mut Output) {
+    let depth = match iteration.reach {
+        Reach { confidence: Some(100), .. } => "100%".to_owned(),
+        reach => reach.to_string(),
+    };
+    for line in &iteration.lines {
+        let moves: Vec<String> = line.moves.iter().map(|played| played.two_capitals()).collect();
+        out.line(format!("search {} {} 0 {depth}", moves.join("-"), discs(line.score.value())));
+    }
+}

@@ -1,0 +1,74 @@
+//! The engine's two output streams. All that passes through here is ASCII, and flushed by line.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::log::{Level, Log};
+use crate::text;
+
+pub struct Output {
+    stdout: Box<dyn Write>,
+    stderr: Box<dyn Write>,
+    reader_is_gone: fn() -> bool,
+    /// Lines that wait for `flush`, and whether each is for stderr.
+    pending: Vec<(String, bool)>,
+}
+
+impl Output {
+    pub fn standard() -> Self {
+        Self { reader_is_gone: stdout_is_closed, ..Self::new(io::stdout(), io::stderr()) }
+    }
+
+    pub fn new(stdout: impl Write + 'static, stderr: impl Write + 'static) -> Self {
+        let (stdout, stderr) = (Box::new(stdout), Box::new(stderr));
+        Self { stdout, stderr, reader_is_gone: || false, pending: Vec::new() }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.pending.push((text::ascii(line.as_ref()), false));
+    }
+
+    /// A line for stderr.
+    pub fn aside(&mut self, line: impl AsRef<str>) {
+        self.pending.push((text::ascii(line.as_ref()), true));
+    }
+
+    pub fn flush(&mut self, log: &Log) -> Result<()> {
+        for (mut line, aside) in self.pending.drain(..) {
+            if log.records(Level::Debug) {
+                log.write(Level::Debug, "Protocol", "Sent", json!({ "line": line }));
+            }
+            line.push('\n');
+            if aside {
+                // Many clients close stderr, and play on.
+                let _ = self.stderr.write_all(line.as_bytes());
+            } else {
+                self.stdout.write_all(line.as_bytes())?;
+                self.stdout.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails as a write would, if nobody reads stdout any more.
+    pub fn check_reader(&self) -> io::Result<()> {
+        if (self.reader_is_gone)() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+    }
+}
+
+#[cfg(unix)]
+fn stdout_is_closed() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Elsewhere the engine notices at its next line of output.
+#[cfg(not(unix))]
+fn stdout_is_closed() -> bool {
+    false
+}

@@ -1,0 +1,205 @@
+//! The root of a search: iterative deepening, aspiration windows and multi-PV.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use super::eval::EvalKernels;
+use super::pace::Pace;
+use super::principal::{Variation, Window};
+use super::probcut::Certainty;
+use super::searcher::{Node, Searched, Searcher};
+use super::{Goal, INFINITY, Query, Settings};
+use crate::games::othello::{Move, Square, squares};
+use crate::search::{DISC, Iteration, Line, Outcome, Reach, Score};
+
+/// Midgame iterations stop this far from the end. Deeper ones would cost more than they save a solve.
+const UNPREPARED_EMPTIES: u32 = 14;
+/// The selective solves that come before the proof, each from this many empty squares.
+const REHEARSALS: [(Certainty, u32); 3] =
+    [(Certainty::Low, 17), (Certainty::Medium, 21), (Certainty::High, 25)];
+/// From this depth on, the first window reaches this far to each side of the expected value.
+const ASPIRATION_DEPTH: u32 = 4;
+const ASPIRATION_WIDTH: i32 = 170;
+
+/// One iteration of the plan.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub depth: u32,
+    pub certainty: Certainty,
+}
+
+/// The iterations up to `depth`, which is at most `empties`.
+fn plan(empties: u32, depth: u32, probcut: bool) -> Vec<Step> {
+    let certainty = if probcut { Certainty::Low } else { Certainty::Proved };
+    let midgame = |last| (1..=last).map(|depth| Step { depth, certainty });
+    if depth < empties {
+        return midgame(depth).collect();
+    }
+    let prepared =
+        empties.saturating_sub(UNPREPARED_EMPTIES).min(if probcut { empties } else { empties / 2 });
+    let rehearsals = REHEARSALS
+        .into_iter()
+        .filter(|&(_, from_empties)| probcut && empties >= from_empties)
+        .map(|(certainty, _)| certainty);
+    let solves = rehearsals.chain([Certainty::Proved]).map(|certainty| Step { depth, certainty });
+    midgame(prepared.max(1).min(empties - 1)).chain(solves).collect()
+}
+
+pub struct Deepening<'a, 'b, K> {
+    searcher: &'b mut Searcher<'a, K>,
+    query: &'b Query,
+    aspiration: bool,
+    root: Node,
+    /// The lines of the last finished iteration.
+    lines: Vec<Line<Move>>,
+    /// The best value two iterations ago, when the same side moved last.
+    earlier_value: Option<i32>,
+    /// The line that is being searched.
+    current: Variation,
+    /// A better first move that an interrupted iteration has found.
+    improvement: Option<Variation>,
+    researches: u64,
+}
+
+impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
+    pub fn new(searcher: &'b mut Searcher<'a, K>, query: &'b Query, settings: &Settings) -> Self {
+        Self {
+            searcher,
+            query,
+            aspiration: settings.aspiration,
+            root: Node::new(query.board),
+            lines: Vec::new(),
+            earlier_value: None,
+            current: Variation::default(),
+            improvement: None,
+            researches: 0,
+        }
+    }
+
+    /// The game must not be over.
+    pub fn run(mut self, began: Instant, report: &mut dyn FnMut(Iteration<Move>)) -> Outcome<Move> {
+        let shared = self.searcher.shared;
+        let (mut reach, mut total) = (Reach::default(), 0);
+        let mut pace = Pace::new(self.query.limits.time, self.query.board);
+        for step in plan(self.root.empties, self.query.depth(), shared.probcut) {
+            if !self.lines.is_empty() && !pace.allows(step, began.elapsed()) {
+                break;
+            }
+            let Ok(lines) = self.iterate(step) else { break };
+            shared.limits_apply.store(true, Relaxed);
+            let confidence = (step.depth == self.root.empties).then(|| step.certainty.percent());
+            reach = Reach { depth: step.depth, confidence };
+            let before = std::mem::replace(&mut total, self.searcher.report_counts());
+            let iteration = Iteration {
+                reach,
+                nodes: total - before,
+                total,
+                table_hits: shared.table_hits.swap(0, Relaxed),
+                researches: std::mem::take(&mut self.researches),
+                elapsed: began.elapsed(),
+                lines: lines.clone(),
+            };
+            pace.observe(&iteration);
+            report(iteration);
+            self.earlier_value = self.lines.first().map(|line| line.score.value());
+            self.lines = lines;
+        }
+        if let Some(Variation { value, moves }) = self.improvement {
+            self.lines = vec![Line { score: Score::Estimate(value), moves }];
+        }
+        let nodes = self.searcher.report_counts();
+        Outcome { reach, nodes, elapsed: began.elapsed(), lines: self.lines }
+    }
+
+    fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
+        self.searcher.check_limits()?;
+        self.searcher.certainty = step.certainty;
+        let mut unranked = self.root.board.moves() & self.query.allowed;
+        let choices = (unranked.count_ones() as usize).max(1);
+        let mut lines: Vec<Line<Move>> = Vec::new();
+        while lines.len() < self.query.lines.clamp(1, choices) {
+            let is_unranked =
+                |line: &&Line<Move>| line.moves[0].square().is_none_or(|s| unranked & s.bit() != 0);
+            let previous = self.lines.iter().find(is_unranked).cloned();
+            // When every move is wanted, none has to be compared with the others.
+            let allowed = match previous.as_ref().and_then(|line| line.moves[0].square()) {
+                _ if self.query.lines < choices => unranked,
+                Some(square) => square.bit(),
+                None => squares(unranked).next().map_or(0, Square::bit),
+            };
+            let line = self.search_line(step, allowed, previous.as_ref()).inspect_err(|_| {
+                let changed = previous.is_some_and(|line| line.moves[0] != self.current.moves[0]);
+                if changed && self.query.lines <= 1 {
+                    self.improvement = Some(self.current.clone());
+                }
+            })?;
+            unranked &= !line.moves[0].square().map_or(0, Square::bit);
+            lines.push(line);
+        }
+        lines.sort_by_key(|line| -line.score.value());
+        Ok(lines)
+    }
+
+    /// The best of the `allowed` moves.
+    fn search_line(
+        &mut self,
+        step: Step,
+        allowed: u64,
+        previous: Option<&Line<Move>>,
+    ) -> Searched<Line<Move>> {
+        let solving = step.depth == self.root.empties;
+        let moves = previous.map_or(Vec::new(), |line| line.moves[..1].to_vec());
+        self.current = Variation { value: 0, moves };
+        let winner_only = solving && self.query.goal == Goal::Winner && previous.is_some();
+        let mut width = if solving { DISC } else { ASPIRATION_WIDTH };
+        let mut window = match previous.map(|line| line.score.value()) {
+            _ if winner_only => Window { alpha: -DISC, beta: DISC },
+            Some(value) if self.aspiration && solving => {
+                let margin = (value + DISC).div_euclid(2 * DISC) * 2 * DISC;
+                Window { alpha: margin - width, beta: margin + width }
+            }
+            Some(value) if self.aspiration && step.depth >= ASPIRATION_DEPTH => {
+                let earlier = self.earlier_value.filter(|_| self.query.lines <= 1);
+                let centre = (value + earlier.unwrap_or(value)) / 2;
+                Window { alpha: centre - width, beta: centre + width }
+            }
+            _ => Window { alpha: -INFINITY, beta: INFINITY },
+        };
+        let mut directions = [false; 2];
+        let (value, inside) = loop {
+            let value = self.searcher.principal(
+                &self.root,
+                allowed,
+                step.depth,
+                window,
+                &mut self.current,
+            )?;
+            let inside = window.alpha < value && value < window.beta;
+            if inside || winner_only {
+                break (value, inside);
+            }
+            // The new window starts at the bound just found. With ProbCut the next search can
+            // contradict that bound; from then on the window only grows.
+            self.researches += 1;
+            let failed_high = value >= window.beta;
+            directions[usize::from(failed_high)] = true;
+            let next = if failed_high {
+                Window { alpha: value - 1, beta: (value + width).min(INFINITY) }
+            } else {
+                Window { alpha: (value - width).max(-INFINITY), beta: value + 1 }
+            };
+            window = if directions == [true; 2] {
+                Window { alpha: window.alpha.min(next.alpha), beta: window.beta.max(next.beta) }
+            } else {
+                next
+            };
+            width = (2 * width).min(INFINITY);
+        };
+        let score = match (solving && step.certainty == Certainty::Proved, inside) {
+            (true, true) => Score::Exact(value),
+            (true, false) => Score::Decided(value),
+            (false, _) => Score::Estimate(value),
+        };
+        Ok(Line { score, moves: self.current.moves.clone() })
+    }
+}

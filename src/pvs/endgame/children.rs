@@ -1,0 +1,98 @@
+//! Fastest-first ordering: the move that leaves the opponent least to do has the smallest tree.
+
+use arrayvec::ArrayVec;
+
+use super::cache::Cache;
+use super::last::{self, Question};
+use crate::games::othello::{CORNERS, Kernels, Square, squares};
+
+/// A power of two, and at least the empty squares of any board that the bare solver gets.
+const CAPACITY: usize = 16;
+
+/// Keeps every cost positive.
+const BASE_COST: i32 = 1000;
+const REPLY_COST: i32 = 32;
+const CORNER_REPLY_COST: i32 = 40;
+const ODD_QUADRANT_BONUS: i32 = 12;
+const CORNER_BONUS: i32 = 18;
+/// A disc beside an empty square is a move to come for the other side. From this many empty
+/// squares on, each of ours has a cost and each of the opponent's a bonus.
+const EXPOSURE_EMPTIES: u32 = 8;
+const EXPOSED_COST: i32 = 6;
+const EXPOSING_BONUS: i32 = 3;
+
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub square: Square,
+    pub flips: u64,
+    /// The opponent's moves afterwards.
+    pub replies: u64,
+}
+
+/// The moves of one position, cheapest first.
+pub struct Children {
+    all: ArrayVec<Child, CAPACITY>,
+    /// Each child's cost, with its index in the low bits.
+    keys: [u16; CAPACITY],
+    /// The key of the current child.
+    current: u16,
+}
+
+impl Children {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { all: ArrayVec::new(), keys: [u16::MAX; CAPACITY], current: u16::MAX }
+    }
+
+    /// `moves` must not be empty.
+    #[inline(always)]
+    pub fn list(&mut self, cpu: impl Kernels, question: Question, moves: u64, cache: &Cache) {
+        let count = |set: u64| set.count_ones() as i32;
+        let empties = question.board.empties();
+        for square in squares(moves) {
+            let flips = cpu.flips(question.board, square);
+            let board = question.board.after(square, flips);
+            let replies = cpu.moves(board);
+            if empties - 1 > last::MAX_EMPTIES {
+                cache.prefetch(board);
+            }
+            let mut cost = BASE_COST
+                + REPLY_COST * count(replies)
+                + CORNER_REPLY_COST * count(replies & CORNERS)
+                - ODD_QUADRANT_BONUS * count(square.bit() & question.parity.0)
+                - CORNER_BONUS * count(square.bit() & CORNERS);
+            if empties >= EXPOSURE_EMPTIES {
+                let exposed = neighbours(board.empty());
+                cost += EXPOSED_COST * count(exposed & board.other)
+                    - EXPOSING_BONUS * count(exposed & board.own);
+            }
+            let key = cost as u16 * CAPACITY as u16 + self.all.len() as u16;
+            self.keys[self.all.len() % CAPACITY] = key;
+            self.current = self.current.min(key);
+            self.all.push(Child { square, flips, replies });
+        }
+    }
+
+    #[inline(always)]
+    pub fn current(&self) -> Child {
+        self.all[usize::from(self.current) % CAPACITY]
+    }
+
+    /// Goes to the next larger key, if there is one. It compiles to one vector minimum.
+    #[inline(always)]
+    pub fn advance(&mut self) -> bool {
+        let floor = self.current + 1;
+        self.current = floor
+            + self
+                .keys
+                .iter()
+                .fold(u16::MAX - floor, |least, key| least.min(key.wrapping_sub(floor)));
+        self.current != u16::MAX
+    }
+}
+
+#[inline(always)]
+fn neighbours(set: u64) -> u64 {
+    let wide = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    wide | wide << 8 | wide >> 8
+}

@@ -1,0 +1,131 @@
+//! The bare solver for the last empty squares: no patterns, no shared table, no open windows.
+//!
+//! It works in discs. Final margins are even, so an odd `probe` asks on which side of it the margin
+//! lies, and the opponent's question is simply `-probe`. Answers are bounds, as in the scout.
+
+mod cache;
+mod children;
+mod last;
+
+pub use cache::Cache;
+use children::{Child, Children};
+use last::Question;
+
+use super::eval::EvalKernels;
+use super::searcher::{Searched, Searcher};
+use crate::cpu::enter;
+use crate::games::othello::{Board, Square, stable_discs};
+use crate::search::DISC;
+
+/// With more empty squares, ordering by the evaluation saves more than it costs.
+pub const MAX_EMPTIES: u32 = 11;
+
+/// Below any margin.
+const NO_MARGIN: i32 = -65;
+
+/// The probe that asks whether the value, in hundredths, is at least `beta`.
+#[inline(always)]
+pub fn probe_for(beta: i32) -> i32 {
+    (beta - 1).div_euclid(2 * DISC) * 2 + 1
+}
+
+/// An upper bound below `probe`, if the opponent has enough stable discs for one.
+#[inline(always)]
+pub fn stability_bound(board: Board, empties: u32, probe: i32) -> Option<i32> {
+    let cap = |discs: u64| 64 - 2 * discs.count_ones() as i32;
+    // With many squares to fill, few of the opponent's discs are stable yet.
+    if cap(board.other) + 2 * empties as i32 + 6 > probe {
+        return None;
+    }
+    Some(cap(stable_discs(board.other, board.own))).filter(|&cap| cap < probe)
+}
+
+/// The quadrant of each square.
+static QUADRANTS: [u64; 64] = {
+    let mut quadrants = [0; 64];
+    let mut square = 0;
+    while square < 64 {
+        quadrants[square] = 0x0f0f_0f0f << (square & 0b100_100);
+        square += 1;
+    }
+    quadrants
+};
+
+/// The squares whose quadrant has an odd number of empty ones. Playing there tends to keep the
+/// quadrant's last move.
+#[derive(Clone, Copy)]
+pub struct Parity(u64);
+
+impl Parity {
+    #[inline(always)]
+    fn of(board: Board) -> Self {
+        let odd = |corner: usize| {
+            let quadrant = QUADRANTS[corner];
+            quadrant * u64::from((board.empty() & quadrant).count_ones() % 2)
+        };
+        Self(odd(0) | odd(7) | odd(56) | odd(63))
+    }
+
+    #[inline(always)]
+    fn after(self, square: Square) -> Self {
+        Self(self.0 ^ QUADRANTS[square.index()])
+    }
+}
+
+impl<K: EvalKernels> Searcher<'_, K> {
+    /// The scout's question, for a board with at most [`MAX_EMPTIES`] empty squares.
+    #[inline(always)]
+    pub fn solve(&mut self, board: Board, beta: i32) -> Searched<i32> {
+        self.poll()?;
+        let question = Question { board, parity: Parity::of(board), probe: probe_for(beta) };
+        if question.probe.abs() > 64 {
+            return Ok(question.probe.clamp(-64, 64) * DISC);
+        }
+        Ok(self.answer(question, self.cpu.moves(board)) * DISC)
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, question: Question, moves: u64) -> i32 {
+        if question.board.empties() <= last::MAX_EMPTIES {
+            return last::solve(self.cpu, question, &mut self.nodes);
+        }
+        enter!(self.cpu, self.answer_in_order(question, moves))
+    }
+
+    #[inline(always)]
+    fn answer_in_order(&mut self, question: Question, moves: u64) -> i32 {
+        let Question { board, probe, .. } = question;
+        if moves == 0 {
+            let replies = self.cpu.moves(board.after_pass());
+            if replies == 0 {
+                return board.final_margin();
+            }
+            self.nodes += 1;
+            return -self.answer(question.after_pass(), replies);
+        }
+        if let Some(cap) = stability_bound(board, board.empties(), probe) {
+            return cap;
+        }
+        let cached = self.shared.table.is_some();
+        if cached && let Some(margin) = self.memory.cache.settles(board, probe) {
+            self.table_hits += 1;
+            return margin;
+        }
+
+        let mut children = Children::new();
+        children.list(self.cpu, question, moves, &self.memory.cache);
+        let mut best = NO_MARGIN;
+        loop {
+            let Child { square, flips, replies } = children.current();
+            self.nodes += 1;
+            best = best.max(-self.answer(question.after(square, flips), replies));
+            if best > probe || !children.advance() {
+                break;
+            }
+        }
+        if cached {
+            self.memory.cache.store(board, probe, best);
+        }
+        best
+    }
+}

@@ -1,0 +1,179 @@
+//! Principal variation search for Othello.
+
+mod deepening;
+mod endgame;
+pub mod eval;
+mod ordering;
+mod pace;
+pub mod pages;
+mod principal;
+pub mod probcut;
+mod scout;
+mod searcher;
+mod table;
+#[cfg(test)]
+pub mod tests;
+mod threads;
+mod weights;
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use deepening::Deepening;
+use eval::EvalKernels;
+use searcher::{Memory, Searcher, Shared};
+use table::{Reuse, Table};
+use threads::Team;
+pub use weights::Weights;
+
+use crate::cpu::{Cpu, with_token};
+use crate::games::othello::{Board, Move};
+use crate::search::{DISC, Iteration, Limits, Line, Outcome, Reach, STACK_BYTES, Score, StopFlag};
+
+const WIN: i32 = 64 * DISC;
+/// Beyond any value.
+const INFINITY: i32 = WIN + DISC;
+
+#[derive(Clone)]
+pub struct Settings {
+    pub weights: Arc<Weights>,
+    pub cpu: Cpu,
+    pub threads: usize,
+    pub hash_mebibytes: u32,
+    pub table: bool,
+    pub aspiration: bool,
+    pub probcut: bool,
+}
+
+/// What a search to the end of the game must prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Margin,
+    Winner,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Query {
+    pub board: Board,
+    pub limits: Limits,
+    /// How many of the best moves get a value and a line.
+    pub lines: usize,
+    /// The squares to choose from. Unless the mover must pass, one of them must be legal.
+    pub allowed: u64,
+    pub goal: Goal,
+}
+
+impl Query {
+    pub fn new(board: Board, limits: Limits) -> Self {
+        Self { board, limits, lines: 1, allowed: u64::MAX, goal: Goal::Margin }
+    }
+
+    /// The depth of the last iteration.
+    pub fn depth(&self) -> u32 {
+        let empties = self.board.empties();
+        let limit = self.limits.depth.filter(|_| empties > self.limits.endgame);
+        limit.map_or(empties, |depth| depth.max(1).min(empties))
+    }
+}
+
+/// A searcher, with all that it remembers between searches.
+pub struct Pvs {
+    settings: Settings,
+    table: Table,
+    /// One for each thread.
+    memories: Vec<Memory>,
+}
+
+impl Pvs {
+    pub fn new(settings: Settings) -> Result<Self> {
+        let table = Table::new(settings.hash_mebibytes)?;
+        let memories = (0..settings.threads.max(1)).map(|_| Memory::default()).collect();
+        Ok(Self { settings, table, memories })
+    }
+
+    /// The nodes of all searches so far.
+    pub fn nodes_by_thread(&self) -> impl Iterator<Item = u64> {
+        self.memories.iter().map(|memory| memory.nodes)
+    }
+
+    /// The CPU time of all searches so far, but for that of the thread that called them.
+    pub fn helper_cpu_time(&self) -> Duration {
+        self.memories.iter().map(|memory| memory.cpu_time).sum()
+    }
+
+    /// Forgets all earlier searches, so that the next runs as in a fresh process.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        for memory in &mut self.memories {
+            memory.cache.clear();
+            memory.history = Default::default();
+        }
+    }
+
+    /// The value at depth 0.
+    pub fn estimate(&self, board: Board) -> i32 {
+        self.settings.weights.network.evaluate_board(board)
+    }
+
+    /// A search that nobody watches or stops.
+    pub fn answer(&mut self, query: &Query) -> Outcome<Move> {
+        self.search(query, &StopFlag::default(), &mut |_| {})
+    }
+
+    /// Searches until a limit is reached or `stop` is raised, and reports each finished iteration.
+    pub fn search(
+        &mut self,
+        query: &Query,
+        stop: &StopFlag,
+        report: &mut dyn FnMut(Iteration<Move>),
+    ) -> Outcome<Move> {
+        if query.board.is_over() {
+            let line =
+                Line { score: Score::Exact(query.board.final_margin() * DISC), moves: vec![] };
+            let reach = Reach { depth: 0, confidence: Some(100) };
+            return Outcome { reach, nodes: 0, elapsed: Duration::ZERO, lines: vec![line] };
+        }
+        with_token!(self.settings.cpu, token => self.search_on(token, query, stop, report))
+    }
+
+    fn search_on(
+        &mut self,
+        cpu: impl EvalKernels,
+        query: &Query,
+        stop: &StopFlag,
+        report: &mut dyn FnMut(Iteration<Move>),
+    ) -> Outcome<Move> {
+        let began = Instant::now();
+        let settings = &self.settings;
+        // A search that is meant to be shallow must not profit from an earlier, deeper one.
+        let earlier = query.depth() == query.board.empties();
+        self.table.begin_search(Reuse { deeper: settings.probcut, earlier });
+        let shared = &Shared {
+            weights: &settings.weights,
+            table: settings.table.then_some(&self.table),
+            probcut: settings.probcut,
+            team: Team::new(self.memories.len()),
+            stop,
+            deadline: query.limits.time.and_then(|time| began.checked_add(time.maximum)),
+            node_limit: query.limits.nodes.unwrap_or(u64::MAX),
+            limits_apply: false.into(),
+            nodes: 0.into(),
+            table_hits: 0.into(),
+        };
+        let (first, others) = self.memories.split_at_mut(1);
+        thread::scope(|scope| {
+            for (index, memory) in others.iter_mut().enumerate() {
+                let help = move || Searcher::new(cpu, shared, memory, index + 1).help();
+                // No work waits for a helper, so one that cannot start only costs speed.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+            }
+            let mut searcher = Searcher::new(cpu, shared, &mut first[0], 0);
+            let outcome = Deepening::new(&mut searcher, query, settings).run(began, report);
+            shared.team.dismiss();
+            outcome
+        })
+    }
+}

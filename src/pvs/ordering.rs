@@ -1,0 +1,233 @@
+//! Move ordering above the bare endgame solver. The more depth is left, the more it may cost.
+
+use arrayvec::ArrayVec;
+
+use super::INFINITY;
+use super::eval::EvalKernels;
+use super::principal::{Variation, Window};
+use super::probcut::Certainty;
+use super::searcher::{Node, Searched, Searcher};
+use crate::cpu::enter;
+use crate::games::othello::{Board, CORNERS, Kernels, Square, squares};
+use crate::search::DISC;
+
+/// Up to this depth moves are ordered by their history, which costs no evaluation.
+pub const HISTORY_DEPTH: u32 = 3;
+/// What each reply takes off a move's history there.
+const HISTORY_REPLY_COST: i32 = 40;
+/// A move that a preview puts this far below beta goes last, whatever its exact value.
+const HOPELESS: i32 = 8 * DISC;
+
+/// How a move's previewed value is traded against the size of its tree.
+struct TradeOff {
+    /// A surplus over beta past this counts only `slope` percent: the move will cut anyway.
+    safe_surplus: i32,
+    slope: i32,
+    /// What a doubling of the opponent's replies costs.
+    doubling_cost: i32,
+    /// Previews are static up to this depth, and gain a ply for each `depth_per_ply` beyond.
+    static_depth: u32,
+    depth_per_ply: u32,
+}
+
+const MIDGAME: TradeOff = TradeOff {
+    safe_surplus: 3 * DISC,
+    slope: 50,
+    doubling_cost: 150,
+    static_depth: 12,
+    depth_per_ply: 3,
+};
+const SOLVING: TradeOff = TradeOff {
+    safe_surplus: 4 * DISC,
+    slope: 35,
+    doubling_cost: 800,
+    static_depth: 18,
+    depth_per_ply: 2,
+};
+
+impl TradeOff {
+    #[inline(always)]
+    fn at(node: &Node, depth: u32) -> &'static Self {
+        if depth == node.empties { &SOLVING } else { &MIDGAME }
+    }
+
+    #[inline(always)]
+    fn preview_depth(&self, depth: u32) -> u32 {
+        depth.saturating_sub(self.static_depth) / self.depth_per_ply
+    }
+
+    #[inline(always)]
+    fn priority(&self, surplus: i32, replies: u64) -> i32 {
+        /// 16 times the base-2 logarithm of one more than the index.
+        const DOUBLINGS: [i32; 128] = {
+            let mut table = [0; 128];
+            let mut count = 0;
+            while count < table.len() {
+                table[count] = (count as u128 + 1).pow(16).ilog2() as i32;
+                count += 1;
+            }
+            table
+        };
+        let promise = surplus.min(self.safe_surplus)
+            + (surplus - self.safe_surplus).max(0) * self.slope / 100;
+        promise - self.doubling_cost * DOUBLINGS[weighted_mobility(replies) as usize] / 16
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub flips: u64,
+    /// Higher goes first.
+    pub priority: i32,
+    pub square: Square,
+}
+
+impl Candidate {
+    pub const NONE: Self = Self { flips: 0, priority: 0, square: Square::first(1) };
+
+    #[inline(always)]
+    pub fn new(cpu: impl Kernels, board: Board, square: Square) -> Self {
+        Self { flips: cpu.flips(board, square), priority: 0, square }
+    }
+}
+
+/// Moves that wait to be searched. Most lists are left after a move or two, so none is sorted.
+#[derive(Clone)]
+pub struct MoveList(ArrayVec<Candidate, 64>);
+
+impl MoveList {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, candidate: Candidate) {
+        self.0.push(candidate);
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<Candidate> {
+        let mut best = i32::MIN;
+        for (index, candidate) in self.0.iter().enumerate() {
+            best = best.max(candidate.priority << 6 | index as i32);
+        }
+        self.0.swap_pop(best as usize % 64)
+    }
+}
+
+/// How well each square has lately done against beta, by the number of empty squares.
+pub struct MoveHistory([[i16; 64]; 64]);
+
+impl Default for MoveHistory {
+    fn default() -> Self {
+        Self([[0; 64]; 64])
+    }
+}
+
+impl MoveHistory {
+    #[inline(always)]
+    fn of(&self, empties: u32, square: Square) -> i32 {
+        self.0[empties as usize % 64][square.index()].into()
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, empties: u32, square: Square, surplus: i32) {
+        let old = self.of(empties, square);
+        let new = old + ((surplus.clamp(-5 * DISC, 2 * DISC) - old) >> 2);
+        self.0[empties as usize % 64][square.index()] = new as i16;
+    }
+
+    #[inline(always)]
+    pub fn most_promising(&self, empties: u32, moves: u64) -> Square {
+        let mut best = i32::MIN;
+        for square in squares(moves) {
+            best = best.max(self.of(empties, square) << 6 | square.index() as i32);
+        }
+        Square::first(1 << (best & 63))
+    }
+}
+
+/// The opponent's freedom after a move. A corner counts double.
+#[inline(always)]
+fn weighted_mobility(moves: u64) -> i32 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+impl<K: EvalKernels> Searcher<'_, K> {
+    /// Lists `moves`, with priority to those that are likely to reach `beta` in few nodes.
+    #[inline(always)]
+    pub fn order(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        depth: u32,
+        beta: i32,
+        list: &mut MoveList,
+    ) -> Searched<()> {
+        let cheap = depth <= HISTORY_DEPTH || moves.count_ones() == 1;
+        let trade_off = TradeOff::at(node, depth);
+        for square in squares(moves) {
+            let mut candidate = Candidate::new(self.cpu, node.board, square);
+            let replies = self.cpu.moves(node.board.after(square, candidate.flips));
+            candidate.priority = if cheap {
+                self.memory.history.of(node.empties, square)
+                    - HISTORY_REPLY_COST * weighted_mobility(replies)
+            } else {
+                let child = node.after(square, candidate.flips);
+                trade_off.priority(
+                    -self.preview(&child, trade_off.preview_depth(depth), beta)? - beta,
+                    replies,
+                )
+            };
+            list.push(candidate);
+        }
+        Ok(())
+    }
+
+    /// Lists `moves` by their likely value alone.
+    #[inline(always)]
+    pub fn order_principal(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        depth: u32,
+        list: &mut MoveList,
+    ) -> Searched<()> {
+        for square in squares(moves) {
+            let mut candidate = Candidate::new(self.cpu, node.board, square);
+            candidate.priority = if depth > 1 && moves.count_ones() > 1 {
+                let shallow = TradeOff::at(node, depth).preview_depth(depth);
+                -self.preview(&node.after(square, candidate.flips), shallow, -INFINITY)?
+            } else {
+                self.memory.history.of(node.empties, square)
+            };
+            list.push(candidate);
+        }
+        Ok(())
+    }
+
+    /// The value at depth `shallow` of a child whose parent has `beta` to reach.
+    #[inline(always)]
+    fn preview(&mut self, child: &Node, shallow: u32, beta: i32) -> Searched<i32> {
+        self.nodes += 1;
+        if shallow == 0 {
+            return Ok(self.leaf(child));
+        }
+        enter!(self.cpu, {
+            let window = Window { alpha: -INFINITY, beta: (HOPELESS - beta).min(INFINITY) };
+            let certainty = self.certainty;
+            if self.shared.probcut {
+                self.certainty = Certainty::Low;
+            }
+            let value = self.principal(child, u64::MAX, shallow, window, &mut Variation::default());
+            self.certainty = certainty;
+            value
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! Whether another iteration is worth starting, when the time saved can be used later.
+
+use std::time::Duration;
+
+use super::deepening::Step;
+use crate::games::othello::{Board, Move};
+use crate::search::{DISC, Iteration, TimeBudget};
+
+pub struct Pace {
+    target: Option<Duration>,
+    forced: bool,
+    empties: u32,
+    /// The move and value of the last iteration.
+    last: Option<(Move, i32)>,
+    /// Grows when the best move changes or its value drops, and fades when neither happens.
+    doubt: f64,
+}
+
+impl Pace {
+    pub fn new(budget: Option<TimeBudget>, board: Board) -> Self {
+        let target = budget.and_then(|budget| budget.target);
+        let forced = board.moves().count_ones() <= 1;
+        Self { target, forced, empties: board.empties(), last: None, doubt: 0.0 }
+    }
+
+    pub fn observe(&mut self, iteration: &Iteration<Move>) {
+        let (best, value) = (iteration.lines[0].moves[0], iteration.lines[0].score.value());
+        self.doubt /= 2.0;
+        if self.last.is_some_and(|(was, worth)| was != best || value < worth - 2 * DISC) {
+            self.doubt += 1.0;
+        }
+        self.last = Some((best, value));
+    }
+
+    pub fn allows(&self, step: Step, elapsed: Duration) -> bool {
+        let Some(target) = self.target else { return true };
+        // An iteration takes about as long as all before it. A solve is worth more than the time
+        // that it takes, since the moves after it are nearly free.
+        let share = if self.forced {
+            0.05
+        } else if step.depth == self.empties {
+            1.0
+        } else {
+            0.5
+        };
+        elapsed.as_secs_f64() < target.as_secs_f64() * share * (1.0 + self.doubt)
+    }
+}

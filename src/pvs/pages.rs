@@ -1,0 +1,68 @@
+//! Large zeroed arrays on huge pages, which spare random accesses most of their TLB misses.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+pub struct Pages<T> {
+    /// Keeps the memory mapped. It is reached through `first` alone.
+    _mapping: MmapMut,
+    first: NonNull<T>,
+    length: usize,
+    items: PhantomData<T>,
+}
+
+// SAFETY: this owns its items, as a `Box<[T]>` does.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Zeroable> Pages<T> {
+    pub fn zeroed(length: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= HUGE_PAGE && !std::mem::needs_drop::<T>()) };
+        let bytes = length.checked_mul(size_of::<T>()).and_then(|n| n.checked_add(2 * HUGE_PAGE));
+        let mut mapping = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
+        // Without huge pages the memory is merely slower.
+        #[cfg(target_os = "linux")]
+        let _ = mapping.advise(memmap2::Advice::HugePage);
+        let padding = mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        let first = NonNull::from(&mut mapping[padding..]).cast();
+        Ok(Self { _mapping: mapping, first, length, items: PhantomData })
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `zeroed` aligned `first` and left room for `length` items behind it. They began
+        // as zeros, which is a valid `T`, and the mapping lives as long as `self`.
+        unsafe { NonNull::slice_from_raw_parts(self.first, self.length).as_ref() }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
+        unsafe { NonNull::slice_from_raw_parts(self.first, self.length).as_mut() }
+    }
+}
+
+/// The bytes that the machine can still give, where it tells. Mapping more may succeed, and then
+/// get the process killed in mid-search.
+pub fn available_bytes() -> Option<u64> {
+    let read = |path| std::fs::read_to_string(path).ok();
+    let meminfo = read("/proc/meminfo")?;
+    let line = meminfo.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let free = line.split_whitespace().next()?.parse::<u64>().ok()? * 1024;
+    let container = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse().ok());
+    Some(free.min(container.unwrap_or(u64::MAX)))
+}

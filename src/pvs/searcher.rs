@@ -1,0 +1,156 @@
+//! The state of one thread in a search, and of the search as a whole.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::endgame::Cache;
+use super::eval::{EvalKernels, Inputs, Views};
+use super::ordering::MoveHistory;
+use super::probcut::Certainty;
+use super::table::Table;
+use super::threads::{SplitPoint, Team};
+use super::weights::Weights;
+use crate::games::othello::{Board, Square};
+use crate::search::{DISC, StopFlag};
+
+/// Nodes between two looks at the limits: some tens of microseconds.
+const POLL_INTERVAL: u64 = 1024;
+
+/// A limit was reached, or another thread made this work pointless.
+pub struct Interrupted;
+
+pub type Searched<T> = Result<T, Interrupted>;
+
+/// A position in the tree.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub views: Views,
+    pub board: Board,
+    pub empties: u32,
+}
+
+impl Node {
+    pub fn new(board: Board) -> Self {
+        Self { views: Views::of(board), board, empties: board.empties() }
+    }
+
+    #[inline(always)]
+    pub fn after(&self, square: Square, flips: u64) -> Self {
+        let (views, board) = (self.views.after(square, flips), self.board.after(square, flips));
+        Self { views, board, empties: self.empties - 1 }
+    }
+
+    #[inline(always)]
+    pub fn after_pass(&self) -> Self {
+        Self { views: self.views.after_pass(), board: self.board.after_pass(), ..*self }
+    }
+
+    /// The distance between two possible values. Final margins are even.
+    #[inline(always)]
+    pub fn value_step(&self, depth: u32) -> i32 {
+        if depth == self.empties { 2 * DISC } else { 1 }
+    }
+}
+
+/// What a null-window search will probably find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    /// One move reaches beta.
+    Cut,
+    /// Every move must be searched.
+    All,
+}
+
+impl Expect {
+    #[inline(always)]
+    pub fn of_child(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
+}
+
+/// What the threads of one search share.
+pub struct Shared<'a> {
+    pub weights: &'a Weights,
+    /// `None` with `tt=off`.
+    pub table: Option<&'a Table>,
+    pub probcut: bool,
+    pub team: Team,
+    pub stop: &'a StopFlag,
+    pub deadline: Option<Instant>,
+    pub node_limit: u64,
+    /// False until depth 1 has finished.
+    pub limits_apply: AtomicBool,
+    pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
+}
+
+/// What a thread keeps from one search to the next.
+#[derive(Default)]
+pub struct Memory {
+    pub cache: Cache,
+    pub history: MoveHistory,
+    /// All the nodes that this thread has searched.
+    pub nodes: u64,
+    /// All the CPU time that it has used as a helper.
+    pub cpu_time: Duration,
+}
+
+pub struct Searcher<'a, K> {
+    pub cpu: K,
+    pub shared: &'a Shared<'a>,
+    pub memory: &'a mut Memory,
+    pub thread: usize,
+    pub certainty: Certainty,
+    /// The innermost split point that this thread is working for.
+    pub split: Option<Arc<SplitPoint>>,
+    /// These two count what `shared` has not been told yet.
+    pub nodes: u64,
+    pub table_hits: u64,
+    nodes_until_poll: u64,
+}
+
+impl<'a, K: EvalKernels> Searcher<'a, K> {
+    pub fn new(cpu: K, shared: &'a Shared<'a>, memory: &'a mut Memory, thread: usize) -> Self {
+        let certainty = Certainty::Proved;
+        let (split, nodes, table_hits, nodes_until_poll) = (None, 0, 0, 0);
+        Self { cpu, shared, memory, thread, certainty, split, nodes, table_hits, nodes_until_poll }
+    }
+
+    /// Checks the limits now and then.
+    #[inline(always)]
+    pub fn poll(&mut self) -> Searched<()> {
+        if self.nodes < self.nodes_until_poll { Ok(()) } else { self.check_limits() }
+    }
+
+    #[cold]
+    pub fn check_limits(&mut self) -> Searched<()> {
+        let shared = self.shared;
+        let nodes_left = shared.node_limit.saturating_sub(self.report_counts());
+        self.nodes_until_poll = nodes_left.min(POLL_INTERVAL);
+        let limit_reached = nodes_left == 0
+            || shared.stop.is_raised()
+            || shared.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let pointless = self.split.as_ref().is_some_and(|split| split.is_abandoned());
+        if pointless || (limit_reached && shared.limits_apply.load(Relaxed)) {
+            return Err(Interrupted);
+        }
+        Ok(())
+    }
+
+    /// Adds this thread's counts to the shared ones, and gives the nodes of all threads.
+    pub fn report_counts(&mut self) -> u64 {
+        let nodes = std::mem::take(&mut self.nodes);
+        self.memory.nodes += nodes;
+        self.shared.table_hits.fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
+        self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// The static value for a side that has these `moves`, at least one.
+    #[inline(always)]
+    pub fn estimate(&self, node: &Node, moves: u64) -> i32 {
+        let inputs =
+            Inputs { view: &node.views.own, empties: node.empties, mobility: moves.count_ones() };
+        self.shared.weights.network.evaluate(self.cpu, inputs)
+    }
+}

@@ -1,0 +1,289 @@
+use std::path::Path;
+
+use super::*;
+use crate::games::othello::testing::{
+    FIFTEEN, WHITE_PASSES, WIDE, WIPE_OUT, history, random_positions,
+};
+use crate::games::othello::{Position, squares};
+
+/// Small weights that never change, so that retraining changes no test.
+pub fn frozen() -> Settings {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v1/small.weights");
+    Settings {
+        weights: Weights::load(&path).unwrap(),
+        cpu: Cpu::fastest(),
+        threads: 1,
+        hash_mebibytes: 1,
+        table: true,
+        aspiration: true,
+        probcut: true,
+    }
+}
+
+fn engine(settings: Settings) -> Pvs {
+    Pvs::new(settings).unwrap()
+}
+
+fn fifteen() -> Board {
+    FIFTEEN.parse::<Position>().unwrap().board
+}
+
+fn solve(board: Board) -> Query {
+    Query::new(board, Limits::default())
+}
+
+fn to_depth(board: Board, depth: u32) -> Query {
+    Query::new(board, Limits::to_depth(depth))
+}
+
+fn minimax(pvs: &Pvs, board: Board, depth: u32) -> i32 {
+    if depth == 0 || board.is_over() {
+        return pvs.estimate(board);
+    }
+    let best =
+        squares(board.moves()).map(|square| -minimax(pvs, board.play(square), depth - 1)).max();
+    best.unwrap_or_else(|| -minimax(pvs, board.after_pass(), depth))
+}
+
+fn ranking(outcome: &Outcome<Move>) -> Vec<(String, Score)> {
+    outcome.lines.iter().map(|line| (line.moves[0].to_string(), line.score)).collect()
+}
+
+#[test]
+fn a_fixed_depth_value_is_plain_minimax_with_or_without_table_and_windows() {
+    let mut engines =
+        [(true, true, 1), (true, false, 1), (false, true, 1), (false, false, 1), (true, true, 3)]
+            .map(|(table, aspiration, threads)| {
+                engine(Settings { table, aspiration, threads, probcut: false, ..frozen() })
+            });
+    for (position, depth) in random_positions(11, 150, 0..=58).into_iter().zip((1..=5).cycle()) {
+        let expected = minimax(&engines[0], position.board, depth);
+        for pvs in &mut engines {
+            assert_eq!(
+                pvs.answer(&to_depth(position.board, depth)).score().value(),
+                expected,
+                "{position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn deeper_values_also_depend_on_the_depth_alone() {
+    let plain = Settings { probcut: false, ..frozen() };
+    let mut bare = engine(Settings { table: false, aspiration: false, ..plain.clone() });
+    let mut others = [1, 4].map(|threads| engine(Settings { threads, ..plain.clone() }));
+    for position in random_positions(12, 16, 10..=50) {
+        let expected = bare.answer(&to_depth(position.board, 8)).score();
+        for pvs in &mut others {
+            // A deeper search leaves results in the table that must not be used.
+            pvs.answer(&to_depth(position.board, 9));
+            assert_eq!(pvs.answer(&to_depth(position.board, 8)).score(), expected, "{position}");
+        }
+    }
+}
+
+#[test]
+fn solved_margins_are_plain_minimax_and_their_lines_reach_them() {
+    let mut engines = [true, false].map(|table| engine(Settings { table, ..frozen() }));
+    for position in random_positions(13, 400, 0..=10) {
+        let expected = minimax(&engines[0], position.board, 64);
+        for pvs in &mut engines {
+            let outcome = pvs.answer(&solve(position.board));
+            assert_eq!(outcome.score(), Score::Exact(expected), "{position}");
+            let end = outcome.lines[0]
+                .moves
+                .iter()
+                .fold(position, |at, &played| at.play(played).unwrap());
+            assert_eq!(
+                end.result().unwrap() * position.mover.sign() * DISC,
+                expected,
+                "{position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_exact_margin_is_the_same_with_any_settings() {
+    let mut engines = [
+        Settings { table: false, aspiration: false, probcut: false, ..frozen() },
+        Settings { cpu: Cpu::Portable, ..frozen() },
+        Settings { threads: 2, ..frozen() },
+        Settings { threads: 8, ..frozen() },
+    ]
+    .map(engine);
+    for position in random_positions(14, 30, 13..=18) {
+        let scores = engines.each_mut().map(|pvs| pvs.answer(&solve(position.board)).score());
+        assert!(
+            scores[0].is_exact() && scores.iter().all(|&score| score == scores[0]),
+            "{position}"
+        );
+        engines[1].clear();
+        let winner =
+            engines[1].answer(&Query { goal: Goal::Winner, ..solve(position.board) }).score();
+        assert_eq!(winner.value().signum(), scores[0].value().signum(), "{position}");
+        assert!(winner.value().abs() <= scores[0].value().abs(), "{position}");
+    }
+    let helping = |pvs: &Pvs| pvs.nodes_by_thread().skip(1).filter(|&nodes| nodes > 0).count();
+    assert!(helping(&engines[2]) == 1 && helping(&engines[3]) >= 4);
+}
+
+#[test]
+fn the_iterations_account_for_every_node() {
+    for (threads, position) in [1, 3].into_iter().cycle().zip(random_positions(15, 12, 14..=50)) {
+        let (mut pvs, mut sum) = (engine(Settings { threads, ..frozen() }), 0);
+        let query = Query::new(position.board, Limits { endgame: 18, ..Limits::to_depth(9) });
+        let outcome = pvs.search(&query, &StopFlag::default(), &mut |iteration| {
+            sum += iteration.nodes;
+            assert!(iteration.nodes > 0 && iteration.total == sum);
+        });
+        assert_eq!([outcome.nodes, pvs.nodes_by_thread().sum()], [sum; 2]);
+    }
+}
+
+#[test]
+fn depth_1_enters_each_child_once() {
+    for position in random_positions(16, 20, 30..=56) {
+        let nodes = engine(frozen()).answer(&to_depth(position.board, 1)).nodes;
+        assert_eq!(nodes, u64::from(position.board.moves().count_ones()), "{position}");
+    }
+}
+
+#[test]
+fn the_table_and_probcut_each_lower_the_count() {
+    let nodes = |table, probcut| -> u64 {
+        let mut pvs = engine(Settings { table, probcut, ..frozen() });
+        random_positions(17, 6, 30..=50)
+            .iter()
+            .map(|at| pvs.answer(&to_depth(at.board, 8)).nodes)
+            .sum()
+    };
+    assert!(nodes(true, true) < nodes(true, false) && nodes(true, false) < nodes(false, false));
+}
+
+#[test]
+fn every_path_and_a_cleared_engine_search_the_same_tree() {
+    let mut used: Vec<Pvs> =
+        Cpu::available().into_iter().map(|cpu| engine(Settings { cpu, ..frozen() })).collect();
+    for position in random_positions(18, 16, 12..=50) {
+        let query = Query::new(position.board, Limits { endgame: 17, ..Limits::to_depth(9) });
+        let fresh = engine(frozen()).answer(&query);
+        for pvs in &mut used {
+            pvs.answer(&query);
+            pvs.clear();
+            let again = pvs.answer(&query);
+            assert_eq!(
+                (again.nodes, again.lines),
+                (fresh.nodes, fresh.lines.clone()),
+                "{position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shallow_search_stays_shallow_after_a_deep_one() {
+    for position in random_positions(19, 10, 16..=40) {
+        let mut pvs = engine(frozen());
+        let fresh = pvs.answer(&to_depth(position.board, 1)).score();
+        pvs.answer(&Query { lines: 64, ..to_depth(position.board, 8) });
+        assert_eq!(pvs.answer(&to_depth(position.board, 1)).score(), fresh);
+    }
+}
+
+#[test]
+fn stale_and_selective_entries_never_leak_into_an_exact_result() {
+    let margins = [("g7", 32), ("b2", 28), ("e7", 22), ("e1", 20), ("a2", 16), ("b1", 12)];
+    let expected = margins.map(|(name, margin)| (name.to_owned(), Score::Exact(margin * DISC)));
+    for (threads, warm, lines) in [(1, false, 64), (1, true, 6), (8, false, 6), (8, true, 64)] {
+        let mut pvs = engine(Settings { threads, ..frozen() });
+        let children = squares(fifteen().moves()).map(|square| fifteen().play(square));
+        for board in children.chain([fifteen()]).filter(|_| warm) {
+            [3, 8, 13].into_iter().for_each(|depth| drop(pvs.answer(&to_depth(board, depth))));
+        }
+        let found = ranking(&pvs.answer(&Query { lines, ..solve(fifteen()) }));
+        assert_eq!(found[..6], expected);
+        assert_eq!(found.len(), lines.min(10));
+        assert!(found[6..].iter().all(|(_, score)| *score == Score::Exact(10 * DISC)));
+    }
+}
+
+#[test]
+fn an_interrupted_search_gives_a_legal_move_and_claims_no_proof() {
+    let mut exact = 0;
+    for limit in (0..24).map(|power| 1 << power) {
+        let outcome = engine(frozen())
+            .answer(&Query::new(fifteen(), Limits { nodes: Some(limit), ..Limits::default() }));
+        assert_ne!(outcome.best_move().unwrap().square().unwrap().bit() & fifteen().moves(), 0);
+        assert!(
+            outcome.reach.depth >= 1 && outcome.nodes < limit + 2000,
+            "{} for {limit}",
+            outcome.nodes
+        );
+        assert!(!outcome.score().is_exact() || outcome.score() == Score::Exact(32 * DISC));
+        exact += u32::from(outcome.score().is_exact());
+    }
+    assert!((1..20).contains(&exact));
+}
+
+#[test]
+fn parallel_searches_stop_and_leave_a_sound_table() {
+    let mut pvs = engine(Settings { threads: 4, ..frozen() });
+    for (position, round) in random_positions(20, 10, 17..=18).into_iter().zip(1..) {
+        for limit in (1..20).map(|step| step * round * 700) {
+            pvs.answer(&Query::new(
+                position.board,
+                Limits { nodes: Some(limit), ..Limits::default() },
+            ));
+        }
+        let query = solve(position.board);
+        assert_eq!(pvs.answer(&query).score(), engine(frozen()).answer(&query).score());
+    }
+}
+
+#[test]
+fn a_forced_pass_is_searched_and_a_finished_game_is_not() {
+    let passing = engine(frozen()).answer(&solve(history(WHITE_PASSES).current().board));
+    assert_eq!(
+        (passing.best_move(), passing.score()),
+        (Some(Move::Pass), Score::Exact(-60 * DISC))
+    );
+    let over = engine(frozen()).answer(&to_depth(history(WIPE_OUT).current().board, 5));
+    assert_eq!((over.best_move(), over.score(), over.nodes), (None, Score::Exact(-64 * DISC), 0));
+}
+
+#[test]
+fn multi_pv_lists_each_move_once_even_beside_a_wipe_out() {
+    let board = history(&WIPE_OUT[..16]).current().board;
+    for depth in [1, 6] {
+        let mut found =
+            ranking(&engine(frozen()).answer(&Query { lines: 5, ..to_depth(board, depth) }));
+        assert_eq!((found[0].0.as_str(), found[0].1.value()), ("f4", 64 * DISC));
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        assert_eq!(
+            found.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+            ["f2", "f3", "f4", "f5", "f6"]
+        );
+    }
+    let wide = WIDE.parse::<Position>().unwrap().board;
+    assert_eq!(engine(frozen()).answer(&Query { lines: 64, ..to_depth(wide, 4) }).lines.len(), 34);
+}
+
+#[test]
+fn edited_boards_are_searched_like_any_other() {
+    use rand::RngExt;
+    let (mut rng, mut pvs) =
+        (crate::random::stream(21, 0), engine(Settings { probcut: false, ..frozen() }));
+    for round in 0..600 {
+        let [a, b, c, own]: [u64; 4] = rng.random();
+        let taken = [a & b & c & own.rotate_left(7), a & b, a | b, a | b | c][round % 4];
+        let board = Board { own: taken & own, other: taken & !own };
+        let depth = if board.empties() <= 8 { 64 } else { 2 };
+        assert_eq!(
+            pvs.answer(&to_depth(board, depth)).score().value(),
+            minimax(&pvs, board, depth),
+            "{board:x?}"
+        );
+    }
+}

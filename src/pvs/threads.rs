@@ -1,0 +1,229 @@
+//! Parallel search: young brothers wait, and idle threads take work from busy ones.
+//!
+//! Once its eldest move has failed, a deep node offers the rest as a [`SplitPoint`]. Only null-window
+//! searches are shared, so there is no window to pass around: the first move to reach beta ends the
+//! split point, and with it all the work below.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use cpu_time::ThreadTime;
+
+use super::eval::EvalKernels;
+use super::ordering::{Candidate, MoveList};
+use super::probcut::Certainty;
+use super::scout::Best;
+use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
+use crate::cpu::enter;
+
+/// Smaller trees are searched in less time than it takes to hand them over.
+const MIN_SOLVING_DEPTH: u32 = 14;
+const MIN_MIDGAME_DEPTH: u32 = 6;
+/// Where one move is expected to cut, helpers would mostly work in vain until this many have failed.
+const FAILURES_AT_CUT_NODE: u32 = 3;
+/// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
+const SPINS: u32 = 2000;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct SplitPoint {
+    node: Node,
+    depth: u32,
+    beta: i32,
+    certainty: Certainty,
+    parent: Option<Arc<SplitPoint>>,
+    /// A move has reached beta.
+    cut: AtomicBool,
+    work: Mutex<Work>,
+}
+
+struct Work {
+    waiting: MoveList,
+    /// Moves whose search was interrupted.
+    unfinished: Vec<Candidate>,
+    running: usize,
+    best: Best,
+}
+
+impl SplitPoint {
+    fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.lineage().any(|split| split.cut.load(SeqCst))
+    }
+
+    fn has_work(&self) -> bool {
+        let work = lock(&self.work);
+        work.waiting.len() > 0 && work.unfinished.is_empty() && !self.is_abandoned()
+    }
+
+    fn take(&self) -> Option<Candidate> {
+        let mut work = lock(&self.work);
+        if self.cut.load(SeqCst) || !work.unfinished.is_empty() {
+            return None;
+        }
+        work.waiting.take_best().inspect(|_| work.running += 1)
+    }
+
+    fn finish(&self, candidate: Candidate, value: Searched<i32>) {
+        let mut work = lock(&self.work);
+        work.running -= 1;
+        match value {
+            Ok(value) if value < self.beta || !self.cut.swap(true, SeqCst) => {
+                work.best.consider(value, candidate);
+            }
+            // A second move that reaches beta goes back too: it may be the better one.
+            _ => work.unfinished.push(candidate),
+        }
+    }
+}
+
+/// Where the threads of one search meet.
+pub struct Team {
+    /// For each thread, the split points that it owns, outermost first.
+    offers: Vec<Mutex<Vec<Arc<SplitPoint>>>>,
+    /// Grows whenever there is new work, a task ends or the search is over.
+    news: AtomicU64,
+    sleepers: AtomicUsize,
+    bed: Mutex<()>,
+    alarm: Condvar,
+    dismissed: AtomicBool,
+}
+
+impl Team {
+    pub fn new(threads: usize) -> Self {
+        Self {
+            offers: (0..threads).map(|_| Mutex::default()).collect(),
+            news: AtomicU64::new(0),
+            sleepers: AtomicUsize::new(0),
+            bed: Mutex::default(),
+            alarm: Condvar::new(),
+            dismissed: AtomicBool::new(false),
+        }
+    }
+
+    /// Ends [`Searcher::help`] in every thread.
+    pub fn dismiss(&self) {
+        self.dismissed.store(true, SeqCst);
+        self.announce();
+    }
+
+    fn announce(&self) {
+        self.news.fetch_add(1, SeqCst);
+        if self.sleepers.load(SeqCst) > 0 {
+            let _bed = lock(&self.bed);
+            self.alarm.notify_all();
+        }
+    }
+
+    fn await_news(&self, seen: u64) {
+        for _ in 0..SPINS {
+            if self.news.load(SeqCst) != seen {
+                return;
+            }
+            std::hint::spin_loop();
+        }
+        self.sleepers.fetch_add(1, SeqCst);
+        drop(self.alarm.wait_while(lock(&self.bed), |()| self.news.load(SeqCst) == seen));
+        self.sleepers.fetch_sub(1, SeqCst);
+    }
+
+    /// The deepest open split point, among those below `ancestor` if there is one.
+    fn largest_offer(&self, ancestor: Option<&SplitPoint>) -> Option<Arc<SplitPoint>> {
+        let suits = |split: &&Arc<SplitPoint>| {
+            ancestor.is_none_or(|ancestor| split.lineage().any(|s| std::ptr::eq(s, ancestor)))
+                && split.has_work()
+        };
+        let outermost = self.offers.iter().filter_map(|own| lock(own).iter().find(suits).cloned());
+        outermost.max_by_key(|split| split.depth)
+    }
+}
+
+impl<K: EvalKernels> Searcher<'_, K> {
+    /// Whether to offer the remaining moves of a node where `failed` moves have fallen short.
+    #[inline(always)]
+    pub fn should_split(&self, node: &Node, depth: u32, expect: Expect, failed: u32) -> bool {
+        let solving = depth == node.empties;
+        self.shared.team.offers.len() > 1
+            && depth >= if solving { MIN_SOLVING_DEPTH } else { MIN_MIDGAME_DEPTH }
+            && failed >= if expect == Expect::All { 1 } else { FAILURES_AT_CUT_NODE }
+    }
+
+    /// Like [`Self::scout_moves`], with the help of any idle threads.
+    #[inline(never)]
+    pub fn split(
+        &mut self,
+        node: &Node,
+        list: &mut MoveList,
+        depth: u32,
+        beta: i32,
+        best: Best,
+    ) -> Searched<Best> {
+        let team = &self.shared.team;
+        let split = Arc::new(SplitPoint {
+            node: *node,
+            depth,
+            beta,
+            certainty: self.certainty,
+            parent: self.split.clone(),
+            cut: AtomicBool::new(false),
+            work: Mutex::new(Work { waiting: list.clone(), unfinished: vec![], running: 0, best }),
+        });
+        lock(&team.offers[self.thread]).push(split.clone());
+        team.announce();
+        while self.run_task(&split) {}
+        lock(&team.offers[self.thread]).pop();
+        // Other work could outlast the helpers' moves, so the owner only helps its helpers.
+        self.help_until(Some(&split), || lock(&split.work).running == 0);
+
+        let work = lock(&split.work);
+        if work.best.value < beta && !work.unfinished.is_empty() {
+            return Err(Interrupted);
+        }
+        list.clone_from(&work.waiting);
+        work.unfinished.iter().for_each(|&candidate| list.push(candidate));
+        Ok(work.best)
+    }
+
+    /// The life of every thread but the first.
+    pub fn help(&mut self) {
+        let team = &self.shared.team;
+        let began = ThreadTime::now();
+        self.help_until(None, || team.dismissed.load(SeqCst));
+        self.memory.cpu_time += began.elapsed();
+    }
+
+    fn help_until(&mut self, ancestor: Option<&SplitPoint>, done: impl Fn() -> bool) {
+        let team = &self.shared.team;
+        loop {
+            let seen = team.news.load(SeqCst);
+            if done() {
+                return;
+            }
+            match team.largest_offer(ancestor) {
+                Some(split) if self.run_task(&split) => team.announce(),
+                Some(_) => {}
+                None => team.await_news(seen),
+            }
+        }
+    }
+
+    /// Searches one move of a split point, if one is left.
+    fn run_task(&mut self, split: &Arc<SplitPoint>) -> bool {
+        let Some(candidate) = split.take() else { return false };
+        let outer = (self.split.replace(split.clone()), self.certainty);
+        self.certainty = split.certainty;
+        let (searcher, SplitPoint { node, depth, beta, .. }) = (&mut *self, &**split);
+        let value =
+            enter!(searcher.cpu, searcher.scout_move(node, candidate, *depth, *beta, Expect::All));
+        (self.split, self.certainty) = outer;
+        // Before `finish`, so that an iteration's count is whole when its root returns.
+        self.report_counts();
+        split.finish(candidate, value);
+        true
+    }
+}

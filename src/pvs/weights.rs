@@ -1,0 +1,54 @@
+//! The weights file: an evaluation, and the ProbCut errors that were measured for it.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+
+use super::eval::Network;
+use super::probcut::ErrorModel;
+use crate::weights::{self, Format};
+
+const FORMAT: Format = Format { name: "pattern weights", tag: *b"EVAL", version: 1 };
+
+pub struct Weights {
+    pub network: Network,
+    pub errors: ErrorModel,
+    checksum: u32,
+}
+
+impl Weights {
+    pub fn embedded() -> Result<Arc<Self>> {
+        static DECODED: OnceLock<Arc<Weights>> = OnceLock::new();
+        if let Some(weights) = DECODED.get() {
+            return Ok(weights.clone());
+        }
+        let weights = Self::decode(include_bytes!("othello.weights"))
+            .context("cannot read the embedded weights")?;
+        Ok(DECODED.get_or_init(|| Arc::new(weights)).clone())
+    }
+
+    pub fn load(path: &Path) -> Result<Arc<Self>> {
+        weights::load(path, Self::decode).map(Arc::new)
+    }
+
+    pub fn save(network: &Network, errors: &ErrorModel, path: &Path) -> Result<()> {
+        let mut payload = Vec::new();
+        errors.encode(&mut payload);
+        network.encode(&mut payload);
+        weights::save(path, &FORMAT.seal(&payload))
+    }
+
+    /// Names the content.
+    pub fn id(&self) -> String {
+        format!("{:08x}", self.checksum)
+    }
+
+    fn decode(file: &[u8]) -> Result<Self> {
+        let mut payload = FORMAT.open(file)?;
+        let errors = ErrorModel::decode(&mut payload)?;
+        let network = Network::decode(&mut payload)?;
+        ensure!(payload.is_empty(), "there is data after the last row");
+        Ok(Self { network, errors, checksum: payload.checksum })
+    }
+}

@@ -1,0 +1,136 @@
+//! GGF, the format of the GGS server and of NBoard.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::properties::{self, Properties};
+use super::source::{Source, narrowed};
+use super::{Record, Unsupported, require_size_8};
+use crate::games::othello::{Color, History, Move, Position};
+
+/// What is left of one player's time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TimeLeft {
+    /// Zero or less when the game has no clock, or the clock is spent.
+    seconds: f64,
+    increment: f64,
+}
+
+impl TimeLeft {
+    /// `main/increment/grace`, each as `[[hours:]minutes:]seconds`.
+    fn parse(text: &str) -> Self {
+        let mut parts = text.split('/').map(|part| {
+            let digits = part.split(',').next().unwrap_or_default().split(':');
+            digits.fold(0.0, |sum, digits| sum * 60.0 + number(digits).unwrap_or(0.0))
+        });
+        Self { seconds: parts.next().unwrap_or(0.0), increment: parts.next().unwrap_or(0.0) }
+    }
+
+    pub fn spend(&mut self, seconds: f64) {
+        self.seconds -= seconds;
+        if self.seconds > 0.0 {
+            self.seconds += self.increment;
+        }
+    }
+
+    /// The time left and the increment, if there is a clock.
+    pub fn get(self) -> Option<(Duration, Duration)> {
+        let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
+        duration(self.seconds).filter(|left| !left.is_zero()).zip(duration(self.increment))
+    }
+}
+
+/// Some locales write a decimal comma.
+fn number(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A move and the seconds that it took, from `F5`, `F5/eval`, `F5//time` or `F5/eval/time`.
+pub fn parse_move(text: &str) -> Result<(Move, f64)> {
+    let text = narrowed(text);
+    let mut parts: Vec<&str> = text.split('/').collect();
+    if parts.len() == 1 {
+        parts = text.split_whitespace().collect();
+    }
+    let seconds = parts.get(2).and_then(|time| number(time)).unwrap_or(0.0).max(0.0);
+    Ok((parts.first().map_or("", |name| name.trim()).parse()?, seconds))
+}
+
+/// One game, and the time left to Black and to White at its end.
+pub fn parse(text: &str) -> Result<(Record, [TimeLeft; 2])> {
+    ensure!(text.starts_with('('), "a GGF game begins with '(;'");
+    read(&properties::read(&mut Source::new(&[], Box::new(std::io::Cursor::new(text.to_owned()))))?)
+}
+
+pub(super) fn read(game: &Properties) -> Result<(Record, [TimeLeft; 2])> {
+    if let Some(name) = game.get("GM").filter(|name| !name.eq_ignore_ascii_case("othello")) {
+        return Err(Unsupported(format!("the game '{name:.20}'")).into());
+    }
+    if game.get("TY").is_some_and(|kind| kind.contains(['a', 'A'])) {
+        return Err(Unsupported("anti-Othello".into()).into());
+    }
+    let board = narrowed(game.get("BO").context("the game has no board (BO)")?);
+    let (size, cells) = board.split_at(board.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+    ensure!(!size.is_empty(), "the board (BO) does not begin with its size");
+    require_size_8(size)?;
+
+    let mut record = Record {
+        players: [game.text("PB"), game.text("PW")],
+        event: game.text("PC"),
+        date: game.text("DT"),
+        ..Record::new(History::new(cells.parse::<Position>()?))
+    };
+    let mut clocks =
+        ["TB", "TW"].map(|key| TimeLeft::parse(game.get(key).or(game.get("TI")).unwrap_or("")));
+    for (key, value) in &game.all {
+        if let Ok(color) = key.parse::<Color>() {
+            let parsed =
+                parse_move(value).inspect(|&(_, seconds)| clocks[color as usize].spend(seconds));
+            record.play(Some(color), parsed.map(|(played, _)| played))?;
+        }
+    }
+    let result = game.get("RE").and_then(|result| number(result.split(':').next()?));
+    record.state_result(result.map(|margin| margin.round().clamp(-999.0, 999.0) as i32));
+    Ok((record, clocks))
+}
+
+pub fn write(record: &Record) -> String {
+    write_timed(record, None)
+}
+
+/// With `time_left`, the starting time is that, and no move has taken any.
+pub fn write_timed(record: &Record, time_left: Option<(Duration, Duration)>) -> String {
+    // GGF has no escapes.
+    let text = |text: &str| {
+        text.replace(['[', '\u{ff3b}'], "(")
+            .replace([']', '\u{ff3d}'], ")")
+            .replace(char::is_control, " ")
+    };
+    let [black, white] = record.players.each_ref().map(|name| text(name));
+    let result = record.result().map_or("?".into(), |margin| format!("{margin:+}"));
+    let clock = time_left.map_or("0".into(), |(left, increment)| {
+        let (minutes, seconds) = (left.as_secs() / 60, left.as_secs() % 60);
+        // Whole seconds suit every reader, but none at all would mean that there is no clock.
+        let main = if left.as_secs() == 0 {
+            format!("0:0{:.3}", left.as_secs_f64().max(0.001))
+        } else {
+            format!("{minutes}:{seconds:02}")
+        };
+        if increment.as_secs() == 0 { main } else { format!("{main}/{}", increment.as_secs()) }
+    });
+    let start = record.history.start();
+    let mover = if start.mover == Color::Black { '*' } else { 'O' };
+    let moves = record
+        .history
+        .plies()
+        .iter()
+        .map(|(before, played)| format!("{:.1}[{}]", before.mover, played.two_capitals()));
+    format!(
+        "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]RE[{result}]TI[{clock}]TY[8]BO[8 {} {mover}]{};)",
+        text(&record.event),
+        text(&record.date),
+        start.cells('*', 'O', '-'),
+        moves.collect::<String>()
+    )
+}

@@ -1,0 +1,130 @@
+//! Game files: reading what people and programs save, and writing the text formats.
+
+pub mod ggf;
+mod lines;
+mod pgn;
+mod properties;
+mod reader;
+mod sgf;
+mod source;
+#[cfg(test)]
+mod tests;
+mod wthor;
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+
+pub use lines::begins_with_move;
+pub use reader::Reader;
+
+use crate::games::Game;
+use crate::games::othello::{Color, History, Move, Position};
+
+/// A game, or a position: that is a game with its own start and no moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub history: History,
+    /// Black's name and White's. Unknown ones are empty, as are `event` and `date`.
+    pub players: [String; 2],
+    pub event: String,
+    pub date: String,
+    /// Black's margin according to the file, for a game that stops before its end.
+    pub stated_result: Option<i32>,
+    /// The exact margins that a problem file gives for moves in the last position.
+    pub answers: Vec<(Move, i32)>,
+    /// What an archive gives as Black's margin under perfect play, and from how many empty squares.
+    pub perfect_play: Option<(i32, u32)>,
+}
+
+impl Record {
+    pub fn new(history: History) -> Self {
+        Self { history, ..Self::default() }
+    }
+
+    /// Black's margin.
+    pub fn result(&self) -> Option<i32> {
+        self.history.current().result().or(self.stated_result)
+    }
+
+    /// Keeps a result that the moves do not already give.
+    fn state_result(&mut self, margin: Option<i32>) {
+        self.stated_result =
+            margin.filter(|m| m.abs() <= 64 && !self.history.current().board.is_over());
+    }
+
+    /// Plays the move that `parse` gives. An error names the move's number; passes have none.
+    fn play(&mut self, color: Option<Color>, parsed: Result<Move>) -> Result<()> {
+        let history = &mut self.history;
+        let number = history.start().board.empties() - history.current().board.empties() + 1;
+        let played = parsed.and_then(|wanted| match color {
+            Some(color) => history.play_as(color, wanted),
+            None => history.play(wanted),
+        });
+        played.with_context(|| format!("move {number}"))
+    }
+
+    fn has_standard_start(&self) -> bool {
+        self.history.start() == Position::START
+    }
+}
+
+/// The cause for a game that is sound, but not 8 by 8 Othello. It is skipped, and is no failure.
+#[derive(Debug)]
+pub struct Unsupported(String);
+
+impl fmt::Display for Unsupported {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} is not supported", self.0)
+    }
+}
+
+impl std::error::Error for Unsupported {}
+
+fn require_size_8(size: &str) -> Result<()> {
+    match size.trim() {
+        "8" | "8:8" => Ok(()),
+        other => Err(Unsupported(format!("board size {other:.20}")).into()),
+    }
+}
+
+/// One item of a file.
+#[derive(Debug)]
+pub struct Entry {
+    /// Counts games from 1, the unreadable ones too.
+    pub number: u64,
+    /// The file, the line and the game, for messages.
+    pub place: String,
+    pub record: Result<Record>,
+}
+
+impl Entry {
+    /// The record, or an error that names the place.
+    pub fn into_record(self) -> Result<Record> {
+        self.record.context(self.place)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Format {
+    /// The moves, one game a line
+    Transcript,
+    Ggf,
+    Sgf,
+    Pgn,
+    /// The last position, one a line
+    Obf,
+}
+
+impl Format {
+    /// The text of one record, without a final line end.
+    pub fn write(self, record: &Record) -> String {
+        match self {
+            Self::Transcript => record.history.notation(),
+            Self::Ggf => ggf::write(record),
+            Self::Sgf => sgf::write(record),
+            Self::Pgn => pgn::write(record),
+            Self::Obf => lines::write_obf(record),
+        }
+    }
+}

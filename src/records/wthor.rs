@@ -1,0 +1,117 @@
+//! WTHOR, the binary archive of the Fédération Française d'Othello.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Record, require_size_8};
+use crate::games::othello::{Move, Square};
+
+const HEADER_BYTES: usize = 16;
+const GAME_BYTES: usize = 68;
+
+pub struct Archive {
+    input: Box<dyn Read + Send>,
+    games_left: u32,
+    year: u16,
+    /// From how many empty squares the perfect-play scores count.
+    perfect_from: u32,
+    players: Vec<String>,
+    events: Vec<String>,
+}
+
+impl Archive {
+    /// A file begins with the century and the year in which it was made, as no text does.
+    pub fn recognises(start: &[u8]) -> bool {
+        matches!(start, [19 | 20, 0..=99])
+    }
+
+    /// Names come from the `.jou` and `.trn` files beside `path`, if they are there.
+    pub fn new(mut input: Box<dyn Read + Send>, path: Option<&Path>) -> Result<Self> {
+        let mut header = [0; HEADER_BYTES];
+        input.read_exact(&mut header).context("the WTHOR header is cut short")?;
+        let games_left = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
+        ensure!(
+            games_left > 0 || header[8..10] == [0, 0],
+            "this WTHOR file holds names; give the .wtb file beside it"
+        );
+        ensure!(header[13] != 1, "WTHOR solitaire files are not supported");
+        if header[12] != 0 {
+            require_size_8(&header[12].to_string())?;
+        }
+        let beside = |extension, width| {
+            path.and_then(|path| names(path, extension, width)).unwrap_or_default()
+        };
+        Ok(Self {
+            input,
+            games_left,
+            year: u16::from_le_bytes([header[10], header[11]]),
+            perfect_from: if header[14] == 0 { 22 } else { header[14].into() },
+            players: beside("jou", 20),
+            events: beside("trn", 26),
+        })
+    }
+
+    fn decode(&self, game: &[u8; GAME_BYTES]) -> Result<Record> {
+        let name = |names: &[String], at: usize, kind| {
+            let index = usize::from(u16::from_le_bytes([game[at], game[at + 1]]));
+            names.get(index).cloned().unwrap_or_else(|| format!("{kind} {index}"))
+        };
+        let margin = |black_discs: u8| 2 * i32::from(black_discs) - 64;
+        let mut record = Record {
+            event: name(&self.events, 0, "event"),
+            players: [2, 4].map(|at| name(&self.players, at, "player")),
+            date: self.year.to_string(),
+            perfect_play: Some((margin(game[7]), self.perfect_from)),
+            ..Record::default()
+        };
+        let played = game[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
+        for &code in &game[8..8 + played] {
+            let square = Square::at((code % 10).wrapping_sub(1), (code / 10).wrapping_sub(1));
+            record.play(
+                None,
+                square.map(Move::Place).with_context(|| format!("{code} is not a square")),
+            )?;
+        }
+        record.state_result(Some(margin(game[6])));
+        Ok(record)
+    }
+}
+
+impl Iterator for Archive {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Result<Record>> {
+        let missing = self.games_left;
+        self.games_left = missing.checked_sub(1)?;
+        let mut game = [0; GAME_BYTES];
+        let read = self.input.read_exact(&mut game).inspect_err(|_| self.games_left = 0);
+        let read =
+            read.with_context(|| format!("the file is cut short: {missing} games are missing"));
+        Some(read.and_then(|()| self.decode(&game)))
+    }
+}
+
+/// The Latin-1 names, each `width` bytes, in the file with this `extension` beside `archive`.
+fn names(archive: &Path, extension: &str, width: usize) -> Option<Vec<String>> {
+    let folder = archive.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let files =
+        fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?.flatten().map(|entry| entry.path());
+    let file = files
+        .filter(|file| file.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension)))
+        .min()?;
+    let mut bytes = Vec::new();
+    fs::File::open(file)
+        .ok()?
+        .take((HEADER_BYTES + (width << 16)) as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    let name = |bytes: &[u8]| {
+        let name: String =
+            bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
+        name.trim().to_owned()
+    };
+    Some(bytes.get(HEADER_BYTES..)?.chunks_exact(width).map(name).collect())
+}

@@ -1,0 +1,13 @@
+//! Tests that drive the built binary. Those marked `ignore` need other programs or the reference
+//! files in `../shared`; `.ci/run` installs the programs and runs them.
+
+mod commands;
+mod engine_loop;
+mod harness;
+mod matches;
+mod page;
+mod recordings;
+mod reference;
+mod samples;
+mod terminal;
+mod transcripts;

@@ -1,0 +1,255 @@
+//! `match` and `report`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{BINARY, Sandbox, eventually};
+
+const MATCH: &str = "match --a depth=3 --b random --hash 1 --seed 7 --pairs 300";
+
+/// The pairs of match files in order, without their times.
+fn pairs(sandbox: &Sandbox, files: &[&str]) -> Vec<Value> {
+    let text: String = files.iter().map(|file| sandbox.read(file)).collect();
+    let mut pairs: Vec<Value> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    pairs
+        .iter_mut()
+        .for_each(|pair| (0..2).for_each(|game| pair["games"][game]["cpu_seconds"] = Value::Null));
+    pairs.sort_by_key(|pair| pair["pair"].as_u64());
+    pairs
+}
+
+#[test]
+fn kills_jobs_and_shards_do_not_change_the_pairs() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.run(&format!("{MATCH} --out whole --jobs 1 --json")).succeeded().last_object();
+    let whole = pairs(&sandbox, &["whole"]);
+    assert!(whole.len() == 300 && summary["score"].as_f64() > Some(0.9));
+    assert_eq!(sandbox.run("report whole --json").succeeded().last_object(), summary);
+
+    for bytes in [1, 9_000, 31_000, 77_000] {
+        let mut child = sandbox.command(&format!("{MATCH} --out killed --jobs 2")).spawn().unwrap();
+        eventually("pairs are written", || {
+            fs::metadata(sandbox.path("killed")).is_ok_and(|file| file.len() >= bytes)
+        });
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
+    sandbox.run(&format!("{MATCH} --out killed --jobs 2")).succeeded();
+    assert!(pairs(&sandbox, &["killed"]) == whole);
+
+    (1..=3).for_each(|shard| {
+        drop(sandbox.run(&format!("{MATCH} --out {shard} --shard {shard}/3")).succeeded())
+    });
+    assert!(pairs(&sandbox, &["1", "2", "3"]) == whole);
+    let merged = sandbox.run("report 3 1 2 --json").succeeded().last_object();
+    assert!(
+        ["pairs", "pentanomial", "interval"].iter().all(|&field| merged[field] == summary[field])
+    );
+}
+
+#[test]
+fn a_line_torn_anywhere_costs_that_pair_only() {
+    let (sandbox, command) =
+        (Sandbox::new(), "match --a depth=1 --b random --hash 1 --pairs 2 --out file");
+    sandbox.run(command).succeeded();
+    let (text, expected) = (sandbox.read("file"), pairs(&sandbox, &["file"]));
+    for length in (text.find('\n').unwrap()..text.len()).step_by(17) {
+        sandbox.write("file", &text[..length]);
+        assert!(
+            sandbox.run("report file --json").succeeded().last_object()["pairs"].as_u64()
+                >= Some(1)
+        );
+        sandbox.run(command).succeeded();
+        assert_eq!(pairs(&sandbox, &["file"]), expected);
+    }
+}
+
+#[test]
+fn other_files_and_settings_are_refused_and_left_alone() {
+    let (sandbox, command) = (Sandbox::new(), "match --b random --hash 1 --pairs 4");
+    sandbox.run(&format!("{command} --a depth=1 --out first")).succeeded();
+    sandbox.run(&format!("{command} --a depth=2 --out second")).succeeded();
+    sandbox
+        .run(&format!("{command} --a depth=1 --out first --seed 1"))
+        .failed_with("the settings differ: seed");
+    sandbox.run("report first second").failed_with("second: line 1: the settings differ: a is");
+    sandbox.run("report first first").failed_with("pair 1 is a duplicate");
+    sandbox.write("notes", "my notes");
+    sandbox
+        .run(&format!("{command} --a depth=1 --out notes"))
+        .failed_with("notes: line 1: this is not a pair");
+    assert_eq!(sandbox.read("notes"), "my notes");
+}
+
+#[test]
+fn the_difference_of_two_matches_has_an_interval() {
+    let sandbox = Sandbox::new();
+    for (a, seed, file) in
+        [("depth=4", 0, "strong"), ("random", 0, "weak"), ("random", 1, "elsewhere")]
+    {
+        sandbox
+            .run(&format!(
+                "match --a {a} --b depth=1 --hash 1 --pairs 30 --seed {seed} --out {file}"
+            ))
+            .succeeded();
+    }
+    for (other, paired) in [("weak", true), ("elsewhere", false)] {
+        let objects = sandbox
+            .run(&format!("report --diff strong {other} --json --confidence 90"))
+            .succeeded()
+            .objects();
+        let [first, second, difference] = &objects[..] else { panic!("{objects:?}") };
+        assert_eq!(
+            difference["difference"],
+            first["score"].as_f64().unwrap() - second["score"].as_f64().unwrap()
+        );
+        assert!(
+            difference["paired"] == paired && difference["interval"][0].as_f64() > Some(0.5),
+            "{difference}"
+        );
+    }
+}
+
+#[test]
+fn a_sequential_test_stops_at_the_same_pair_with_any_number_of_jobs() {
+    let sandbox = Sandbox::new();
+    let run = |flags| {
+        let command = format!(
+            "match --a depth=3 --b depth=1 --hash 1 --pairs 999 --sprt 0,50 --json {flags}"
+        );
+        let summary = sandbox.run(&command).succeeded().last_object();
+        json!([summary["sprt"]["verdict"], summary["pairs"]])
+    };
+    let first = run("--jobs 1 --out file");
+    assert!(first[0] == "passed" && first[1].as_u64() < Some(100), "{first}");
+    assert_eq!([run("--jobs 4"), run("--out file")], [first.clone(), first]);
+}
+
+#[test]
+fn openings_from_a_file_are_used_once_and_games_export() {
+    let (sandbox, command) =
+        (Sandbox::new(), "match --a depth=2 --b depth=2 --openings list --json");
+    sandbox.write("list", format!("f5d6\nF5 D6\n{}\n", crate::harness::FIFTEEN));
+    sandbox.run(&format!("{command} --pairs 3")).failed_with("only 2 distinct openings");
+    let summary =
+        sandbox.run(&format!("{command} --pairs 2 --ggf out.ggf")).succeeded().last_object();
+    assert!(summary["pentanomial"] == json!([0, 0, 2, 0, 0]) && summary["elo_error"].is_null());
+    assert_eq!(
+        sandbox.run("convert out.ggf --to transcript").succeeded().stdout.lines().count(),
+        4
+    );
+}
+
+#[test]
+fn our_own_binary_plays_the_same_games_in_each_dialect() {
+    let sandbox = Sandbox::new();
+    let games = |b: &str| {
+        let run =
+            sandbox.run(&format!("match --a depth=2 --b \"{b}\" --pairs 6 --json")).succeeded();
+        run.objects()[..6]
+            .iter()
+            .map(|pair| [0, 1].map(|game| pair["games"][game]["moves"].clone()))
+            .collect::<Vec<_>>()
+    };
+    let expected = games("level=3");
+    for (protocol, limit) in [("nboard", ",depth=3"), ("gtp", ""), ("ugi", ",depth=3")] {
+        assert_eq!(
+            games(&format!("cmd='{BINARY}' --level 3,protocol={protocol}{limit}")),
+            expected,
+            "{protocol}"
+        );
+        let timed = format!(
+            "match --a depth=1 --b \"cmd='{BINARY}' --depth 3,protocol={protocol},clock=90+1\" --pairs 1 --json"
+        );
+        assert_eq!(sandbox.run(&timed).succeeded().last_object()["forfeits"], json!([0, 0]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod faults {
+    use super::*;
+
+    /// A GTP engine that leaves a child behind, and meets `genmove` with `reaction`.
+    fn faulty(sandbox: &Sandbox, reaction: &str) -> String {
+        let script = format!(
+            "sleep 600 > /dev/null & echo $$ $! >> pids
+            while read command rest; do case $command in genmove) {reaction};; *) printf '=\\n\\n';; esac; done"
+        );
+        sandbox.write("engine.sh", script);
+        "match --a depth=1 --pairs 1 --json --b 'cmd=sh engine.sh,protocol=gtp'".into()
+    }
+
+    fn assert_none_left(sandbox: &Sandbox) {
+        let runs = |pid: &str| {
+            fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
+        };
+        eventually("all processes end", || !sandbox.read("pids").split_whitespace().any(runs));
+    }
+
+    #[test]
+    fn a_faulty_opponent_forfeits_by_name_and_leaves_no_process() {
+        for (reaction, flags, cause) in [
+            ("exit", "", "it has exited"),
+            ("sleep 600", "--timeout 2", "did not answer in time"),
+            ("yes thinking", "--clock 0.5", "lost on time"),
+            (r"printf '= d4\n\n'", "", "an illegal move: d4"),
+            (r"printf '= pass\n\n'", "", "an illegal move: pass"),
+            (r"printf '? no\n\n'", "", "it refused 'genmove"),
+        ] {
+            let sandbox = Sandbox::new();
+            let run = sandbox.run(&format!("{} {flags}", faulty(&sandbox, reaction))).succeeded();
+            assert!(
+                run.stderr.contains("B forfeits") && run.stdout.contains(cause),
+                "{}",
+                run.stderr
+            );
+            assert_eq!(
+                [&run.last_object()["forfeits"], &run.last_object()["score"]],
+                [&json!([0, 2]), &json!(1.0)]
+            );
+            assert_none_left(&sandbox);
+        }
+    }
+
+    #[test]
+    fn a_signal_ends_the_opponents_too() {
+        let sandbox = Sandbox::new();
+        let mut child =
+            sandbox.command(&faulty(&sandbox, "touch asked; sleep 600")).spawn().unwrap();
+        eventually("the engine is asked", || sandbox.path("asked").exists());
+        rustix::process::kill_process(
+            rustix::process::Pid::from_child(&child),
+            rustix::process::Signal::TERM,
+        )
+        .unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert_none_left(&sandbox);
+    }
+
+    #[test]
+    fn an_opponent_that_cannot_start_or_a_full_disk_aborts_the_match() {
+        let (sandbox, command) = (Sandbox::new(), "match --a depth=1 --pairs 1");
+        sandbox
+            .run(&format!("{command} --b cmd=no-such-engine,protocol=ugi"))
+            .failed_with("does not exist");
+        sandbox.run(&format!("{command} --b cmd=true,protocol=ugi")).failed_with("it has exited");
+        sandbox
+            .run(&format!("{command} --b cmd=true,protocol=gtp --depth 3"))
+            .failed_with("GTP can pass on only");
+        sandbox.run(&format!("{command} --b random --out /dev/full")).failed_with("No space left");
+    }
+}
+
+#[test]
+#[ignore = "needs gtp-rhino"]
+fn gtp_rhino_plays_a_match() {
+    let command =
+        "match --a level=4 --b 'cmd=/usr/games/gtp-rhino -l 1,protocol=gtp' --pairs 5 --json";
+    let summary = Sandbox::new().run(command).succeeded().last_object();
+    assert!(
+        summary["forfeits"] == json!([0, 0]) && summary["score"].as_f64() > Some(0.5),
+        "{summary}"
+    );
+}

@@ -1,0 +1,40 @@
+//! Files in each released format version, which every later release must still open.
+
+use crate::harness::{Sandbox, project};
+
+fn sample(name: &str) -> String {
+    format!("'{}'", project("tests/samples/v1").join(name).display())
+}
+
+#[test]
+fn version_1_weights_give_their_values() {
+    let command = format!("solve - --depth 1 --json --weights {}", sample("small.weights"));
+    assert_eq!(
+        Sandbox::new().pipe(&command, "f5d6c3d3c4f4").succeeded().last_object()["score"],
+        1.67
+    );
+}
+
+#[test]
+fn a_version_1_book_gives_its_moves() {
+    let run = Sandbox::new()
+        .pipe(&format!("--book on --book-file {}", sample("small.book")), "move f5\nhint 1\n");
+    assert!(run.stdout.starts_with("book D6 -1.81 0 4\n"), "{}", run.stdout);
+}
+
+#[test]
+fn version_1_games_can_be_trained_on() {
+    let run = Sandbox::new()
+        .run(&format!("train eval {} --epochs 1 --out new", sample("small.games")))
+        .succeeded();
+    assert!(run.stdout.starts_with("5 games: 299 positions"), "{}", run.stdout);
+}
+
+#[test]
+fn a_version_1_match_and_log_are_reported() {
+    let report = |name| {
+        Sandbox::new().run(&format!("report {} --json", sample(name))).succeeded().last_object()
+    };
+    assert_eq!(report("match.jsonl")["pentanomial"], serde_json::json!([0, 0, 0, 0, 3]));
+    assert_eq!(report("reluca-2026-12-25.log")["nodes"], 66);
+}

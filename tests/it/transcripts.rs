@@ -1,0 +1,68 @@
+//! Snapshots of whole conversations, which are also the examples on the pages in `protocol/`.
+//!
+//! `INSTA_UPDATE=always cargo test transcripts` rewrites the snapshots and the pages.
+
+use std::fs;
+
+use crate::harness::{Engine, SMALL_WEIGHTS, Sandbox, project};
+
+fn without_times(line: &str) -> String {
+    let mut words: Vec<String> = line.split(' ').map(String::from).collect();
+    match words[0].as_str() {
+        "info" if words[1] == "depth" => {
+            let at = words.iter().position(|word| word == "time").unwrap();
+            words[at + 1] = "[ms]".into();
+        }
+        "nodestats" => words[2] = "[seconds]".into(),
+        "===" => words[1] = format!("{}/[seconds]", words[1].rsplit_once('/').unwrap().0),
+        _ => {}
+    }
+    words.join(" ").replace(env!("CARGO_PKG_VERSION"), "[version]").trim_end().to_owned()
+}
+
+fn check(dialect: &str, ask: fn(&mut Engine, &str) -> Vec<String>) {
+    let page_path = project(&format!("protocol/{dialect}.md"));
+    let page = fs::read_to_string(&page_path).unwrap();
+    let mut updated = page.clone();
+    for topic in ["session", "endings", "errors"] {
+        let name = format!("{dialect}-{topic}");
+        let sandbox = Sandbox::new();
+        let depth = if dialect == "gtp" { "--level 2" } else { "" };
+        let mut engine =
+            sandbox.start(&format!("--protocol {dialect} --weights '{SMALL_WEIGHTS}' {depth}"));
+        let mut transcript = String::new();
+        for command in fs::read_to_string(project(&format!("protocol/transcripts/{name}.txt")))
+            .unwrap()
+            .lines()
+        {
+            transcript += &format!("> {command}\n");
+            transcript
+                .extend(ask(&mut engine, command).iter().map(|line| without_times(line) + "\n"));
+        }
+        insta::assert_snapshot!(name.as_str(), transcript);
+
+        let opening = format!("<!-- transcripts/{name}.txt -->\n```text\n");
+        let start = updated.find(&opening).expect("the page shows each transcript") + opening.len();
+        updated.replace_range(start..start + updated[start..].find("```").unwrap(), &transcript);
+    }
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        fs::write(page_path, updated).unwrap();
+    } else {
+        assert!(page == updated, "protocol/{dialect}.md differs from the snapshots");
+    }
+}
+
+#[test]
+fn nboard() {
+    check("nboard", Engine::nboard);
+}
+
+#[test]
+fn gtp() {
+    check("gtp", Engine::gtp);
+}
+
+#[test]
+fn ugi() {
+    check("ugi", Engine::ugi);
+}
