@@ -39,7 +39,9 @@ def parse_arguments() -> argparse.Namespace:
 def seconds(command: list[str], folder: Path) -> float:
     began = time.perf_counter()
     try:
-        run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+        run = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error}")
     if run.returncode != 0:

@@ -5,6 +5,7 @@ mod book;
 mod cli;
 mod cpu;
 mod engine;
+mod files;
 mod games;
 mod jobs;
 mod learn;
@@ -27,6 +28,8 @@ fn main() -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    cli::tell(&format!("error: {error:#}"));
+    if !error.is::<cli::AlreadyReported>() {
+        cli::tell(&format!("error: {error:#}"));
+    }
     ExitCode::FAILURE
 }

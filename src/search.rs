@@ -7,8 +7,11 @@ use std::time::Duration;
 
 /// Values are in hundredths of a disc.
 pub const DISC: i32 = 100;
+/// The value of a wipe-out.
+pub const WIN: i32 = 64 * DISC;
 
-/// The stack of a thread that searches: room for the deepest line, with a pass and a split point at every ply.
+/// The stack of a thread that searches: room for the deepest line, with a pass and a split point at
+/// every ply.
 pub const STACK_BYTES: usize = 16 << 20;
 
 /// When a search ends. The first limit reached ends it, but depth 1 always finishes.

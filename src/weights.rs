@@ -11,7 +11,7 @@
 //! The payload follows. Numbers are little-endian.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -29,7 +29,12 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn seal(&self, payload: &[u8]) -> Vec<u8> {
+    /// Replaces the file in one step.
+    pub fn save(&self, path: &Path, payload: &[u8]) -> Result<()> {
+        crate::files::save(path, &self.seal(payload))
+    }
+
+    fn seal(&self, payload: &[u8]) -> Vec<u8> {
         let length = (payload.len() as u64).to_le_bytes();
         let checksum = crc32fast::hash(payload).to_le_bytes();
         [MAGIC.as_slice(), &self.tag, &self.version.to_le_bytes(), &length, &checksum, payload]
@@ -115,22 +120,6 @@ pub fn load<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T
         decode(&file)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Replaces a file in one step: a reader, or a crash, sees the old content or the new.
-pub fn save(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Created by hand so that it gets the user's usual permissions.
-        let mut draft = tempfile::Builder::new().make_in(folder, |at| fs::File::create_new(at))?;
-        draft.write_all(content)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(test)]

@@ -65,7 +65,8 @@ impl Moments {
         )
     }
 
-    /// Bounds for the true mean of samples between `least` and `most`, each wrong with chance `risk`.
+    /// Bounds for the true mean of samples between `least` and `most`, each wrong with chance
+    /// `risk`.
     ///
     /// They always leave room for an outcome too rare to have been seen yet, so even equal samples
     /// get an interval with a width.

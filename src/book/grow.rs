@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 use super::{Book, Consultant, Page};
 use crate::games::othello::{Board, Color, History, Move, Position, squares};
 use crate::pvs::{Pvs, Query};
-use crate::search::{DISC, Limits};
+use crate::search::{DISC, Limits, Line};
 
 /// How many of a position's best moves get the full search.
 const DEEP_LINES: usize = 3;
@@ -25,7 +25,7 @@ impl Book {
         // The full search has shown that the other moves are no better than its last.
         let ceiling = best.lines.last().map_or(0, |line| line.score.value() - 1);
         let value = |square| {
-            let found = |lines: &[crate::search::Line<Move>]| {
+            let found = |lines: &[Line<Move>]| {
                 lines
                     .iter()
                     .find(|line| line.moves[0] == Move::Place(square))

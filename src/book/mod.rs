@@ -14,11 +14,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::games::othello::{Board, Move, Position, Square, Symmetry, squares};
-use crate::search::DISC;
+use crate::search::{DISC, WIN};
 use crate::weights::{self, Format};
 
 const FORMAT: Format = Format { name: "book", tag: *b"BOOK", version: 1 };
-const WIN: i32 = 64 * DISC;
 
 /// What the searches of one position found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +68,7 @@ impl Book {
             payload.extend(page.games.to_le_bytes());
             weights::append(&mut payload, &page.values);
         }
-        weights::save(path, &FORMAT.seal(&payload))
+        FORMAT.save(path, &payload)
     }
 
     fn decode(file: &[u8]) -> Result<Self> {

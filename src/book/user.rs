@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Book;
+use crate::files::folder_of;
 
 pub fn default_path() -> Result<PathBuf> {
     let folder = dirs::data_dir().context("there is no data folder; name a file with user-book")?;
@@ -14,12 +15,12 @@ pub fn default_path() -> Result<PathBuf> {
 
 /// Merges `lesson` into the file. If that is damaged, it is left as it is.
 pub fn add(path: &Path, lesson: Book) -> Result<Book> {
-    // A link to the book must stay a link.
+    // Engines that reach the book through different links must share one lock.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     // The book itself cannot carry the lock, since saving replaces it.
     let lock_path = path.with_added_extension("lock");
     let lock = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        fs::create_dir_all(folder_of(path))?;
         File::create(&lock_path).and_then(|file| file.lock().map(|()| file))
     };
     let _lock = lock().with_context(|| format!("cannot lock {}", lock_path.display()))?;

@@ -4,17 +4,18 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::batch::Tally;
 use super::{Jobs, progress};
 use crate::engine::options::Options;
+use crate::files::Draft;
 use crate::pvs::Pvs;
 use crate::records::{self, Entry, Reader, Record};
 use crate::review::page::Page;
 use crate::review::{self, Review, report};
 use crate::search::StopFlag;
-use crate::{jobs, weights};
+use crate::{files, jobs};
 
 const DEFAULT_LEVEL: u32 = 12;
 
@@ -84,12 +85,16 @@ fn parts(entry: Entry) -> Vec<Result<Part>> {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let (settings, limits) = (options.settings()?, options.limits_or_level(DEFAULT_LEVEL));
-    args.html
-        .iter()
-        .try_for_each(|html| super::refuse_overwriting(html, std::slice::from_ref(&args.file)))?;
+    if let Some(html) = &args.html {
+        super::refuse_overwriting(html, std::slice::from_ref(&args.file))?;
+        // A place that cannot be written is found out before the work, and not after it.
+        Draft::new(html)?;
+    }
+    let mut read = 0;
     let last = args.games.iter().map(|range| *range.end()).max().unwrap_or(u64::MAX);
     let games = open(&args.file)?
         .take_while(|entry| entry.number <= last)
+        .inspect(|entry| read = entry.number)
         .filter(|entry| args.wants(entry));
     let judge = |pvs: &mut Pvs, part: Result<Part>, stop: &StopFlag| {
         Ok(part.map(|part| {
@@ -132,7 +137,11 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     )?;
     bar.finish_and_clear();
     if let Some(path) = args.html.as_ref().filter(|_| !page.is_empty()) {
-        weights::save(path, page.html().as_bytes())?;
+        files::save(path, page.html().as_bytes())?;
+    }
+    let missing = args.games.iter().map(|range| *range.start()).find(|&first| first > read);
+    if let Some(number) = missing {
+        tally.report(&anyhow!("there is no game {number}: the file has {read}"));
     }
     ensure!(!tally.is_empty(), "no game in {} fits --games and --player", args.file.display());
     tally.finish()

@@ -1,8 +1,22 @@
 //! The rule for every command that works through a file: one bad item does not cost the others.
 
+use std::fmt;
+
 use anyhow::{Error, Result, ensure};
 
 use crate::records::Unsupported;
+
+/// The only item failed, so there is nothing to add to its message.
+#[derive(Debug)]
+pub struct AlreadyReported;
+
+impl fmt::Display for AlreadyReported {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("the only item failed")
+    }
+}
+
+impl std::error::Error for AlreadyReported {}
 
 #[derive(Default)]
 pub struct Tally {
@@ -29,6 +43,9 @@ impl Tally {
 
     /// Games of other kinds are no failure, unless there was nothing else.
     pub fn finish(self) -> Result<()> {
+        if self.done == 0 && self.failed + self.skipped == 1 {
+            return Err(AlreadyReported.into());
+        }
         ensure!(self.failed == 0, "{} failed, {} done", self.failed, self.done);
         ensure!(self.done > 0 || self.skipped == 0, "every game was skipped");
         Ok(())

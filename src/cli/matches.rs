@@ -145,5 +145,6 @@ pub fn run(args: Args, options: &Options, mut flags: Vec<(String, String)>) -> R
         },
     )?;
     bar.finish_and_clear();
+    export.finish()?;
     args.statistics.print(&summary)
 }

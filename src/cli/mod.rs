@@ -12,6 +12,7 @@ mod batch;
 mod bench;
 mod book;
 mod compare;
+mod completions;
 mod convert;
 mod engine;
 mod flags;
@@ -31,16 +32,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+pub use batch::AlreadyReported;
+
 use crate::engine::options::Options;
-use crate::{jobs, text};
+use crate::{files, jobs, text};
 
 #[derive(Parser)]
-#[command(version, about, max_term_width = 100)]
+#[command(about, max_term_width = 100)]
 #[command(after_help = "Without a command, Reluca is an engine on stdin and stdout:
   printf 'position startpos moves f5 d6\\ngo depth 12\\n' | reluca")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Print the version, the CPU path and the weights
+    #[arg(short = 'V', long)]
+    version: bool,
     #[command(flatten)]
     engine: engine::Args,
 }
@@ -59,6 +65,24 @@ enum Command {
     Book(book::Args),
     Selfplay(selfplay::Args),
     Train(train::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    /// The options before any flag is applied.
+    fn defaults(&self) -> Options {
+        let usual = Options::default();
+        match self {
+            Self::Play(_) => Options { book: true, ..usual },
+            Self::Selfplay(_) => Options { endgame: selfplay::DEFAULT_ENDGAME, ..usual },
+            Self::Train(_) => Options { endgame: train::DEFAULT_ENDGAME, ..usual },
+            _ => usual,
+        }
+    }
+}
+
+fn definition() -> clap::Command {
+    Cli::command().args(flags::option_flags())
 }
 
 #[derive(clap::Args)]
@@ -76,13 +100,16 @@ impl Jobs {
 }
 
 pub fn run() -> Result<()> {
-    let matches = Cli::command().args(flags::option_flags()).get_matches();
+    let matches = definition().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
     let flags = flags::given(&matches);
-    let book = matches!(cli.command, Some(Command::Play(_)));
-    let mut options = Options { book, ..Options::default() };
+    let mut options = cli.command.as_ref().map(Command::defaults).unwrap_or_default();
     flags.iter().try_for_each(|(name, value)| options.set(name, value))?;
     let options = &options;
+    if cli.version {
+        let (cpu, weights) = (options.cpu.name(), options.settings()?.weights.id());
+        return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
+    }
     let Some(command) = cli.command else { return engine::run(&cli.engine, options) };
     match command {
         Command::Play(args) => play::run(args, options),
@@ -97,6 +124,7 @@ pub fn run() -> Result<()> {
         Command::Perft(args) => perft::run(args, options),
         Command::Selfplay(args) => selfplay::run(args, options),
         Command::Train(args) => train::run(args, options),
+        Command::Completions(args) => completions::run(args, definition()),
     }
 }
 
@@ -107,8 +135,25 @@ pub fn tell(message: &str) {
 }
 
 fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let clash = inputs.iter().any(|input| real(input) == real(output));
+    let clash = inputs.iter().any(|input| files::are_same(input, output));
     ensure!(!clash, "{} is also an input, and would be lost", output.display());
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_examples_in_the_help_are_accepted() {
+        definition().debug_assert();
+        for command in definition().get_subcommands() {
+            let help = command.get_after_help().expect("every command has an example").to_string();
+            for example in help.lines().filter_map(|line| line.split_once("reluca ")) {
+                let words = shlex::split(example.1.split(" > ").next().unwrap()).unwrap();
+                let parsed = definition().no_binary_name(true).try_get_matches_from(words);
+                assert!(parsed.is_ok(), "{example:?}");
+            }
+        }
+    }
 }

@@ -78,6 +78,7 @@ pub fn run(args: Args) -> Result<()> {
         return say!("{}", if args.statistics.json { digest.json_lines() } else { digest.text() });
     }
     ensure!(summaries.iter().all(|summary| summary.pairs() > 0), "there are no pairs to report");
+    export.finish()?;
     summaries.iter().try_for_each(|summary| args.statistics.print(summary))?;
     match summaries.as_slice() {
         [first, second] if args.statistics.json => {

@@ -10,7 +10,7 @@ use crate::jobs::Shard;
 use crate::learn::selfplay::SelfPlay;
 
 const DEFAULT_DEPTH: u32 = 4;
-const DEFAULT_ENDGAME: u32 = 14;
+pub const DEFAULT_ENDGAME: u32 = 14;
 
 /// Play training games; running it again resumes
 #[derive(clap::Args)]
@@ -35,9 +35,6 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut limits = options.limits();
     if !limits.is_bounded() {
         limits.depth = Some(DEFAULT_DEPTH);
-    }
-    if limits.endgame == 0 {
-        limits.endgame = DEFAULT_ENDGAME;
     }
     let selfplay =
         SelfPlay { settings: options.settings()?, limits, seed: options.seed.unwrap_or(0) };

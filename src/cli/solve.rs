@@ -13,7 +13,7 @@ use crate::games::othello::Move;
 use crate::jobs;
 use crate::pvs::{Goal, Pvs, Query};
 use crate::records::{Entry, Reader};
-use crate::search::{DISC, Outcome, Score, StopFlag};
+use crate::search::{DISC, Line, Outcome, Score, StopFlag};
 
 /// Solve positions: exactly, unless a limit is given
 #[derive(clap::Args)]
@@ -168,7 +168,8 @@ impl Solved {
             object["thread_nodes"] = self.thread_nodes.clone().into();
         }
         if lines.len() > 1 {
-            let line = |line: &crate::search::Line<Move>| json!({ "score": discs(line.score), "pv": names(&line.moves) });
+            let line =
+                |line: &Line<Move>| json!({ "score": discs(line.score), "pv": names(&line.moves) });
             object["lines"] = lines.iter().map(line).collect();
         }
         if let Some(expected) = self.expected() {

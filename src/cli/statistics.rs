@@ -1,7 +1,7 @@
 //! What `match` and `report` share: how a match is summed up and exported.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::arena::ledger::{Conditions, Ending, Pair};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
+use crate::files::Draft;
 use crate::records::{Format, Reader};
 
 #[derive(clap::Args)]
@@ -66,17 +67,26 @@ impl Args {
     pub fn export(&self, sources: &[PathBuf]) -> Result<Export> {
         let Some(path) = &self.ggf else { return Ok(Export(None)) };
         super::refuse_overwriting(path, sources)?;
-        let file =
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Export(Some((BufWriter::new(file), path.clone()))))
+        let mut first = Vec::new();
+        if path.is_file() {
+            File::open(path)?.take(1).read_to_end(&mut first)?;
+        }
+        // It is easy to leave the name out, so that a match file takes its place.
+        ensure!(first != b"{", "{} is not a GGF file, and would be lost", path.display());
+        Ok(Export(Some(Draft::new(path)?)))
     }
 }
 
-pub struct Export(Option<(BufWriter<File>, PathBuf)>);
+/// The GGF file changes only if the whole command succeeds.
+pub struct Export(Option<Draft>);
 
 impl Export {
+    pub fn finish(self) -> Result<()> {
+        self.0.map_or(Ok(()), Draft::commit)
+    }
+
     pub fn add(&mut self, pair: &Pair) -> Result<()> {
-        let Some((file, path)) = &mut self.0 else { return Ok(()) };
+        let Some(draft) = &mut self.0 else { return Ok(()) };
         let mut players = [pair.settings.a.clone(), pair.settings.b.clone()];
         for (game, sign) in pair.games.iter().zip([1, -1]) {
             let entry = Reader::from_bytes("its moves", game.moves.as_str())?
@@ -88,9 +98,7 @@ impl Export {
             if matches!(game.ending, Ending::Forfeit(_)) {
                 record.stated_result = Some(sign * 64 * (game.half_points() as i32 - 1));
             }
-            let written =
-                writeln!(file, "{}", Format::Ggf.write(&record)).and_then(|()| file.flush());
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            draft.write((Format::Ggf.write(&record) + "\n").as_bytes())?;
             players.reverse();
         }
         Ok(())

@@ -17,6 +17,10 @@ use crate::pvs::probcut::ErrorModel;
 use crate::random;
 use crate::search::Limits;
 
+/// For measuring ProbCut's errors.
+const DEFAULT_DEPTH: u32 = 10;
+pub const DEFAULT_ENDGAME: u32 = 21;
+
 /// Make weights from self-play games
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -36,7 +40,7 @@ enum Part {
     },
     /// Fit the evaluation; ProbCut's errors are copied from --weights
     Eval(EvalArgs),
-    /// Measure ProbCut's errors for --weights, to --depth (10) and from --endgame (22)
+    /// Measure ProbCut's errors for --weights, to --depth (10) and from --endgame (21)
     Probcut(ProbcutArgs),
 }
 
@@ -125,8 +129,8 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
         }
         Ok(())
     })?;
-    let endgame = if options.endgame == 0 { 22 } else { options.endgame };
-    let limits = Limits { endgame, ..Limits::to_depth(options.depth.unwrap_or(10)) };
+    let endgame = options.endgame;
+    let limits = Limits { endgame, ..Limits::to_depth(options.depth.unwrap_or(DEFAULT_DEPTH)) };
     let bar = progress::bar(boards.len() as u64, "positions");
     let errors =
         errors::fit(&settings, &boards, limits, args.jobs.count(options.threads), || bar.inc(1))?;

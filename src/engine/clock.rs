@@ -9,7 +9,8 @@ use crate::search::TimeBudget;
 const LAG: f64 = 0.06;
 const LAG_PER_MOVE: f64 = 0.002;
 const LAG_SHARE: f64 = 0.02;
-/// A typical solve of 20 empty squares takes this many seconds, and each further one multiplies that.
+/// A typical solve of 20 empty squares takes this many seconds, and each further one multiplies
+/// that.
 const SOLVE_20_SECONDS: f64 = 0.1;
 const SOLVE_GROWTH: f64 = 2.3;
 /// The solve and the few real searches after it get the time of this many moves.

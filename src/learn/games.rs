@@ -92,7 +92,7 @@ impl Batch {
                 payload.extend(turn.value.to_le_bytes());
             }
         }
-        weights::save(path, &FORMAT.seal(&payload))
+        FORMAT.save(path, &payload)
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -61,7 +61,8 @@ fn date_of(path: &Path) -> Option<NaiveDate> {
 /// One write in append mode, which the system does not interleave with those of other engines.
 fn append_line(mut file: File, line: &str) -> io::Result<()> {
     // A full disk may have left half a line, which must not swallow this one. Only under the lock
-    // can that be told from a line that is just being written; a stuck engine's lock is not awaited.
+    // can that be told from a line that is just being written; a stuck engine's lock is not
+    // awaited.
     let mut last = [b'\n'];
     if try_lock_briefly(&file) && file.seek(SeekFrom::End(-1)).is_ok() {
         file.read_exact(&mut last)?;

@@ -201,9 +201,14 @@ impl Gtp {
 
     fn set_time_left(&mut self, color: &str, time: &str, moves: &str) -> Result<()> {
         let (color, left) = (color.parse::<Color>()?, seconds(time)?.saturating_sub(ROUNDING));
-        let moves_to_go = Some(move_count(moves)?).filter(|&moves| moves > 0);
-        self.clocks[color as usize] =
-            Some(Clock { left, moves_to_go, ..self.full_clock.unwrap_or_default() });
+        let full = self.full_clock.unwrap_or_default();
+        let moves_to_go = match (move_count(moves)?, full.overtime) {
+            // Without a main time, any time that is left belongs to a period.
+            (0, Some(overtime)) if full.left.is_zero() && !left.is_zero() => Some(overtime.moves),
+            (0, _) => None,
+            (moves, _) => Some(moves),
+        };
+        self.clocks[color as usize] = Some(Clock { left, moves_to_go, ..full });
         Ok(())
     }
 }
@@ -266,7 +271,8 @@ fn move_count(text: &str) -> Result<u32> {
     Ok(whole_number(text, 0, i32::MAX.into())? as u32)
 }
 
-/// With no number of moves, the period is an increment, or the time for each move if it is all there is.
+/// With no number of moves, the period is an increment, or the time for each move if it is all
+/// there is.
 fn parse_time_settings(main: &str, period: &str, moves: &str) -> Result<Option<Clock>> {
     let (main, period, moves) = (seconds(main)?, seconds(period)?, move_count(moves)?);
     Ok(match (main.is_zero(), period.is_zero(), moves) {
@@ -291,4 +297,28 @@ fn load(arguments: &str) -> Result<History> {
         Reader::open(Path::new(file))?.next().context("there is no game")?.into_record()?.history;
     game.truncate(before.saturating_sub(1));
     Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_never_gets_more_time_than_the_client_allows() {
+        for (settings, left, allowed) in [
+            (["0", "2", "0"], ["2", "0"], 2),
+            (["0", "2", "1"], ["2", "1"], 2),
+            (["0", "2", "1"], ["0", "0"], 2),
+            (["60", "30", "5"], ["4", "1"], 4),
+            (["60", "2", "0"], ["1", "0"], 1),
+            (["300", "0", "0"], ["3", "0"], 3),
+        ] {
+            let full_clock = parse_time_settings(settings[0], settings[1], settings[2]).unwrap();
+            let mut gtp = Gtp { full_clock, ..Gtp::default() };
+            gtp.set_time_left("b", left[0], left[1]).unwrap();
+            let longest =
+                (1..=60).map(|empties| gtp.clocks[0].unwrap().budget(empties).maximum).max();
+            assert!(longest < Some(Duration::from_secs(allowed)), "{settings:?} {left:?}");
+        }
+    }
 }

@@ -44,7 +44,8 @@ impl Entry {
     }
 }
 
-/// Stops, ready checks and refusals are counted rather than queued, so no flood of them takes memory.
+/// Stops, ready checks and refusals are counted rather than queued, so no flood of them takes
+/// memory.
 struct Queue {
     entries: VecDeque<Entry>,
     bytes: usize,

@@ -67,6 +67,8 @@ struct Running {
     /// The place of its command in the input.
     sequence: u64,
     ends_by_itself: bool,
+    /// Clients use `isready` to wait for a setting, so it overtakes only a search.
+    is_search: bool,
 }
 
 struct EngineLoop<'a> {
@@ -93,7 +95,7 @@ impl EngineLoop<'_> {
                 if self.inbox.should_stop(running.sequence, running.ends_by_itself) {
                     // `readyok` waits now, so that it follows the stopped search's move.
                     self.worker.stop();
-                } else if self.inbox.take_ready_check() {
+                } else if running.is_search && self.inbox.take_ready_check() {
                     self.output.line("readyok");
                     continue;
                 }
@@ -151,7 +153,8 @@ impl EngineLoop<'_> {
     fn start(&mut self, sequence: u64, request: Request) -> Result<()> {
         let ends_by_itself =
             !matches!(request, Request::Search { limits, .. } if !limits.is_bounded());
-        self.running = Some(Running { sequence, ends_by_itself });
+        let is_search = matches!(request, Request::Search { .. });
+        self.running = Some(Running { sequence, ends_by_itself, is_search });
         self.worker.send(request, self.inbox.should_stop(sequence, ends_by_itself))
     }
 

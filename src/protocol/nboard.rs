@@ -74,8 +74,12 @@ impl Dialect for Nboard {
                 }));
             }
             "quit" => {}
-            // Version 1 sends moves without the word.
-            _ if ggf::parse_move(line).is_ok() => self.play(line, session)?,
+            // Version 1 sends moves without the word. A garbled one is no unknown command.
+            _ if ggf::parse_move(line).is_ok()
+                || matches!(word.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]) =>
+            {
+                self.play(line, session)?
+            }
             _ => return Err(Unknown.into()),
         }
         Ok(None)

@@ -112,6 +112,18 @@ fn the_first_known_command_picks_the_dialect() {
 }
 
 #[test]
+fn isready_waits_for_a_setting() {
+    let output = session(Protocol::Auto, "setoption name weights value missing\nisready".into());
+    assert!(output.starts_with("info string error") && output.ends_with("readyok\n"), "{output}");
+}
+
+#[test]
+fn a_garbled_bare_move_is_not_ignored() {
+    let output = session(Protocol::Auto, "nboard 1\nF5\nD9\ngo".into());
+    assert!(output.contains("'D9' is not a move") && !output.contains("==="), "{output}");
+}
+
+#[test]
 fn an_overlong_line_is_refused_and_the_position_distrusted() {
     let input = format!(
         "isready\nposition startpos {}\ngo\nuginewgame\nquery p1turn",

@@ -136,7 +136,8 @@ fn go(text: &str, session: &Session) -> Result<Request> {
         };
         match word.as_str() {
             "infinite" => infinite = true,
-            "depth" | "nodes" | "movetime" => options.set(&word, &value()?)?,
+            "depth" | "nodes" => options.set(&word, &value()?)?,
+            "movetime" => options.movetime = Some(time(value()?)?),
             "p1time" | "p2time" => times[player] = Some(time(value()?)?),
             "p1inc" | "p2inc" => increments[player] = time(value()?)?,
             "movestogo" => {

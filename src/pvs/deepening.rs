@@ -12,7 +12,8 @@ use super::{Goal, INFINITY, Query, Settings};
 use crate::games::othello::{Move, Square, squares};
 use crate::search::{DISC, Iteration, Line, Outcome, Reach, Score};
 
-/// Midgame iterations stop this far from the end. Deeper ones would cost more than they save a solve.
+/// Midgame iterations stop this far from the end. Deeper ones would cost more than they save a
+/// solve.
 const UNPREPARED_EMPTIES: u32 = 14;
 /// The selective solves that come before the proof, each from this many empty squares.
 const REHEARSALS: [(Certainty, u32); 3] =

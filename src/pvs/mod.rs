@@ -31,9 +31,10 @@ pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
-use crate::search::{DISC, Iteration, Limits, Line, Outcome, Reach, STACK_BYTES, Score, StopFlag};
+use crate::search::{
+    DISC, Iteration, Limits, Line, Outcome, Reach, STACK_BYTES, Score, StopFlag, WIN,
+};
 
-const WIN: i32 = 64 * DISC;
 /// Beyond any value.
 const INFINITY: i32 = WIN + DISC;
 

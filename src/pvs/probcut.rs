@@ -1,10 +1,11 @@
-//! Multi-ProbCut: when a shallow search lands far enough outside the window, the deep one is skipped.
+//! Multi-ProbCut: when a shallow search lands far enough outside the window, the deep one is
+//! skipped.
 
 use anyhow::Result;
 
-use super::WIN;
 use super::eval::EvalKernels;
 use super::searcher::{Expect, Node, Searched, Searcher};
+use crate::search::WIN;
 use crate::weights::{self, Payload};
 
 /// How sure a shallow search must be before it stands for a deep one.
@@ -32,7 +33,8 @@ impl Certainty {
 
 /// The static value cuts without a probe when it is this far out, in percent of its own margin.
 const STATIC_MARGIN_PERCENT: i32 = 160;
-/// A probe is worth its cost only if the static value leans its way, by this percentage of the margin.
+/// A probe is worth its cost only if the static value leans its way, by this percentage of the
+/// margin.
 const LEAN_PERCENT: i32 = 10;
 
 /// Phases of the error model are this many empty squares wide.
@@ -99,7 +101,8 @@ fn probe_depth(depth: u32, empties: u32) -> u32 {
 }
 
 impl<K: EvalKernels> Searcher<'_, K> {
-    /// A bound on the right side of `beta`, if the static `estimate` or a shallow search makes one likely enough.
+    /// A bound on the right side of `beta`, if the static `estimate` or a shallow search makes one
+    /// likely enough.
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,

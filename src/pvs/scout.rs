@@ -3,16 +3,16 @@
 //! Each function answers "is the value at least `beta`?" with a bound: a lower one if it is, an
 //! upper one if it is not. A position is counted by the function that moves into it.
 
+use super::INFINITY;
 use super::endgame::{self, stability_bound};
 use super::eval::EvalKernels;
 use super::ordering::{Candidate, HISTORY_DEPTH, MoveList};
 use super::probcut::Certainty;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, Entry};
-use super::{INFINITY, WIN};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
-use crate::search::DISC;
+use crate::search::{DISC, WIN};
 
 /// From this depth on, the children's entries are worth their cache misses.
 const LOOK_AHEAD_DEPTH: u32 = 12;
@@ -205,13 +205,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return self.split(node, list, depth, beta, best);
             }
             let Some(candidate) = list.take_best() else { return Ok(best) };
-            let value = self.scout_move(
-                node,
-                candidate,
-                depth,
-                beta,
-                if failed == 0 { expect } else { Expect::All },
-            )?;
+            let expect = if failed == 0 { expect } else { Expect::All };
+            let value = self.scout_move(node, candidate, depth, beta, expect)?;
             best.consider(value, candidate);
             if depth <= HISTORY_DEPTH {
                 self.memory.history.record(node.empties, candidate.square, value - beta);

@@ -1,8 +1,8 @@
 //! Parallel search: young brothers wait, and idle threads take work from busy ones.
 //!
-//! Once its eldest move has failed, a deep node offers the rest as a [`SplitPoint`]. Only null-window
-//! searches are shared, so there is no window to pass around: the first move to reach beta ends the
-//! split point, and with it all the work below.
+//! Once its eldest move has failed, a deep node offers the rest as a [`SplitPoint`]. Only
+//! null-window searches are shared, so there is no window to pass around: the first move to reach
+//! beta ends the split point, and with it all the work below.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -19,7 +19,8 @@ use crate::cpu::enter;
 /// Smaller trees are searched in less time than it takes to hand them over.
 const MIN_SOLVING_DEPTH: u32 = 14;
 const MIN_MIDGAME_DEPTH: u32 = 6;
-/// Where one move is expected to cut, helpers would mostly work in vain until this many have failed.
+/// Where one move is expected to cut, helpers would mostly work in vain until this many have
+/// failed.
 const FAILURES_AT_CUT_NODE: u32 = 3;
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
 const SPINS: u32 = 2000;

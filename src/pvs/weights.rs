@@ -36,7 +36,7 @@ impl Weights {
         let mut payload = Vec::new();
         errors.encode(&mut payload);
         network.encode(&mut payload);
-        weights::save(path, &FORMAT.seal(&payload))
+        FORMAT.save(path, &payload)
     }
 
     /// Names the content.

@@ -1,10 +1,12 @@
 //! Formats with one item a line: transcripts, board strings and OBF problems.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Record;
 use super::source::{Source, narrowed};
 use crate::games::othello::{History, Move, Position};
+
+const CELLS: &str = "-._*@XOWBxowb";
 
 #[derive(Debug, PartialEq)]
 enum Token {
@@ -17,7 +19,7 @@ enum Token {
 
 fn tokens(text: &str) -> Vec<Token> {
     let is_separator = |c: char| c.is_whitespace() || ".,:;)\"!?\u{2026}".contains(c);
-    let lowered = text.split(['%', '#']).next().unwrap_or_default().to_ascii_lowercase();
+    let lowered = without_comment(text).to_ascii_lowercase();
     let (mut rest, mut tokens) = (lowered.trim_start_matches(is_separator), Vec::new());
     while !rest.is_empty() {
         let digits = rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit()).len();
@@ -67,55 +69,94 @@ pub fn begins_with_move(text: &str) -> bool {
 /// Whether a line is meant as a board, be it a faulty one.
 fn is_board(text: &str) -> bool {
     let board = text.split([';', '%', '#']).next().unwrap_or_default();
-    let cells = board.chars().filter(|&c| "-._*@XOWBxowb012".contains(c)).count();
+    let cells = board.chars().filter(|&c| CELLS.contains(c) || "012".contains(c)).count();
     let glyphs = board.chars().filter(|c| !c.is_whitespace()).count();
     cells >= 24 && 2 * cells > glyphs && !begins_with_move(board)
 }
 
-/// Whether a line is prose: not a board, and not a row of squares with a fault at its start.
+/// Whether a line is prose: not a board, and without two squares in a row, be they faulty ones.
 pub fn is_title(text: &str) -> bool {
-    let is_square = |pair: &&[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
-    !is_board(text)
-        && !begins_with_move(text)
-        && text.as_bytes().windows(2).filter(is_square).count() < 3
+    let glyphs: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let is_square = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
+    let has_moves = glyphs.windows(4).any(|four| four.chunks(2).all(is_square));
+    !(is_board(text) || is_row(text) || begins_with_move(text) || has_moves)
 }
 
-/// Reads the item that `line` begins. Only a numbered list of moves goes on in `source`.
+/// Whether a line is one row of a board that is written as a diagram.
+fn is_row(text: &str) -> bool {
+    let glyphs = || text.chars().filter(|c| !c.is_whitespace());
+    glyphs().count() == 8 && glyphs().all(|glyph| CELLS.contains(glyph))
+}
+
+/// Reads the item that `line` begins. Only a diagram or a numbered list goes on in `source`.
 pub fn read(mut line: String, source: &mut Source) -> Result<Record> {
+    if is_row(&line) {
+        for _ in 1..7 {
+            extend(&mut line, source, |_, next| is_row(next));
+        }
+        // The mover follows the last row, on its line or on the next.
+        let completes = |so_far: &str, next: &str| read_board(&format!("{so_far} {next}")).is_ok();
+        if !extend(&mut line, source, completes) {
+            extend(&mut line, source, |_, next| is_row(next));
+            extend(&mut line, source, completes);
+        }
+        return read_board(&line);
+    }
     if is_board(&line) {
         return read_board(&line);
     }
-    while let Some(expected) = next_number(&line) {
-        let gap = source.take_run(char::is_whitespace);
-        let next = source.take_run(|character| character != '\n');
-        if tokens(&narrowed(&next)).first() != Some(&Token::Number(expected)) {
-            source.unread(&(gap + &next));
-            break;
-        }
-        line = format!("{line} {}", narrowed(&next));
-    }
-    let mut record = Record::default();
-    play_moves(&mut record, &line)?;
-    if record.history.plies().is_empty() {
-        return Err(anyhow!("'{line:.40}' is not a game or a position"));
-    }
+    while last_number(&line).is_some() && extend(&mut line, source, continues_list) {}
+    let record = read_moves(&line)?;
+    ensure!(!record.history.plies().is_empty(), "'{line:.40}' is not a game or a position");
     Ok(record)
 }
 
-/// The number that would continue `text`, if that numbers its moves or pairs from 1.
-fn next_number(text: &str) -> Option<u32> {
+fn read_moves(text: &str) -> Result<Record> {
+    let mut record = Record::default();
+    play_moves(&mut record, text).map(|()| record)
+}
+
+/// Adds the next line that is not blank to `text`, if it `belongs` there.
+fn extend(text: &mut String, source: &mut Source, belongs: impl Fn(&str, &str) -> bool) -> bool {
+    let gap = source.take_run(char::is_whitespace);
+    let next = source.take_run(|character| character != '\n');
+    let taken = belongs(without_comment(text), &narrowed(&next));
+    if taken {
+        *text = format!("{} {}", without_comment(text), narrowed(&next));
+    } else {
+        source.unread(&(gap + &next));
+    }
+    taken
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split(['%', '#']).next().unwrap_or_default()
+}
+
+/// The last number in `text`, if that numbers its moves or pairs from 1.
+fn last_number(text: &str) -> Option<u32> {
     let tokens = tokens(text);
-    let mut numbers =
-        tokens.iter().filter_map(|t| if let Token::Number(n) = t { Some(*n) } else { None });
-    let count = numbers.clone().count();
+    let number =
+        |token: &Token| if let Token::Number(number) = *token { Some(number) } else { None };
+    let numbers: Vec<u32> = tokens.iter().filter_map(number).collect();
     // A number before a whole game counts games.
-    let counts_moves = tokens.first() == Some(&Token::Number(1)) && tokens.len() <= 3 * count;
-    numbers.next_back().filter(|_| counts_moves && count < 200).map(|last| last + 1)
+    let counts_moves =
+        tokens.first() == Some(&Token::Number(1)) && tokens.len() <= 3 * numbers.len();
+    numbers.last().copied().filter(|_| counts_moves && numbers.len() < 200)
+}
+
+/// Whether `next` has the following moves of the numbered list `text`, and is no game of its own.
+fn continues_list(text: &str, next: &str) -> bool {
+    let follows = match (last_number(text), tokens(next).first()) {
+        (Some(last), Some(&Token::Number(number))) => number == last || number == last + 1,
+        _ => false,
+    };
+    follows && (read_moves(next).is_err() || read_moves(&format!("{text} {next}")).is_ok())
 }
 
 /// `BOARD MOVER`, and then after semicolons `G8:+18` for each known score, or `moves f5d6`.
 fn read_board(line: &str) -> Result<Record> {
-    let line = line.split(['%', '#']).next().unwrap_or_default().trim().trim_matches('"');
+    let line = without_comment(line).trim().trim_matches('"');
     let mut items = line.split(';').map(str::trim);
     let start: Position = items.next().unwrap_or_default().parse()?;
     let mut record = Record::new(History::new(start));

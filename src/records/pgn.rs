@@ -44,7 +44,9 @@ pub fn read(source: &mut Source) -> Result<Record> {
 
 fn is_result(word: &str) -> bool {
     word == "*"
-        || (word.contains('-') && word != "--" && word.chars().all(|c| "0123456789-/".contains(c)))
+        || (word.contains('-')
+            && word != "--"
+            && word.chars().all(|c| "0123456789-/\u{bd}".contains(c)))
 }
 
 fn read_tags(source: &mut Source) -> Result<Vec<(String, String)>> {
@@ -93,14 +95,15 @@ fn read_moves(source: &mut Source) -> Result<String> {
                 break;
             }
             '{' => {
-                length += source.take_run(|c| narrow(c) != '}').len();
-                ensure!(source.next().is_some(), "a comment is not closed");
+                length += skip_comment(source)?;
                 text.push(' ');
             }
             ';' | '%' | '#' => length += source.take_run(|c| c != '\n').len(),
             '(' => nesting += 1,
             ')' if nesting > 0 => nesting -= 1,
-            '\n' if text.rsplit(char::is_whitespace).next().is_some_and(is_result) => break,
+            '\n' if nesting == 0 && text.split_whitespace().next_back().is_some_and(is_result) => {
+                break;
+            }
             _ if nesting == 0 => text.push(character),
             _ => {}
         }
@@ -112,6 +115,30 @@ fn read_moves(source: &mut Source) -> Result<String> {
     }
     ensure!(nesting == 0, "a variation is not closed");
     Ok(text)
+}
+
+/// Gives the comment's length. One that is left open must not swallow the next game's tags.
+fn skip_comment(source: &mut Source) -> Result<usize> {
+    let mut length = 0;
+    while let Some(character) = source.next().map(narrow) {
+        length += 1;
+        if character == '}' {
+            return Ok(length);
+        } else if length > MAX_ITEM_CHARS {
+            source.fail(too_long());
+        } else if character == '\n' && is_tag(&source.look_ahead(40)) {
+            break;
+        }
+    }
+    bail!("a comment is not closed")
+}
+
+/// Whether `text` begins like `[Event "`.
+pub fn is_tag(text: &str) -> bool {
+    let text = narrowed(text);
+    let after_key =
+        text.strip_prefix('[').map(|rest| rest.trim_start_matches(char::is_alphanumeric));
+    after_key.is_some_and(|rest| rest.trim_start().starts_with(['"', '\u{201c}']))
 }
 
 /// Edax's form: rows from 8 to 1, `p` for Black, `P` for White, digits for gaps, then `b` or `w`.

@@ -34,7 +34,10 @@ pub fn read(source: &mut Source) -> Result<Properties> {
     while let Some(character) = source.next().map(narrow) {
         length += 1;
         match character {
-            '(' if game.is_ggf => {
+            // A game that is left open must not swallow the next as a variation.
+            '(' if game.is_ggf
+                || (nesting > 0 && matches!(&*source.look_ahead(4), ";GM[" | ";FF[")) =>
+            {
                 source.unread("(");
                 break;
             }

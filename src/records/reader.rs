@@ -67,16 +67,18 @@ impl Reader {
             let line = source.line;
             // Servers put the number of games on a line before them.
             let count = source.take_run(|character| matches!(character, '0'..='9' | ' '));
-            let first = source.peek().map(narrow);
+            let (first, ahead) = (source.peek().map(narrow), narrowed(&source.look_ahead(80)));
             let record = match first {
                 None if count.is_empty() => {
                     return source.failure.take().map(|e| (Some(line), Err(e)));
                 }
-                Some('(') => properties::read(source).and_then(|game| match game.is_ggf {
-                    true => ggf::read(&game).map(|(record, _)| record),
-                    false => sgf::read(&game),
-                }),
-                Some('[') if count.is_empty() => pgn::read(source),
+                Some('(') if ahead.contains([';', '[']) || ahead.trim() == "(" => {
+                    properties::read(source).and_then(|game| match game.is_ggf {
+                        true => ggf::read(&game).map(|(record, _)| record),
+                        false => sgf::read(&game),
+                    })
+                }
+                Some('[') if count.is_empty() && pgn::is_tag(&ahead) => pgn::read(source),
                 Some('%' | '#') if count.is_empty() => {
                     let _ = source.rest_of_line();
                     continue;

@@ -82,6 +82,17 @@ impl Source {
         run
     }
 
+    /// Up to `count` characters of the current line, which stay unread.
+    pub fn look_ahead(&mut self, count: usize) -> String {
+        let mut taken = 0;
+        let text = self.take_run(|character| {
+            taken += 1;
+            character != '\n' && taken <= count
+        });
+        self.unread(&text);
+        text
+    }
+
     pub fn peek(&mut self) -> Option<char> {
         self.next().inspect(|character| self.unread(character.encode_utf8(&mut [0; 4])))
     }

@@ -99,6 +99,37 @@ fn transcripts_are_read_as_people_type_them() {
 }
 
 #[test]
+fn lines_are_joined_only_where_they_belong_together() {
+    for (text, games) in [
+        ("1. f5d6\n2. f5f6\n3. f5f4", &["f5d6", "f5f6", "f5f4"][..]),
+        ("1. f5\n1... d6\n2. c3", &["f5d6c3"]),
+        ("[Openings]\nf5d6\nf5f6", &["f5d6", "f5f6"]),
+        ("(my games)\nf5d6", &["f5d6"]),
+        ("[Event \"a\"]\n1. f5 d6 \u{bd}-\u{bd} \nf5f6", &["f5d6", "f5f6"]),
+    ] {
+        assert_eq!(transcripts(text), games, "{text}");
+    }
+    let rows: Vec<&str> = (0..8).map(|row| &FIFTEEN[8 * row..8 * row + 8]).collect();
+    for mover in [" X", "\nBlack"] {
+        assert_eq!(read(format!("{}{mover}\nf5", rows.join("\n"))), read(format!("{FIFTEEN}\nf5")));
+    }
+}
+
+#[test]
+fn a_faulty_first_game_is_no_title_and_an_open_one_swallows_nothing() {
+    for text in [
+        "i5d6\nf5f6",
+        "f 5 d 6\nf5f6",
+        "Tiger f5d6\nf5f6",
+        "[Event \"a\"]\n1. f5 d6 {oops\n\n[Event \"b\"]\n1. f5 {fine} f6 *",
+        "(;GM[2];B[fe];W[df]\n(;GM[2];B[fe];W[ff])",
+    ] {
+        let [Err(_), Ok(second)] = &read(text)[..] else { panic!("{text}") };
+        assert_eq!(second.history.transcript(), "f5f6");
+    }
+}
+
+#[test]
 fn every_encoding_and_line_end_gives_the_same_records() {
     let record = Record {
         players: ["Ren\u{e9}e".into(), String::new()],

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::{Record, require_size_8};
+use crate::files::folder_of;
 use crate::games::othello::{Move, Square};
 
 const HEADER_BYTES: usize = 16;
@@ -96,9 +97,7 @@ impl Iterator for Archive {
 
 /// The Latin-1 names, each `width` bytes, in the file with this `extension` beside `archive`.
 fn names(archive: &Path, extension: &str, width: usize) -> Option<Vec<String>> {
-    let folder = archive.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let files =
-        fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?.flatten().map(|entry| entry.path());
+    let files = fs::read_dir(folder_of(archive)).ok()?.flatten().map(|entry| entry.path());
     let file = files
         .filter(|file| file.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension)))
         .min()?;

@@ -51,7 +51,8 @@ pub fn judge(
     let verdict = |&(before, played): &(Position, Move)| {
         let (query, square) = (Query::new(before.board, limits), played.square()?);
         let top = pvs.search(&query, stop, &mut |_| {});
-        // The played move is searched from the same root, so that both values have the same horizon.
+        // The played move is searched from the same root, so that both values have the same
+        // horizon.
         let value = match top.best_move()? == played {
             true => top.score(),
             false => {

@@ -7,6 +7,23 @@ use serde_json::json;
 use crate::harness::{FIFTEEN, SMALL_WEIGHTS, Sandbox, WHITE_PASSES, eventually};
 
 #[test]
+fn the_version_names_the_path_and_the_weights() {
+    let run = Sandbox::new().run(&format!("--version --cpu portable --weights '{SMALL_WEIGHTS}'"));
+    let checksum = u32::from_le_bytes(fs::read(SMALL_WEIGHTS).unwrap()[24..28].try_into().unwrap());
+    assert!(
+        run.succeeded().stdout.ends_with(&format!(" (cpu portable, weights {checksum:08x})\n"))
+    );
+}
+
+#[test]
+fn completions_know_the_commands_and_the_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Sandbox::new().run(&format!("completions {shell}")).succeeded().stdout;
+        assert!(script.contains("selfplay") && script.contains("probcut"), "{shell}");
+    }
+}
+
+#[test]
 fn perft_ends_with_the_count() {
     assert!(Sandbox::new().run("perft 11").succeeded().stdout.ends_with(" 212258800\n"));
 }
@@ -119,6 +136,7 @@ fn analyze_picks_games_by_number_and_by_player() {
     }
     sandbox.run("analyze club.pgn --player Cy").failed_with("no game in club.pgn fits");
     sandbox.run("analyze club.pgn --html club.pgn").failed_with("would be lost");
+    sandbox.run("analyze club.pgn --depth 1 --games 1,5").failed_with("there is no game 5");
     sandbox.run("analyze f5.pgn").failed_with("cannot read f5.pgn");
 }
 

@@ -143,6 +143,19 @@ fn openings_from_a_file_are_used_once_and_games_export() {
 }
 
 #[test]
+fn an_export_never_costs_a_file() {
+    let (sandbox, command) = (Sandbox::new(), "match --b random --hash 1 --pairs 2");
+    sandbox.run(&format!("{command} --a depth=1 --out m --ggf ./m")).failed_with("would be lost");
+    sandbox.run(&format!("{command} --a depth=1 --out m --ggf games")).succeeded();
+    let before = [sandbox.read("m"), sandbox.read("games")];
+    sandbox
+        .run(&format!("{command} --a depth=2 --out m --ggf games"))
+        .failed_with("settings differ");
+    sandbox.run("report --ggf m games").failed_with("would be lost");
+    assert_eq!([sandbox.read("m"), sandbox.read("games")], before);
+}
+
+#[test]
 fn our_own_binary_plays_the_same_games_in_each_dialect() {
     let sandbox = Sandbox::new();
     let games = |b: &str| {
@@ -154,7 +167,7 @@ fn our_own_binary_plays_the_same_games_in_each_dialect() {
             .collect::<Vec<_>>()
     };
     let expected = games("level=3");
-    for (protocol, limit) in [("nboard", ",depth=3"), ("gtp", ""), ("ugi", ",depth=3")] {
+    for (protocol, limit) in [("nboard", ",depth=3"), ("gtp", ""), ("ugi", ",level=3")] {
         assert_eq!(
             games(&format!("cmd='{BINARY}' --level 3,protocol={protocol}{limit}")),
             expected,

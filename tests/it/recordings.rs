@@ -38,7 +38,8 @@ fn each_recorded_nboard_request_gets_a_fitting_answer() {
     }
 }
 
-/// A recording's later moves suit only the moves that its engine chose, so it is replayed up to the first.
+/// A recording's later moves suit only the moves that its engine chose, so it is replayed up to the
+/// first.
 #[test]
 #[ignore = "needs ../shared"]
 fn recorded_gtp_greetings_are_accepted() {

@@ -70,7 +70,20 @@ impl Conversation {
             Dialect::Gtp => drop(this.gtp("boardsize 8", this.deadline())?),
             Dialect::Ugi => {
                 this.process.send("ugi")?;
-                this.await_word("ugiok", this.deadline())?;
+                let deadline = this.deadline();
+                let mut has_endgame = false;
+                while let line = this.process.receive(deadline).context("waiting for 'ugiok'")?
+                    && line != "ugiok"
+                {
+                    has_endgame |= line.starts_with("option name endgame ");
+                }
+                // `go depth` carries only half of a level.
+                if has_endgame && config.options.endgame > 0 {
+                    this.process.send(&format!(
+                        "setoption name endgame value {}",
+                        config.options.endgame
+                    ))?;
+                }
             }
         }
         for command in &config.init {

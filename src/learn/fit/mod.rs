@@ -105,7 +105,7 @@ impl Training {
             }
             let mut payload = [identity.as_slice(), &(epoch + 1).to_le_bytes()].concat();
             model.store(&mut payload);
-            weights::save(checkpoint, &CHECKPOINT.seal(&payload))?;
+            CHECKPOINT.save(checkpoint, &payload)?;
         }
         model.quantised()
     }

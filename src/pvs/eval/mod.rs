@@ -1,8 +1,8 @@
 //! The static evaluation: a small integer network on top of patterns.
 //!
 //! Each pattern's index picks a row of [`WIDTH`] numbers. The rows of one side of the board are
-//! added up, with one for the number of empty squares and one for the number of moves, then clipped and squared.
-//! The sum of the four sides goes through the [`Head`] of the game's phase.
+//! added up, with one for the number of empty squares and one for the number of moves, then clipped
+//! and squared. The sum of the four sides goes through the [`Head`] of the game's phase.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -18,7 +18,7 @@ pub use patterns::{PATTERNS_PER_SIDE, SIDES, View, Views};
 use super::pages::Pages;
 use crate::cpu::Portable;
 use crate::games::othello::{Board, Kernels};
-use crate::search::DISC;
+use crate::search::{DISC, WIN};
 use crate::weights::{self, Payload};
 
 pub const WIDTH: usize = 32;
@@ -45,12 +45,12 @@ pub const WEIGHT_BITS: i32 = 10;
 /// What an output of 1.0 is worth.
 pub const OUTPUT_VALUE: i32 = 32 * DISC;
 /// An estimate stays short of a wipe-out.
-const MAX_ESTIMATE: i32 = 64 * DISC - 1;
+const MAX_ESTIMATE: i32 = WIN - 1;
 
 /// A row's entries as bytes, each raised by [`Row::OFFSET`], so that the table takes little cache.
 ///
-/// Word `n` has entry `n` in its low byte, and entry `n + 16` in its high byte. Adding up the words,
-/// and their high bytes apart, gives both sums without widening anything.
+/// Word `n` has entry `n` in its low byte, and entry `n + 16` in its high byte. Adding up the
+/// words, and their high bytes apart, gives both sums without widening anything.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Row([u16; WIDTH / 2]);
