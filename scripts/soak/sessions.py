@@ -27,7 +27,9 @@ class Session(ABC):
             if rng.random() < 0.1:
                 self.probe(rng)
             if rng.random() < 0.03:
-                self.refuse(rng.choice([name for name in [*NAMES, "pass"] if name not in moves]))
+                # A forced pass may be left out, so the moves after one are legal too.
+                legal = moves + (self.position.after("pass").moves() if "pass" in moves else [])
+                self.refuse(rng.choice([name for name in [*NAMES, "pass"] if name not in legal]))
             move = rng.choice(moves)
             if rng.random() < 0.3:
                 self.searches += 1
