@@ -3,7 +3,7 @@
 #
 #     scripts/train-othello.sh FOLDER [PERCENT]
 #
-# Run it again to go on after a kill. PERCENT scales all amounts down, for a trial.
+# Run it again to go on after a kill. PERCENT scales the games and positions down, for a trial.
 # The results are FOLDER/othello.weights and FOLDER/othello.book.
 set -euo pipefail
 folder=${1:?usage: train-othello.sh FOLDER [PERCENT]}
@@ -36,7 +36,7 @@ fit() {
       --positions "$(scaled "${5:-1500}")" --depth "${6:-8}" --endgame "${7:-16}" --out "$new"
   fi
   "$reluca" match --a "weights=$new" --b "weights=$best" --nodes 5000 --hash 4 --seed "$1" \
-    --pairs "$(scaled 3000)" --sprt 0,20 --out "$1.match" | tee "$1.result"
+    --pairs 3000 --sprt 0,20 --out "$1.match" | tee "$1.result"
   if grep -q '^SPRT *passed' "$1.result"; then best=$new; fi
 }
 
