@@ -87,6 +87,7 @@ fn read_tags(source: &mut Source) -> Result<Vec<(String, String)>> {
 /// The text of the moves, without comments and variations.
 fn read_moves(source: &mut Source) -> Result<String> {
     let (mut text, mut nesting, mut length) = (String::new(), 0_usize, 0);
+    let mut line_start = 0;
     while let Some(character) = source.next().map(narrow) {
         length += 1;
         match character {
@@ -101,8 +102,12 @@ fn read_moves(source: &mut Source) -> Result<String> {
             ';' | '%' | '#' => length += source.take_run(|c| c != '\n').len(),
             '(' => nesting += 1,
             ')' if nesting > 0 => nesting -= 1,
-            '\n' if nesting == 0 && text.split_whitespace().next_back().is_some_and(is_result) => {
-                break;
+            '\n' if nesting == 0 => {
+                if text[line_start..].split_whitespace().next_back().is_some_and(is_result) {
+                    break;
+                }
+                text.push('\n');
+                line_start = text.len();
             }
             _ if nesting == 0 => text.push(character),
             _ => {}

@@ -210,6 +210,10 @@ fn what_is_no_game_file_is_refused_once() {
         ("\0".repeat(100), "not a text file"),
         ("(;".repeat(100_000), "nested deeper"),
         (format!("[Event \"\"]\n{}", "(".repeat(100_000)), "nested deeper"),
+        (
+            format!("[Event \"\"]\nf5{}", "\n".repeat(source::MAX_ITEM_CHARS)),
+            "longer than the limit",
+        ),
         (format!("(;C[{}", "x\n".repeat(source::MAX_ITEM_CHARS)), "longer than the limit"),
     ] {
         assert!(matches!(&read(bytes)[..], [Err(found)] if found.contains(message)), "{message}");
