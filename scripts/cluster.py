@@ -126,6 +126,11 @@ def save(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
+def game_files(out: Path) -> list[Path]:
+    """The self-play files of either search."""
+    return [*out.glob("*.games"), *out.glob("*.visits")]
+
+
 def claim(out: Path, job: Job) -> None:
     """Makes sure that the folder is new, or belongs to this very job."""
     sent = {name: hashlib.sha256(content).hexdigest() for name, (content, _) in job.luggage.items()}
@@ -209,7 +214,7 @@ def main() -> int:
         job = prepare(options.reluca, [options.command, *options.arguments], options.shards)
         out: Path = options.out
         # Until a shard is done there is nothing to protect, and a mistyped command can be mended.
-        if not any(out.glob("shards/*.done")) and not any(out.glob("*.games")):
+        if not any(out.glob("shards/*.done")) and not game_files(out):
             (out / "shards/job.json").unlink(missing_ok=True)
         claim(out, job)
         shards = [n for n in range(1, job.shards + 1) if not (out / f"shards/{n}.done").exists()]
@@ -218,7 +223,7 @@ def main() -> int:
                 run_shards(client, job, shards, out)
         if options.command == "match":
             return merge_match(job, out)
-        print(f"{len(list(out.glob('*.games')))} files of games in {out}")
+        print(f"{len(game_files(out))} files of games in {out}")
         return 0
     except (RunError, KilledWorker, OSError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
 /// The next content of a file. Dropping it leaves the file as it was.
@@ -73,4 +73,31 @@ pub fn are_same(first: &Path, second: &Path) -> bool {
         path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
     };
     real(first) == real(second)
+}
+
+/// The named files, and those with this extension in the named folders.
+pub fn with_extension(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            found.push(path.clone());
+            continue;
+        }
+        let entries = fs::read_dir(path).and_then(|all| all.map(|e| Ok(e?.path())).collect());
+        let mut files: Vec<PathBuf> =
+            entries.with_context(|| format!("cannot read {}", path.display()))?;
+        files.retain(|file| file.extension().is_some_and(|its| its == extension));
+        ensure!(!files.is_empty(), "{} holds no .{extension} files", path.display());
+        files.sort();
+        found.extend(files);
+    }
+    Ok(found)
+}
+
+pub fn checksum(path: &Path) -> Result<String> {
+    let read = || -> Result<u32> {
+        ensure!(path.metadata()?.is_file(), "it is not a file");
+        Ok(crc32fast::hash(&fs::read(path)?))
+    };
+    Ok(format!("{:08x}", read().with_context(|| format!("cannot read {}", path.display()))?))
 }

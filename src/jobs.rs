@@ -75,6 +75,9 @@ pub struct Shard {
 }
 
 impl Shard {
+    #[cfg(any(test, feature = "train"))]
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
     pub fn takes(self, item: u64) -> bool {
         item % self.count == self.index % self.count
     }

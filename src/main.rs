@@ -1,16 +1,20 @@
-//! Reluca, an Othello engine. `docs/architecture.md` is the map of this code.
+//! Reluca, an engine for Othello and Splendor. `docs/architecture.md` is the map of this code.
 
 mod arena;
 mod book;
 mod cli;
 mod cpu;
 mod engine;
+mod experiment;
 mod files;
 mod games;
 mod jobs;
 mod learn;
 mod log;
+mod memory;
+mod progress;
 mod protocol;
+mod puct;
 mod pvs;
 mod random;
 mod records;

@@ -63,7 +63,8 @@ impl StopFlag {
     }
 }
 
-/// The worth of a position to the side to move, in hundredths of a disc.
+/// The worth of a position to the side to move, in hundredths of a disc. For PUCT a sure win is
+/// 1000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
     /// The final margin under perfect play.
@@ -123,8 +124,21 @@ impl fmt::Display for Reach {
     }
 }
 
-/// One finished pass of iterative deepening.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What only PUCT can tell of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TreeFacts {
+    /// Of the root's moves, the inherited ones included.
+    pub visits: u32,
+    /// The visits that came with the tree of an earlier search.
+    pub inherited: u32,
+    /// In plies, over the new simulations.
+    pub mean_depth: f64,
+    /// The best move is not the policy's favourite.
+    pub overruled: bool,
+}
+
+/// One finished pass of iterative deepening, or one doubling of PUCT's simulations.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Iteration<M> {
     pub reach: Reach,
     /// Positions entered in this iteration.
@@ -139,10 +153,11 @@ pub struct Iteration<M> {
     pub elapsed: Duration,
     /// Best first, and never empty.
     pub lines: Vec<Line<M>>,
+    pub tree: Option<TreeFacts>,
 }
 
 /// The answer of a search.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<M> {
     /// That of the last finished iteration.
     pub reach: Reach,
@@ -151,6 +166,7 @@ pub struct Outcome<M> {
     pub elapsed: Duration,
     /// Best first, and never empty.
     pub lines: Vec<Line<M>>,
+    pub tree: Option<TreeFacts>,
 }
 
 impl<M: Copy> Outcome<M> {

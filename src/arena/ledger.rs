@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::files;
+use crate::games::{Game, Recorded};
+
 const VERSION: u32 = 1;
 const LINE_START: &[u8] = br#"{"version":"#;
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -26,6 +29,17 @@ pub struct Conditions {
 }
 
 impl Conditions {
+    /// For a match of this binary. `openings` names their file, if they are not generated.
+    pub fn new<G: Game>([a, b]: [String; 2], seed: u64, openings: Option<String>) -> Result<Self> {
+        let build = format!(
+            "{}-{}",
+            env!("CARGO_PKG_VERSION"),
+            files::checksum(&std::env::current_exe()?)?
+        );
+        let openings = openings.unwrap_or_else(|| "generated".into());
+        Ok(Self { game: G::State::GAME.into(), a, b, seed, openings, build })
+    }
+
     pub fn require_same(&self, other: &Self) -> Result<()> {
         let fields = |c: &Self| {
             let Self { game, a, b, seed, openings, build } = c.clone();
@@ -75,6 +89,9 @@ pub struct GameResult {
     pub moves: String,
     #[serde(flatten)]
     pub ending: Ending,
+    /// The game was stopped as a draw because it would not end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub endless: bool,
     /// A's and B's.
     pub cpu_seconds: [f64; 2],
 }

@@ -1,5 +1,6 @@
 //! Paired matches: who plays, from which openings, where the results go and what they mean.
 
+pub mod bout;
 pub mod contestant;
 pub mod ledger;
 pub mod openings;

@@ -1,14 +1,16 @@
-//! Othello openings. Each depends on the seed and the pair's number alone.
+//! Openings. Each depends on the seed and the pair's number alone.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::engine::options::Options;
 use crate::games::Game;
 use crate::games::othello::History;
+use crate::games::splendor::Table;
 use crate::pvs::{Pvs, Query};
 use crate::random::{self, Rng};
 use crate::records::{Reader, Unsupported};
@@ -19,7 +21,40 @@ const PLIES: usize = 12;
 const JUDGING_DEPTH: u32 = 4;
 const BALANCE: i32 = 2 * DISC;
 
-/// Makes random openings that the embedded weights call level.
+pub type Opener<G> = Box<dyn FnMut(&mut Rng) -> G>;
+
+/// A game that matches can be played in.
+pub trait Opens: Game + 'static {
+    /// Makes random openings.
+    fn opener() -> Result<Opener<Self>>;
+
+    /// The openings of a file.
+    fn list(path: &Path, seed: u64) -> Result<List<Self>>;
+}
+
+impl Opens for History {
+    fn opener() -> Result<Opener<Self>> {
+        let mut generator = Generator::new()?;
+        Ok(Box::new(move |rng| generator.generate(rng)))
+    }
+
+    fn list(path: &Path, seed: u64) -> Result<List<Self>> {
+        List::load(path, seed)
+    }
+}
+
+/// An opening is a deal.
+impl Opens for Table {
+    fn opener() -> Result<Opener<Self>> {
+        Ok(Box::new(|rng| Self::dealt(rng.random::<u64>() >> 1)))
+    }
+
+    fn list(_: &Path, _: u64) -> Result<List<Self>> {
+        bail!("Splendor has no openings file; each pair is dealt from --seed")
+    }
+}
+
+/// Makes random Othello openings that the embedded weights call level.
 pub struct Generator(Pvs);
 
 impl Generator {
@@ -49,14 +84,14 @@ impl Generator {
 }
 
 /// The distinct unfinished games and positions of a file, shuffled by the seed.
-pub struct List {
-    pub openings: Vec<History>,
+pub struct List<G> {
+    pub openings: Vec<G>,
     /// Names the content, wherever the file lies.
     pub id: String,
 }
 
-impl List {
-    pub fn load(path: &Path, seed: u64) -> Result<Self> {
+impl List<History> {
+    fn load(path: &Path, seed: u64) -> Result<Self> {
         let (mut openings, mut seen, mut checksum) =
             (Vec::new(), HashSet::new(), crc32fast::Hasher::new());
         for entry in Reader::open(path)? {

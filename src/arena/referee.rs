@@ -58,7 +58,7 @@ impl<G: Game> Referee<G> {
         };
         let cpu_seconds =
             self.contestants.each_ref().map(|c| c.cpu_time().as_micros() as f64 / 1e6);
-        Ok(GameResult { moves: game.notation(), ending, cpu_seconds })
+        Ok(GameResult { moves: game.notation(), ending, endless: game.is_endless(), cpu_seconds })
     }
 
     fn take_turn(

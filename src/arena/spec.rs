@@ -1,20 +1,23 @@
 //! A SPEC: the text that names one player of a match.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::contestant::{Contestant, Own, Random};
+use super::contestant::{Contestant, Own, Random, Rule, Searcher};
 use super::outside::{self, Outside};
 use crate::engine::clock::Clock;
-use crate::engine::options::{Options, spec_items};
+use crate::engine::options::{GameName, Options, spec_items};
 use crate::engine::player::Player;
 use crate::games::othello::History;
-use crate::random;
+use crate::games::splendor::{self, Table, rule_based};
+use crate::puct::network::Source;
+use crate::{files, random};
 
 enum Kind {
     Random,
+    /// A rule-based player of Splendor.
+    Rule(fn(&splendor::Position) -> splendor::Move),
     Own(Options),
     Outside(outside::Config),
 }
@@ -29,9 +32,16 @@ pub struct Spec {
 impl Spec {
     /// `shared` holds the settings that were given for both players. An outside engine takes only
     /// the limits from them.
-    pub fn parse(text: &str, shared: &[(String, String)]) -> Result<Self> {
-        if text.trim().eq_ignore_ascii_case("random") {
-            return Ok(Self { kind: Kind::Random, clock: None, description: "random".into() });
+    pub fn parse(text: &str, shared: &[(String, String)], game: GameName) -> Result<Self> {
+        let word = text.trim().to_ascii_lowercase();
+        let named = match word.as_str() {
+            "random" => Some(Kind::Random),
+            "teacher" => Some(Kind::Rule(rule_based::teacher)),
+            "greedy" => Some(Kind::Rule(rule_based::greedy)),
+            _ => None,
+        };
+        if let Some(kind) = named {
+            return Ok(Self { kind, clock: None, description: word });
         }
         let own = spec_items(text)?;
         let is_outside = own.iter().any(|(key, _)| key == "cmd");
@@ -44,18 +54,21 @@ impl Spec {
         let clock = items.extract_if(.., |(key, _)| key == "clock").last();
 
         let kind = if is_outside {
-            Kind::Outside(outside::Config::new(&items, clock.is_some())?)
+            Kind::Outside(outside::Config::new(&items, clock.is_some(), game)?)
         } else {
-            let mut options = Options::default();
+            let mut options = Options { game, ..Options::default() };
             items.iter().try_for_each(|(key, value)| options.set(key, value))?;
+            ensure!(options.game == game, "the game is that of the whole match; give it as --game");
+            let is_embedded = options.uses_puct() && options.network() == Source::TeacherTrained;
             ensure!(
                 !options.ponder,
                 "only an outside engine can ponder in a match; use cmd=reluca --ponder on"
             );
-            for (key, value) in &mut items {
+            for (key, value) in items.iter_mut().filter(|(key, _)| !is_embedded || key != "weights")
+            {
                 let file = [("weights", &options.weights), ("book-file", &options.book_file)];
                 if let Some((_, Some(path))) = file.iter().find(|(name, _)| name == key) {
-                    *value = file_checksum(path)?;
+                    *value = files::checksum(path)?;
                 }
             }
             Kind::Own(options)
@@ -63,8 +76,9 @@ impl Spec {
         let mut words: Vec<String> =
             items.iter().chain(&clock).map(|(key, value)| format!("{key}={value}")).collect();
         if let Kind::Outside(config) = &kind {
-            words
-                .extend(file_checksum(&config.program).map(|checksum| format!("build={checksum}")));
+            words.extend(
+                files::checksum(&config.program).map(|checksum| format!("build={checksum}")),
+            );
         }
         let description = if words.is_empty() { "default".into() } else { words.join(",") };
         Ok(Self {
@@ -79,12 +93,22 @@ impl Spec {
         if let Kind::Own(options) = &self.kind { options.threads } else { 1 }
     }
 
-    pub fn summon(&self) -> Result<Box<dyn Contestant<History>>> {
+    pub fn summon_othello(&self) -> Result<Box<dyn Contestant<History>>> {
         Ok(match &self.kind {
             Kind::Random => Box::new(Random(random::stream(0, 0))),
             Kind::Own(options) => {
                 Box::new(Own { player: Player::new(options.clone())?, cpu_time: Duration::ZERO })
             }
+            Kind::Rule(_) => bail!("'{}' plays only Splendor", self.description),
+            Kind::Outside(config) => Box::new(Outside::new(config.clone())),
+        })
+    }
+
+    pub fn summon_splendor(&self) -> Result<Box<dyn Contestant<Table>>> {
+        Ok(match &self.kind {
+            Kind::Random => Box::new(Random(random::stream(0, 0))),
+            Kind::Rule(rule) => Box::new(Rule(*rule)),
+            Kind::Own(options) => Box::new(Searcher::load(options.clone())?),
             Kind::Outside(config) => Box::new(Outside::new(config.clone())),
         })
     }
@@ -101,12 +125,4 @@ fn parse_clock(text: &str) -> Result<Clock> {
 
 pub fn parse_seconds(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(text.trim().parse().ok().filter(|&seconds| seconds < 1e6)?).ok()
-}
-
-pub fn file_checksum(path: &Path) -> Result<String> {
-    let read = || -> Result<u32> {
-        ensure!(path.metadata()?.is_file(), "it is not a file");
-        Ok(crc32fast::hash(&std::fs::read(path)?))
-    };
-    Ok(format!("{:08x}", read().with_context(|| format!("cannot read {}", path.display()))?))
 }

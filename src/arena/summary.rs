@@ -37,6 +37,8 @@ pub struct Summary {
     counts: Pentanomial,
     /// A's losses, draws and wins.
     games: [u64; 3],
+    /// The draws that were stopped because they would not end.
+    endless: u64,
     /// A's mean margin in each pair that has no forfeit.
     margins: Moments,
     cpu_seconds: [f64; 2],
@@ -54,6 +56,7 @@ impl Summary {
             bins: BTreeMap::new(),
             counts: [0; 5],
             games: [0; 3],
+            endless: 0,
             margins: Moments::default(),
             cpu_seconds: [0.0; 2],
             forfeits: Default::default(),
@@ -72,6 +75,7 @@ impl Summary {
         self.counts[bin] += 1;
         for game in &pair.games {
             self.games[game.half_points()] += 1;
+            self.endless += u64::from(game.endless);
             self.cpu_seconds = [0, 1].map(|side| self.cpu_seconds[side] + game.cpu_seconds[side]);
             if let Ending::Forfeit(forfeit) = &game.ending {
                 let (count, latest) = &mut self.forfeits[forfeit.by as usize];
@@ -110,15 +114,25 @@ impl Summary {
         self.sequential.as_ref().is_some_and(|test| test.passed().is_some())
     }
 
+    /// A's losses, draws and wins.
+    pub fn games(&self) -> [u64; 3] {
+        self.games
+    }
+
+    /// A's and B's.
+    pub fn cpu_seconds(&self) -> [f64; 2] {
+        self.cpu_seconds
+    }
+
     fn scores(&self) -> Moments {
         Moments::of_pairs(self.counts)
     }
 
-    fn score(&self) -> f64 {
+    pub fn score(&self) -> f64 {
         self.scores().mean().unwrap_or(0.5)
     }
 
-    fn interval(&self) -> [f64; 2] {
+    pub fn interval(&self) -> [f64; 2] {
         self.scores().bounds([0.0, 1.0], self.risk / 2.0)
     }
 
@@ -157,6 +171,7 @@ impl Summary {
             "wins": wins,
             "draws": draws,
             "losses": losses,
+            "endless": self.endless,
             "elo": elo(self.score()),
             "elo_error": self.elo_error(),
             "normalized_elo": self.scores().normalized_elo(),
@@ -199,6 +214,9 @@ impl Summary {
             ("Margin", with_error(self.margins.mean(), self.margins.error(self.risk / 2.0), 2)),
             ("CPU", format!("A {:.2} s, B {:.2} s", self.cpu_seconds[0], self.cpu_seconds[1])),
         ]);
+        if self.endless > 0 {
+            rows.push(("Endless", format!("{} of the draws reached 100 rounds", self.endless)));
+        }
         for (side, (count, latest)) in
             [Side::A, Side::B].iter().zip(&self.forfeits).filter(|f| f.1.0 > 0)
         {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::Jobs;
 use super::batch::Tally;
-use super::{Jobs, progress};
 use crate::engine::options::Options;
 use crate::files::Draft;
+use crate::progress;
 use crate::pvs::Pvs;
 use crate::records::{self, Entry, Reader, Record};
 use crate::review::page::Page;

@@ -1,11 +1,16 @@
 //! `reluca bench`.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rand::seq::IndexedRandom;
 
-use crate::engine::options::Options;
+use crate::engine::options::{Options, with_game};
+use crate::games::{Next, State};
+use crate::puct;
+use crate::puct::features::Encoded;
 use crate::pvs::{Pvs, Query, Settings};
+use crate::random::{self, Rng};
 use crate::records::Reader;
 use crate::search::Limits;
 
@@ -14,21 +19,81 @@ const MIDGAME: &str = include_str!("positions/midgame.obf");
 /// The same, with 18 to 20.
 const ENDGAME: &str = include_str!("positions/endgame.obf");
 const DEPTH: u32 = 16;
+const RANDOM_GAMES: u32 = 30_000;
+const SIMULATIONS: u64 = 4096;
 
 /// Run fixed work on one thread; the node count is the search's signature
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reluca bench --cpu portable")]
+#[command(after_help = "Examples:\n  reluca bench --cpu portable\n  reluca bench --game splendor")]
 pub struct Args {}
 
 pub fn built_in_positions() -> Result<Reader> {
     Reader::from_bytes("built-in positions", MIDGAME)
 }
 
+fn speed(count: u64, time: Duration) -> u64 {
+    (count as f64 / time.as_secs_f64().max(1e-9)) as u64
+}
+
 pub fn run(_: Args, options: &Options) -> Result<()> {
+    if options.uses_puct() {
+        with_game!(options.game, S => puct::<S>(options))
+    } else {
+        pvs(options)
+    }
+}
+
+/// Times random games, and then searches from the positions of one game.
+fn puct<S: Encoded>(options: &Options) -> Result<()> {
+    say!("cpu {}, weights {}", options.cpu.name(), options.network().load::<S>()?.id())?;
+    let (mut rng, began, mut turns) = (random::stream(0, 0), Instant::now(), 0);
+    for _ in 0..RANDOM_GAMES {
+        let start = S::start(&mut rng);
+        let end = play_out(start, &mut rng, |state, rng| state.moves().choose(rng).copied());
+        turns += u64::from(end.progress() - start.progress());
+    }
+    let time = began.elapsed();
+    say!(
+        "random play: {turns} turns in {:.3} s, {} a second",
+        time.as_secs_f64(),
+        speed(turns, time)
+    )?;
+
+    let (mut puct, mut nodes, mut time, mut bytes) = (options.puct::<S>()?, 0, Duration::ZERO, 0);
+    let (simulations, mut signature) =
+        (options.limits().nodes.unwrap_or(SIMULATIONS), crc32fast::Hasher::new());
+    play_out(S::start(&mut rng), &mut rng, |state, _| {
+        let outcome = puct.answer(&puct::Query::with_simulations(state.view(), simulations));
+        (nodes, time, bytes) =
+            (nodes + outcome.nodes, time + outcome.elapsed, puct.tree_bytes().max(bytes));
+        puct.candidates()
+            .iter()
+            .for_each(|candidate| signature.update(&candidate.visits.to_le_bytes()));
+        outcome.best_move()
+    });
+    say!("search: signature {:08x}, largest tree {} KiB", signature.finalize(), bytes >> 10)?;
+    say!("{nodes} nodes {} nps", speed(nodes, time))
+}
+
+/// Gives the position in which the game ends.
+fn play_out<S: State>(
+    mut state: S,
+    rng: &mut Rng,
+    mut choose: impl FnMut(&S, &mut Rng) -> Option<S::Move>,
+) -> S {
+    loop {
+        match state.next() {
+            Next::Chance(outcomes) => state.reveal(outcomes.draw(rng)),
+            Next::Decision if let Some(chosen) = choose(&state, rng) => state.play(chosen),
+            _ => return state,
+        }
+    }
+}
+
+fn pvs(options: &Options) -> Result<()> {
     let settings = Settings { threads: 1, ..options.settings()? };
     say!("cpu {}, weights {}", settings.cpu.name(), settings.weights.id())?;
     let mut pvs = Pvs::new(settings)?;
-    let speed = |nodes: u64, time: Duration| (nodes as f64 / time.as_secs_f64().max(1e-9)) as u64;
     let (mut all_nodes, mut all_time) = (0, Duration::ZERO);
     for (name, positions, limits) in [
         ("midgame", built_in_positions()?, Limits::to_depth(options.depth.unwrap_or(DEPTH))),

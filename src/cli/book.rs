@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Jobs;
 use super::batch::Tally;
-use super::{Jobs, progress};
 use crate::book::{Book, Consultant, user};
 use crate::engine::options::Options;
 use crate::games::othello::{Board, Position};
 use crate::jobs;
+use crate::progress;
 use crate::pvs::Pvs;
 use crate::records::{Entry, Reader};
 

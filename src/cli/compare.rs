@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::batch::Tally;
-use super::{Jobs, bench, progress};
+use super::{Jobs, bench};
 use crate::engine::options::Options;
 use crate::games::othello::{Board, Move};
 use crate::jobs;
+use crate::progress;
 use crate::pvs::{Pvs, Query};
 use crate::records::{Entry, Reader};
 use crate::search::{Iteration, Line, Outcome, Reach, StopFlag};

@@ -9,13 +9,16 @@ pub fn option_flags() -> impl Iterator<Item = Arg> {
     OPTIONS.iter().map(|option| {
         let value_name = match option.kind {
             Kind::Number { .. } | Kind::Optional { .. } => "N".to_owned(),
+            Kind::Decimal { .. } => "X".to_owned(),
             Kind::Switch(_) => "on|off".to_owned(),
             Kind::Choice { names, .. } => names.join("|"),
             Kind::File(_) => "FILE".to_owned(),
         };
         let flag = Arg::new(option.name).long(option.name).value_name(value_name).global(true);
         let flag = match option.kind {
-            Kind::Number { .. } | Kind::Optional { .. } => flag.allow_negative_numbers(true),
+            Kind::Number { .. } | Kind::Optional { .. } | Kind::Decimal { .. } => {
+                flag.allow_negative_numbers(true)
+            }
             _ => flag,
         };
         flag.help(format!("{} [{}]", option.help, option.default)).help_heading("Engine options")

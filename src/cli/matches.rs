@@ -6,24 +6,28 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Jobs, progress, statistics};
+use super::{Jobs, statistics};
+use crate::arena::contestant::Contestant;
 use crate::arena::ledger::{Conditions, Ending, Ledger, Pair};
-use crate::arena::openings::{Generator, List};
+use crate::arena::openings::{List, Opener, Opens};
 use crate::arena::referee::Referee;
-use crate::arena::spec::{Spec, file_checksum};
-use crate::engine::options::Options;
-use crate::games::Game;
-use crate::games::othello::History;
+use crate::arena::spec::Spec;
+use crate::engine::options::{GameName, Options};
 use crate::jobs::{self, Shard};
+use crate::progress;
 use crate::random;
 use crate::search::StopFlag;
 
 /// Play paired games between two players; running it again resumes
 #[derive(clap::Args)]
-#[command(after_help = "A SPEC is 'random', engine options, or an outside engine. Examples:
+#[command(
+    after_help = "A SPEC is 'random', engine options or an outside engine; for Splendor also 'teacher' or
+'greedy'. Examples:
   reluca match --a depth=8 --b depth=6 --pairs 200 --out 8-vs-6.jsonl
   reluca match --a probcut=on --b probcut=off --clock 2 --pairs 5000 --sprt
-  reluca match --a level=6 --b 'cmd=gtp-rhino -l 3,protocol=gtp' --pairs 20")]
+  reluca match --a level=6 --b 'cmd=gtp-rhino -l 3,protocol=gtp' --pairs 20
+  reluca match --game splendor --a sims=128 --b teacher --pairs 300"
+)]
 pub struct Args {
     /// The player whose score is reported
     #[arg(long, value_name = "SPEC")]
@@ -56,16 +60,28 @@ pub struct Args {
 }
 
 /// `flags` are the engine options on the command line, which hold for both players.
-pub fn run(args: Args, options: &Options, mut flags: Vec<(String, String)>) -> Result<()> {
+pub fn run(args: Args, options: &Options, flags: Vec<(String, String)>) -> Result<()> {
+    match options.game {
+        GameName::Othello => play(args, options, flags, Spec::summon_othello),
+        GameName::Splendor => play(args, options, flags, Spec::summon_splendor),
+    }
+}
+
+fn play<G: Opens>(
+    args: Args,
+    options: &Options,
+    mut flags: Vec<(String, String)>,
+    summon: fn(&Spec) -> Result<Box<dyn Contestant<G>>>,
+) -> Result<()> {
     flags.retain(|(key, _)| key != "seed" && key != "game");
     flags.extend(args.clock.clone().map(|clock| ("clock".into(), clock)));
     flags.extend(args.timeout.clone().map(|timeout| ("timeout".into(), timeout)));
     let (a, b) = (
-        Spec::parse(&args.a, &flags).context("--a")?,
-        Spec::parse(&args.b, &flags).context("--b")?,
+        Spec::parse(&args.a, &flags, options.game).context("--a")?,
+        Spec::parse(&args.b, &flags, options.game).context("--b")?,
     );
     let seed = options.seed.unwrap_or(0);
-    let list = args.openings.as_deref().map(|path| List::load(path, seed)).transpose()?;
+    let list = args.openings.as_deref().map(|path| G::list(path, seed)).transpose()?;
     if let Some(List { openings, .. }) = &list {
         let count = openings.len() as u64;
         ensure!(
@@ -73,18 +89,8 @@ pub fn run(args: Args, options: &Options, mut flags: Vec<(String, String)>) -> R
             "there are only {count} distinct openings, and a repeated one tells nothing new"
         );
     }
-    let conditions = Conditions {
-        game: "othello".into(),
-        a: a.description.clone(),
-        b: b.description.clone(),
-        seed,
-        openings: list.as_ref().map_or("generated".into(), |list| list.id.clone()),
-        build: format!(
-            "{}-{}",
-            env!("CARGO_PKG_VERSION"),
-            file_checksum(&std::env::current_exe()?)?
-        ),
-    };
+    let names = [a.description.clone(), b.description.clone()];
+    let conditions = Conditions::new::<G>(names, seed, list.as_ref().map(|list| list.id.clone()))?;
 
     let mut summary = args.statistics.summary(Some(conditions.clone()));
     let sources: Vec<PathBuf> = args.out.iter().chain(&args.openings).cloned().collect();
@@ -97,19 +103,18 @@ pub fn run(args: Args, options: &Options, mut flags: Vec<(String, String)>) -> R
         || (1..=args.pairs).filter(|&n| !decided && args.shard.takes(n) && !done.contains(&n));
 
     let worker = || {
-        let contestants = [a.summon().context("--a")?, b.summon().context("--b")?];
-        Ok((Referee { contestants, clocks: [a.clock, b.clock] }, Generator::new()?))
+        let contestants = [summon(&a).context("--a")?, summon(&b).context("--b")?];
+        Ok((Referee { contestants, clocks: [a.clock, b.clock] }, G::opener()?))
     };
-    let play =
-        |(referee, generator): &mut (Referee<History>, Generator), number: u64, stop: &StopFlag| {
-            let mut rng = random::stream(seed, number);
-            let opening = match &list {
-                Some(list) => list.openings[number as usize - 1].clone(),
-                None => generator.generate(&mut rng),
-            };
-            let games = referee.play_pair(&opening, &mut rng, stop)?;
-            Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
+    let play = |(referee, opener): &mut (Referee<G>, Opener<G>), number: u64, stop: &StopFlag| {
+        let mut rng = random::stream(seed, number);
+        let opening = match &list {
+            Some(list) => list.openings[number as usize - 1].clone(),
+            None => opener(&mut rng),
         };
+        let games = referee.play_pair(&opening, &mut rng, stop)?;
+        Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
+    };
     let bar = progress::bar(missing().count() as u64, "pairs");
     jobs::in_order(
         args.jobs.count(a.threads().max(b.threads())),

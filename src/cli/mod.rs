@@ -15,11 +15,12 @@ mod compare;
 mod completions;
 mod convert;
 mod engine;
+mod experiment;
 mod flags;
 mod matches;
+mod network;
 mod perft;
 mod play;
-mod progress;
 mod report;
 mod selfplay;
 mod solve;
@@ -34,7 +35,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use batch::AlreadyReported;
 
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options, with_game};
 use crate::{files, jobs, text};
 
 #[derive(Parser)]
@@ -65,6 +66,7 @@ enum Command {
     Book(book::Args),
     Selfplay(selfplay::Args),
     Train(train::Args),
+    Experiment(experiment::Args),
     Completions(completions::Args),
 }
 
@@ -76,6 +78,7 @@ impl Command {
             Self::Play(_) => Options { book: true, ..usual },
             Self::Selfplay(_) => Options { endgame: selfplay::DEFAULT_ENDGAME, ..usual },
             Self::Train(_) => Options { endgame: train::DEFAULT_ENDGAME, ..usual },
+            Self::Experiment(_) => Options { game: GameName::Splendor, ..usual },
             _ => usual,
         }
     }
@@ -107,7 +110,11 @@ pub fn run() -> Result<()> {
     flags.iter().try_for_each(|(name, value)| options.set(name, value))?;
     let options = &options;
     if cli.version {
-        let (cpu, weights) = (options.cpu.name(), options.settings()?.weights.id());
+        let weights = match options.uses_puct() {
+            true => with_game!(options.game, S => options.network().load::<S>()?.id()),
+            false => options.settings()?.weights.id(),
+        };
+        let cpu = options.cpu.name();
         return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
     }
     let Some(command) = cli.command else { return engine::run(&cli.engine, options) };
@@ -124,6 +131,7 @@ pub fn run() -> Result<()> {
         Command::Perft(args) => perft::run(args, options),
         Command::Selfplay(args) => selfplay::run(args, options),
         Command::Train(args) => train::run(args, options),
+        Command::Experiment(args) => experiment::run(args, options),
         Command::Completions(args) => completions::run(args, definition()),
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cpu::with_token;
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options};
 use crate::games::othello::{Position, perft};
 
 /// Count the leaves of the game tree; a pass is a ply and a finished game a leaf
@@ -20,6 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
+    ensure!(options.game == GameName::Othello, "perft counts only Othello");
     let (board, began) = (args.position.unwrap_or(Position::START).board, Instant::now());
     let leaves = with_token!(options.cpu, token => perft(token, board, args.plies));
     say!("depth {} seconds {:.3} leaves {leaves}", args.plies, began.elapsed().as_secs_f64())

@@ -2,26 +2,33 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Jobs, progress};
-use crate::engine::options::Options;
+use super::Jobs;
+use crate::engine::options::{Options, with_game};
 use crate::jobs::Shard;
+use crate::learn::policy::play::Author;
+use crate::learn::policy::teacher::Taught;
 use crate::learn::selfplay::SelfPlay;
+use crate::progress;
 
 const DEFAULT_DEPTH: u32 = 4;
 pub const DEFAULT_ENDGAME: u32 = 14;
+pub const DEFAULT_SIMULATIONS: u64 = 320;
 
 /// Play training games; running it again resumes
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  reluca selfplay --games 100000 --depth 4 --endgame 14 --seed 1 --out games"
-)]
+#[command(after_help = "Examples:
+  reluca selfplay --games 100000 --depth 4 --endgame 14 --seed 1 --out games
+  reluca selfplay --game splendor --games 2000 --sims 320 --out visits")]
 pub struct Args {
     /// How many games
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
-    /// The folder for the games, a thousand to a file
+    /// Let the teacher play, for a first policy-value network
+    #[arg(long)]
+    teacher: bool,
+    /// The folder for the games
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
     /// Play only part I of N
@@ -32,6 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
+    if args.teacher || options.uses_puct() {
+        return with_game!(options.game, S => play_for_network::<S>(args, options));
+    }
     let mut limits = options.limits();
     if !limits.is_bounded() {
         limits.depth = Some(DEFAULT_DEPTH);
@@ -45,5 +55,25 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         bar.inc(done)
     })?;
     bar.finish_and_clear();
+    say!("{games} games in {}", args.out.display())
+}
+
+fn play_for_network<S: Taught>(args: Args, options: &Options) -> Result<()> {
+    let limits = options.limits();
+    ensure!(
+        limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
+        "the only limit of games for a network is --sims"
+    );
+    let author = match args.teacher {
+        true => Author::<S>::Teacher,
+        false => Author::Search {
+            network: options.network().load()?,
+            cpu: options.cpu,
+            settings: options.puct_settings(),
+            simulations: limits.nodes.unwrap_or(DEFAULT_SIMULATIONS),
+        },
+    };
+    let seed = options.seed.unwrap_or(0);
+    let games = author.fill(&args.out, seed, args.games, args.shard, args.jobs.count(1))?;
     say!("{games} games in {}", args.out.display())
 }

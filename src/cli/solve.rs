@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
+use super::Jobs;
 use super::batch::Tally;
-use super::{Jobs, progress};
 use crate::engine::options::Options;
 use crate::games::othello::Move;
 use crate::jobs;
+use crate::progress;
 use crate::pvs::{Goal, Pvs, Query};
 use crate::records::{Entry, Reader};
 use crate::search::{DISC, Line, Outcome, Score, StopFlag};
@@ -142,7 +143,7 @@ impl Solved {
     }
 
     fn json(&self) -> String {
-        let Outcome { reach, nodes, elapsed, lines } = &self.outcome;
+        let Outcome { reach, nodes, elapsed, lines, .. } = &self.outcome;
         let discs = |score| match score {
             Score::Estimate(_) => json!(score.discs()),
             _ => json!(score.value() / DISC),
@@ -179,7 +180,7 @@ impl Solved {
     }
 
     fn text(&self) -> String {
-        let Outcome { reach, nodes, elapsed, lines } = &self.outcome;
+        let Outcome { reach, nodes, elapsed, lines, .. } = &self.outcome;
         let pv = |moves: &[Move]| {
             moves.iter().take(10).map(|played| format!(" {played}")).collect::<String>()
         };

@@ -87,6 +87,7 @@ impl Export {
 
     pub fn add(&mut self, pair: &Pair) -> Result<()> {
         let Some(draft) = &mut self.0 else { return Ok(()) };
+        ensure!(pair.settings.game == "othello", "GGF holds only Othello games");
         let mut players = [pair.settings.a.clone(), pair.settings.b.clone()];
         for (game, sign) in pair.games.iter().zip([1, -1]) {
             let entry = Reader::from_bytes("its moves", game.moves.as_str())?

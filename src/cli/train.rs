@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rand::RngExt;
 
-use super::{Jobs, progress};
+use super::{Jobs, network};
 use crate::engine::options::Options;
 use crate::learn::errors;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
+use crate::progress;
 use crate::pvs::Weights;
 use crate::pvs::eval::Network;
 use crate::pvs::probcut::ErrorModel;
@@ -25,7 +26,8 @@ pub const DEFAULT_ENDGAME: u32 = 21;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca train eval games --out new.weights
-  reluca train probcut games --weights new.weights --out new.weights")]
+  reluca train probcut games --weights new.weights --out new.weights
+  reluca train pipeline --game splendor --generations 20 --out run")]
 pub struct Args {
     #[command(subcommand)]
     part: Part,
@@ -42,6 +44,10 @@ enum Part {
     Eval(EvalArgs),
     /// Measure ProbCut's errors for --weights, to --depth (10) and from --endgame (21)
     Probcut(ProbcutArgs),
+    /// Fit a policy-value network: a new one, or --weights further
+    Network(network::NetworkArgs),
+    /// Make policy-value networks from the teacher and then by self-play; running it again resumes
+    Pipeline(network::PipelineArgs),
 }
 
 #[derive(clap::Args)]
@@ -82,7 +88,16 @@ struct ProbcutArgs {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.part {
-        Part::Blank { out } => save(&Network::blank()?, &ErrorModel::default(), &out),
+        Part::Blank { out } => {
+            options.require_pvs()?;
+            save(&Network::blank()?, &ErrorModel::default(), &out)
+        }
+        #[cfg(not(feature = "train"))]
+        Part::Network(_) | Part::Pipeline(_) => anyhow::bail!(crate::learn::policy::NeedsFeature),
+        #[cfg(feature = "train")]
+        Part::Network(args) => network::fit_network(args, options),
+        #[cfg(feature = "train")]
+        Part::Pipeline(args) => network::run_pipeline(args, options),
         Part::Eval(args) => fit_evaluation(args, options),
         Part::Probcut(args) => fit_errors(args, options),
     }

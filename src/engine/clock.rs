@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use crate::search::TimeBudget;
+use crate::search::{Limits, TimeBudget};
 
+/// For a search with no limit and no clock.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Never planned for, in seconds: a fixed part, a part for each move to come, and a share of the
 /// time. It pays for pipes, for the GUI and for a busy machine.
 const LAG: f64 = 0.06;
@@ -58,9 +60,23 @@ impl Clock {
     /// The time for a move with this many empty squares.
     pub fn budget(&self, empties: u32) -> TimeBudget {
         let own_moves = empties.div_ceil(2).max(1);
+        self.plan(own_moves, self.main_share(empties, own_moves))
+    }
+
+    /// The time for a move, when about `own_moves` are left and all matter alike. The game may
+    /// last much longer than that.
+    pub fn even_budget(&self, own_moves: u32) -> TimeBudget {
+        let usable = usable(self.left, own_moves);
+        let target =
+            (usable / f64::from(own_moves) + 0.9 * self.increment.as_secs_f64()).min(0.6 * usable);
+        self.plan(own_moves, (target, target))
+    }
+
+    /// `main_share` is the target and the maximum, in seconds, outside overtime.
+    fn plan(&self, own_moves: u32, main_share: (f64, f64)) -> TimeBudget {
         let (mut target, mut maximum) = match self.moves_to_go {
             Some(moves) => period_share(self.left, moves.clamp(1, own_moves)),
-            None => self.main_share(empties, own_moves),
+            None => main_share,
         };
         // Main time may run over into the first period.
         if let Some(overtime) = self.overtime.filter(|_| self.moves_to_go.is_none()) {
@@ -86,6 +102,18 @@ impl Clock {
         let target = (usable * share + 0.9 * increment).min(0.6 * usable);
         (target, (3.0 * target).min(0.6 * usable + increment).min(usable))
     }
+}
+
+/// `limits`, within a clock's budget if there is one. The search always ends.
+pub fn within(mut limits: Limits, budget: Option<TimeBudget>) -> Limits {
+    if let Some(budget) = budget {
+        let maximum = limits.time.map_or(budget.maximum, |own| own.maximum.min(budget.maximum));
+        limits.time = Some(TimeBudget { maximum, ..budget });
+    }
+    if !limits.is_bounded() {
+        limits.time = Some(TimeBudget::fixed(DEFAULT_TIME));
+    }
+    limits
 }
 
 fn usable(left: Duration, moves: u32) -> f64 {

@@ -2,5 +2,6 @@
 
 pub mod clock;
 pub mod options;
+pub mod pace;
 pub mod player;
 pub mod worker;

@@ -3,19 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rand::seq::IndexedRandom;
 
-use super::clock::Clock;
+use super::clock::{Clock, within};
 use super::options::Options;
 use crate::book::{Book, BookMove, Consultant, user};
 use crate::games::othello::{History, Move, Position};
+use crate::puct::{self, Puct};
 use crate::pvs::{Pvs, Query};
 use crate::random;
-use crate::search::{DISC, Iteration, Limits, Line, Outcome, Reach, Score, StopFlag, TimeBudget};
+use crate::search::{DISC, Iteration, Limits, Line, Outcome, Reach, Score, StopFlag};
 
-/// For a search with no limit and no clock.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Book moves this close to the best count as equal.
 const BOOK_TOLERANCE: i32 = DISC / 4;
 
@@ -27,9 +26,23 @@ pub struct Answer {
     pub book: Vec<BookMove>,
 }
 
+enum Search {
+    Pvs(Box<Pvs>),
+    Puct(Box<Puct<Position>>),
+}
+
+impl Search {
+    fn new(options: &Options) -> Result<Self> {
+        Ok(match options.uses_puct() {
+            true => Self::Puct(Box::new(options.puct()?)),
+            false => Self::Pvs(Box::new(Pvs::new(options.settings()?)?)),
+        })
+    }
+}
+
 pub struct Player {
     options: Options,
-    pvs: Pvs,
+    search: Search,
     /// `None` with `book=off`.
     book: Option<Consultant>,
     /// Trouble that did not stop play, and has not been reported yet.
@@ -39,24 +52,16 @@ pub struct Player {
 }
 
 /// The limits of a search for a move: `limits`, within the clock if there is one.
-pub fn limits_for_move(mut limits: Limits, clock: Option<Clock>, position: Position) -> Limits {
-    if let Some(clock) = clock {
-        let budget = clock.budget(position.board.empties());
-        let maximum = limits.time.map_or(budget.maximum, |own| own.maximum.min(budget.maximum));
-        limits.time = Some(TimeBudget { maximum, ..budget });
-    }
-    if !limits.is_bounded() {
-        limits.time = Some(TimeBudget::fixed(DEFAULT_TIME));
-    }
-    limits
+pub fn limits_for_move(limits: Limits, clock: Option<Clock>, position: Position) -> Limits {
+    within(limits, clock.map(|clock| clock.budget(position.board.empties())))
 }
 
 impl Player {
     /// Every file that the options name is checked now.
     pub fn new(options: Options) -> Result<Self> {
-        let pvs = Pvs::new(options.settings()?)?;
+        let search = Search::new(&options)?;
         let (book, warning) = open_book(&options)?;
-        Ok(Self { options, pvs, book, warning, luck: random::fresh_seed() })
+        Ok(Self { options, search, book, warning, luck: random::fresh_seed() })
     }
 
     /// Keeps the table unless its own settings change. An error changes nothing.
@@ -64,11 +69,8 @@ impl Player {
         let books = |o: &Options| (o.book, o.book_file.clone(), o.user_book.clone());
         let reopened =
             (books(&options) != books(&self.options)).then(|| open_book(&options)).transpose()?;
-        let search = |o: &Options| {
-            (o.weights.clone(), o.cpu, o.threads, o.hash, o.tt, o.aspiration, o.probcut)
-        };
-        if search(&options) != search(&self.options) {
-            self.pvs = Pvs::new(options.settings()?)?;
+        if !options.searches_like(&self.options) {
+            self.search = Search::new(&options)?;
         }
         if let Some(reopened) = reopened {
             (self.book, self.warning) = reopened;
@@ -84,8 +86,9 @@ impl Player {
         &self.options
     }
 
-    pub fn pvs(&mut self) -> &mut Pvs {
-        &mut self.pvs
+    /// The CPU time of all searches so far, but for that of the thread that called them.
+    pub fn helper_cpu_time(&self) -> Duration {
+        if let Search::Pvs(pvs) = &self.search { pvs.helper_cpu_time() } else { Duration::ZERO }
     }
 
     pub fn take_warning(&mut self) -> Option<anyhow::Error> {
@@ -94,7 +97,10 @@ impl Player {
 
     /// Forgets all searches. `luck` picks among equal book moves, unless the options have a seed.
     pub fn new_game(&mut self, luck: u64) {
-        self.pvs.clear();
+        match &mut self.search {
+            Search::Pvs(pvs) => pvs.clear(),
+            Search::Puct(puct) => puct.new_game(0),
+        }
         self.luck = luck;
     }
 
@@ -120,24 +126,43 @@ impl Player {
                 reach: Reach { depth: chosen.depth, confidence: None },
                 nodes: 0,
                 elapsed: Duration::ZERO,
+                tree: None,
                 lines: vec![Line {
                     score: Score::Estimate(chosen.value),
                     moves: vec![Move::Place(chosen.square)],
                 }],
             },
-            None => self.pvs.search(
-                &Query { lines, ..Query::new(position.board, limits) },
-                stop,
-                report,
-            ),
+            None => self.search(position, limits, lines, stop, report),
         };
         Answer { outcome, book }
     }
 
+    /// The best `lines` moves, without the book.
+    pub fn search(
+        &mut self,
+        position: Position,
+        limits: Limits,
+        lines: usize,
+        stop: &StopFlag,
+        report: &mut dyn FnMut(Iteration<Move>),
+    ) -> Outcome<Move> {
+        match &mut self.search {
+            Search::Pvs(pvs) => {
+                pvs.search(&Query { lines, ..Query::new(position.board, limits) }, stop, report)
+            }
+            Search::Puct(puct) => puct.search(
+                &puct::Query { lines, ..puct::Query::new(position, limits) },
+                stop,
+                Some(report),
+            ),
+        }
+    }
+
     /// Adds a game to the user's book, and gives the nodes that it took.
     pub fn learn(&mut self, game: &History, limits: Limits) -> Result<u64> {
+        let Search::Pvs(pvs) = &mut self.search else { bail!("learning needs search=pvs") };
         let path = user_book_path(&self.options)?;
-        let (lesson, nodes) = Book::load_or_new(&path)?.lesson(&mut self.pvs, game, limits);
+        let (lesson, nodes) = Book::load_or_new(&path)?.lesson(pvs, game, limits);
         user::add(&path, lesson)?;
         (self.book, self.warning) = open_book(&self.options)?;
         Ok(nodes)

@@ -3,13 +3,14 @@
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, bail};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::options::Options;
+use super::options::{GameName, Options};
 use super::player::{Answer, Player};
 use crate::games::othello::{History, Move, Position};
-use crate::pvs::Query;
+use crate::games::splendor;
+use crate::puct::{Puct, Query};
 use crate::random;
 use crate::search::{Iteration, Limits, Outcome, STACK_BYTES, StopFlag, TimeBudget};
 
@@ -27,6 +28,12 @@ pub enum Request {
         lines: usize,
         plays: bool,
     },
+    /// A search of Splendor.
+    Decide {
+        view: Box<splendor::Position>,
+        limits: Limits,
+        lines: usize,
+    },
     /// Searches every position of a game, last first.
     Analyze {
         game: History,
@@ -38,8 +45,19 @@ pub enum Request {
     },
 }
 
+impl Request {
+    /// The limits, if this is a search for a move.
+    pub fn search_limits(&self) -> Option<Limits> {
+        match *self {
+            Self::Search { limits, .. } | Self::Decide { limits, .. } => Some(limits),
+            _ => None,
+        }
+    }
+}
+
 pub enum Event {
     Iteration(Iteration<Move>),
+    SplendorIteration(Iteration<splendor::Move>),
     /// The position after `ply` moves of the game under analysis.
     Analysed {
         ply: usize,
@@ -48,7 +66,7 @@ pub enum Event {
     },
     /// The search on the opponent's time has ended.
     Pondered(Outcome<Move>),
-    Warning(anyhow::Error),
+    Warning(Error),
     /// The last event of each request.
     Finished(Result<Finished>),
 }
@@ -57,8 +75,45 @@ pub enum Finished {
     Configured(Box<Options>),
     Cleared,
     Answered(Answer),
+    Decided(Outcome<splendor::Move>),
     Analysed,
     Learned { nodes: u64 },
+}
+
+/// The player of the game that the options name.
+pub enum Engine {
+    Othello(Box<Player>),
+    Splendor(Box<Puct<splendor::Position>>, Box<Options>),
+}
+
+impl Engine {
+    pub fn new(options: Options) -> Result<Self> {
+        Ok(match options.game {
+            GameName::Othello => Self::Othello(Box::new(Player::new(options)?)),
+            GameName::Splendor => Self::Splendor(Box::new(options.puct()?), Box::new(options)),
+        })
+    }
+
+    /// An error changes nothing.
+    fn configure(&mut self, options: Options) -> Result<()> {
+        match self {
+            Self::Othello(player) if options.game == GameName::Othello => {
+                player.configure(options)?
+            }
+            Self::Splendor(_, old) if options.searches_like(old) => {}
+            _ => *self = Self::new(options)?,
+        }
+        Ok(())
+    }
+
+    fn othello(&mut self) -> Result<&mut Player> {
+        let Self::Othello(player) = self else { bail!("the game is not Othello") };
+        Ok(player)
+    }
+
+    pub fn take_warning(&mut self) -> Option<Error> {
+        self.othello().ok()?.take_warning()
+    }
 }
 
 /// The engine loop's end of the worker.
@@ -70,9 +125,9 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(player: Player) -> Result<Self> {
+    pub fn start(engine: Engine) -> Result<Self> {
         let ((requests, inbox), (outbox, events)) = (bounded(1), unbounded());
-        let serve = move || Service { player, events: outbox }.serve(&inbox);
+        let serve = move || Service { engine, events: outbox }.serve(&inbox);
         let thread = thread::Builder::new().name("worker".into()).stack_size(STACK_BYTES);
         thread.spawn(serve).context("cannot start the worker thread")?;
         Ok(Self { requests, events, stop: StopFlag::default() })
@@ -99,7 +154,7 @@ impl Drop for Worker {
 }
 
 struct Service {
-    player: Player,
+    engine: Engine,
     events: Sender<Event>,
 }
 
@@ -111,14 +166,16 @@ impl Service {
                 (
                     &Request::Search { position, limits, plays: true, .. },
                     Ok(Finished::Answered(answer)),
-                ) if self.player.options().ponder && limits.is_bounded() => {
+                ) if self.engine.othello().is_ok_and(|player| player.options().ponder)
+                    && limits.is_bounded() =>
+                {
                     // The position after the expected reply, or else before any.
                     let line = answer.outcome.lines[0].moves.iter().take(2);
                     Some((line.fold(position, |at, &played| at.after(played)), limits))
                 }
                 _ => None,
             };
-            if let Some(warning) = self.player.take_warning() {
+            if let Some(warning) = self.engine.take_warning() {
                 self.tell(Event::Warning(warning));
             }
             self.tell(Event::Finished(finished));
@@ -136,24 +193,38 @@ impl Service {
     fn perform(&mut self, request: &Request, stop: &StopFlag) -> Result<Finished> {
         Ok(match request {
             Request::Configure(options) => {
-                self.player.configure(Options::clone(options))?;
+                self.engine.configure(Options::clone(options))?;
                 Finished::Configured(options.clone())
             }
             Request::NewGame => {
-                self.player.new_game(random::fresh_seed());
+                match &mut self.engine {
+                    Engine::Othello(player) => player.new_game(random::fresh_seed()),
+                    Engine::Splendor(puct, options) => puct.new_game(options.seed.unwrap_or(0)),
+                }
                 Finished::Cleared
             }
             &Request::Search { position, limits, lines, .. } => {
                 let report = &mut |iteration| drop(self.events.send(Event::Iteration(iteration)));
-                Finished::Answered(self.player.choose(position, limits, lines, stop, report))
+                Finished::Answered(
+                    self.engine.othello()?.choose(position, limits, lines, stop, report),
+                )
+            }
+            &Request::Decide { ref view, limits, lines } => {
+                let Engine::Splendor(puct, _) = &mut self.engine else {
+                    bail!("the game is not Splendor")
+                };
+                let report =
+                    &mut |iteration| drop(self.events.send(Event::SplendorIteration(iteration)));
+                Finished::Decided(puct.search(
+                    &Query { lines, ..Query::new(**view, limits) },
+                    stop,
+                    Some(report),
+                ))
             }
             Request::Analyze { game, limits } => {
                 for (ply, position) in (0..=game.plies().len()).rev().zip(game.positions().rev()) {
-                    let outcome = self.player.pvs().search(
-                        &Query::new(position.board, *limits),
-                        stop,
-                        &mut |_| {},
-                    );
+                    let outcome =
+                        self.engine.othello()?.search(position, *limits, 1, stop, &mut |_| {});
                     self.tell(Event::Analysed { ply, position, outcome });
                     if stop.is_raised() {
                         break;
@@ -162,7 +233,7 @@ impl Service {
                 Finished::Analysed
             }
             Request::Learn { game, limits } => {
-                Finished::Learned { nodes: self.player.learn(game, *limits)? }
+                Finished::Learned { nodes: self.engine.othello()?.learn(game, *limits)? }
             }
         })
     }
@@ -170,8 +241,9 @@ impl Service {
     /// Fills the table for the next search.
     fn ponder(&mut self, position: Position, limits: Limits, stop: &StopFlag) {
         let limits = Limits { time: Some(TimeBudget::fixed(LONGEST_PONDER)), ..limits };
-        let outcome =
-            self.player.pvs().search(&Query::new(position.board, limits), stop, &mut |_| {});
-        self.tell(Event::Pondered(outcome));
+        if let Engine::Othello(player) = &mut self.engine {
+            let outcome = player.search(position, limits, 1, stop, &mut |_| {});
+            self.tell(Event::Pondered(outcome));
+        }
     }
 }

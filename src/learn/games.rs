@@ -1,10 +1,10 @@
 //! Self-play games, their file format, and the labels that they give.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files;
 use crate::games::othello::{Board, Square};
 use crate::weights::{self, Format, Payload};
 
@@ -117,19 +117,9 @@ impl Batch {
 
 /// Visits every game of the named files, and of the self-play files in the named folders.
 pub fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
-    for path in paths {
-        let mut files = vec![path.clone()];
-        if path.is_dir() {
-            let entries = fs::read_dir(path).and_then(|all| all.map(|e| Ok(e?.path())).collect());
-            files = entries.with_context(|| format!("cannot read {}", path.display()))?;
-            files.retain(|file| file.extension().is_some_and(|found| found == EXTENSION));
-            ensure!(!files.is_empty(), "{} holds no .{EXTENSION} files", path.display());
-            files.sort();
-        }
-        for file in files {
-            for (number, game) in (1..).zip(Batch::load(&file)?.games) {
-                visit(game).with_context(|| format!("{}: game {number}", file.display()))?;
-            }
+    for file in files::with_extension(paths, EXTENSION)? {
+        for (number, game) in (1..).zip(Batch::load(&file)?.games) {
+            visit(game).with_context(|| format!("{}: game {number}", file.display()))?;
         }
     }
     Ok(())

@@ -3,4 +3,5 @@
 pub mod errors;
 pub mod fit;
 pub mod games;
+pub mod policy;
 pub mod selfplay;

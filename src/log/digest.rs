@@ -22,6 +22,8 @@ struct Entry {
     confidence: Option<u32>,
     nodes: u64,
     ms: f64,
+    /// Only PUCT's entries have it.
+    meandepth: Option<f64>,
 }
 
 #[derive(Default)]
@@ -90,12 +92,15 @@ impl Digest {
         Ok(())
     }
 
-    fn add(&mut self, Entry { level, msg, search, depth, confidence, nodes, ms }: Entry) {
+    fn add(
+        &mut self,
+        Entry { level, msg, search, depth, confidence, nodes, ms, meandepth }: Entry,
+    ) {
         self.warnings += u64::from(level == "WARN");
         if msg == SEARCH_MESSAGE {
             self.unfinished.remove(&search.to_string());
             self.searches.add(nodes, ms);
-        } else if msg == ITERATION_MESSAGE {
+        } else if msg == ITERATION_MESSAGE && meandepth.is_none() {
             let previous = self.unfinished.insert(search.to_string(), (nodes, ms));
             let row = self.rows.entry(Reach { depth, confidence }).or_default();
             row.iterations.add(nodes, ms - previous.map_or(0.0, |(_, began)| began));

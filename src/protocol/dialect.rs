@@ -4,9 +4,10 @@ use anyhow::{Error, Result, ensure};
 
 use super::output::Output;
 use super::{gtp, nboard, ugi};
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options};
 use crate::engine::worker::{Event, Request};
 use crate::games::othello::History;
+use crate::games::splendor::Table;
 
 /// Turns commands into requests, and events into text.
 pub trait Dialect {
@@ -25,19 +26,36 @@ pub trait Dialect {
 
     /// The next rejection is for a line that could not be read.
     fn forget_command(&mut self) {}
+
+    fn plays(&self, game: GameName) -> bool {
+        game == GameName::Othello
+    }
 }
 
 /// The state that every dialect keeps.
 pub struct Session {
     pub options: Options,
     pub game: History,
+    /// The game in Splendor, once a position has been sent.
+    table: Option<Table>,
     /// False once the client and the engine may have different boards.
     trusted: bool,
 }
 
 impl Session {
     pub fn new(options: Options) -> Self {
-        Self { options, game: History::default(), trusted: true }
+        Self { options, game: History::default(), table: None, trusted: true }
+    }
+
+    pub fn restart(&mut self) {
+        *self = Self::new(self.options.clone());
+    }
+
+    /// Another game begins at its start.
+    pub fn configure(&mut self, options: &Options) {
+        if std::mem::replace(&mut self.options, options.clone()).game != options.game {
+            self.restart();
+        }
     }
 
     pub fn distrust(&mut self) {
@@ -51,9 +69,24 @@ impl Session {
         Ok(())
     }
 
-    pub fn trusted_game(&self) -> Result<&History> {
+    pub fn replace_table(&mut self, table: Result<Table>) -> Result<()> {
+        self.trusted = table.is_ok();
+        self.table = Some(table?);
+        Ok(())
+    }
+
+    fn require_trust(&self) -> Result<()> {
         ensure!(self.trusted, "a position or move was rejected; send a whole new position");
-        Ok(&self.game)
+        Ok(())
+    }
+
+    pub fn trusted_game(&self) -> Result<&History> {
+        self.require_trust().map(|()| &self.game)
+    }
+
+    pub fn trusted_table(&self) -> Result<Table> {
+        self.require_trust()?;
+        Ok(self.table.clone().unwrap_or_else(|| Table::dealt(self.options.seed.unwrap_or(0))))
     }
 }
 

@@ -1,39 +1,49 @@
 //! The two wordings of a search's progress: the `info` line and the log entry.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::engine::worker::{Event, Finished};
-use crate::games::othello::Move;
 use crate::log::{ITERATION_MESSAGE, Level, Log, SEARCH_MESSAGE};
-use crate::search::{Iteration, Line, Outcome};
-
-const COMPONENT: &str = "PvsSearchEngine";
+use crate::search::{Iteration, Line, Outcome, TreeFacts};
 
 fn milliseconds(time: Duration) -> u64 {
     time.as_millis() as u64
 }
 
-fn names(line: &Line<Move>) -> String {
-    line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+fn hundredths(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
 }
 
-pub fn info_line(iteration: &Iteration<Move>) -> String {
-    let Iteration { reach, nodes, total, elapsed, lines, .. } = iteration;
+fn names<M: Display>(line: &Line<M>) -> String {
+    line.moves.iter().map(M::to_string).collect::<Vec<_>>().join(" ")
+}
+
+pub fn info_line<M: Display>(iteration: &Iteration<M>) -> String {
+    let Iteration { reach, nodes, total, elapsed, lines, tree, .. } = iteration;
     let confidence = reach.confidence.map(|percent| format!(" confidence {percent}"));
+    let tree = tree.map(|TreeFacts { visits, inherited, mean_depth, overruled }| {
+        format!(
+            " visits {visits} inherited {inherited} meandepth {:.2} overruled {}",
+            hundredths(mean_depth),
+            u8::from(overruled)
+        )
+    });
     format!(
-        "info depth {} nodes {nodes} total {total} value {}{} time {} pv {}",
+        "info depth {} nodes {nodes} total {total} value {}{}{} time {} pv {}",
         reach.depth,
         lines[0].score.value(),
         confidence.unwrap_or_default(),
+        tree.unwrap_or_default(),
         milliseconds(*elapsed),
         names(&lines[0])
     )
 }
 
 /// One line for each ranked move. They do not begin `info depth`, since they count no nodes.
-pub fn multipv_lines(iteration: &Iteration<Move>) -> impl Iterator<Item = String> {
+pub fn multipv_lines<M: Display>(iteration: &Iteration<M>) -> impl Iterator<Item = String> {
     iteration.lines.iter().zip(1..).map(|(line, rank)| {
         let (depth, value) = (iteration.reach.depth, line.score.value());
         format!("info multipv {rank} depth {depth} value {value} pv {}", names(line))
@@ -55,27 +65,19 @@ impl<'a> Journal<'a> {
 
     pub fn record(&mut self, event: &Event) {
         match event {
-            Event::Iteration(iteration) => {
-                let mut fields = json!({
-                    "depth": iteration.reach.depth,
-                    "nodes": iteration.nodes,
-                    "total": iteration.total,
-                    "value": iteration.lines[0].score.value(),
-                    "ms": milliseconds(iteration.elapsed),
-                    "pv": names(&iteration.lines[0]),
-                });
-                if let Some(confidence) = iteration.reach.confidence {
-                    fields["confidence"] = confidence.into();
-                }
-                self.write(ITERATION_MESSAGE, fields);
-            }
+            Event::Iteration(iteration) => self.iteration(iteration),
+            Event::SplendorIteration(iteration) => self.iteration(iteration),
             Event::Finished(Ok(Finished::Answered(answer))) => {
-                self.end(SEARCH_MESSAGE, ending(&answer.outcome, !answer.book.is_empty()));
+                self.ending(SEARCH_MESSAGE, &answer.outcome, !answer.book.is_empty());
             }
-            Event::Analysed { outcome, .. } => self.end(SEARCH_MESSAGE, ending(outcome, false)),
-            Event::Pondered(outcome) => self.end("Pondering completed", ending(outcome, false)),
+            Event::Finished(Ok(Finished::Decided(outcome))) => {
+                self.ending(SEARCH_MESSAGE, outcome, false)
+            }
+            Event::Analysed { outcome, .. } => self.ending(SEARCH_MESSAGE, outcome, false),
+            Event::Pondered(outcome) => self.ending("Pondering completed", outcome, false),
             Event::Finished(Ok(Finished::Learned { nodes })) => {
-                self.end("Game learned", json!({ "nodes": nodes }))
+                self.write("Game learned", json!({ "nodes": nodes }), None);
+                self.searches_ended += 1;
             }
             Event::Warning(cause) => {
                 self.log.write(
@@ -89,25 +91,44 @@ impl<'a> Journal<'a> {
         }
     }
 
-    fn write(&self, message: &str, mut fields: Value) {
-        fields["search"] = format!("{:08x}-{}", self.process, self.searches_ended + 1).into();
-        self.log.write(Level::Info, COMPONENT, message, fields);
+    fn iteration<M: Display>(&self, iteration: &Iteration<M>) {
+        let mut fields = json!({
+            "depth": iteration.reach.depth,
+            "nodes": iteration.nodes,
+            "total": iteration.total,
+            "value": iteration.lines[0].score.value(),
+            "ms": milliseconds(iteration.elapsed),
+            "pv": names(&iteration.lines[0]),
+        });
+        if let Some(confidence) = iteration.reach.confidence {
+            fields["confidence"] = confidence.into();
+        }
+        self.write(ITERATION_MESSAGE, fields, iteration.tree);
     }
 
-    fn end(&mut self, message: &str, fields: Value) {
-        self.write(message, fields);
+    fn ending<M: Copy + Display>(&mut self, message: &str, outcome: &Outcome<M>, from_book: bool) {
+        let fields = json!({
+            "move": outcome.best_move().map_or("none".into(), |best| best.to_string()),
+            "depth": outcome.reach.depth,
+            "nodes": outcome.nodes,
+            "value": outcome.score().value(),
+            "exact": outcome.score().is_exact(),
+            "book": from_book,
+            "ms": milliseconds(outcome.elapsed),
+        });
+        self.write(message, fields, outcome.tree);
         self.searches_ended += 1;
     }
-}
 
-fn ending(outcome: &Outcome<Move>, from_book: bool) -> Value {
-    json!({
-        "move": outcome.best_move().map_or("none".into(), |best| best.to_string()),
-        "depth": outcome.reach.depth,
-        "nodes": outcome.nodes,
-        "value": outcome.score().value(),
-        "exact": outcome.score().is_exact(),
-        "book": from_book,
-        "ms": milliseconds(outcome.elapsed),
-    })
+    fn write(&self, message: &str, mut fields: Value, tree: Option<TreeFacts>) {
+        if let Some(tree) = tree {
+            fields["visits"] = tree.visits.into();
+            fields["inherited"] = tree.inherited.into();
+            fields["meandepth"] = hundredths(tree.mean_depth).into();
+            fields["overruled"] = tree.overruled.into();
+        }
+        fields["search"] = format!("{:08x}-{}", self.process, self.searches_ended + 1).into();
+        let component = if tree.is_some() { "PuctSearchEngine" } else { "PvsSearchEngine" };
+        self.log.write(Level::Info, component, message, fields);
+    }
 }

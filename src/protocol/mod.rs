@@ -13,7 +13,7 @@ mod ugi;
 use std::io::BufRead;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use crossbeam_channel::select;
 use serde_json::json;
 
@@ -23,13 +23,14 @@ use inbox::{Command, Inbox, MAX_LINE_BYTES, MAX_QUEUE_BYTES};
 use info::Journal;
 pub use output::Output;
 
-use crate::engine::options::Options;
-use crate::engine::player::Player;
-use crate::engine::worker::{Event, Finished, Request, Worker};
+use crate::engine::options::{GameName, Options};
+use crate::engine::worker::{Engine, Event, Finished, Request, Worker};
 use crate::log::{Level, Log};
 
 /// How often a silent engine checks that someone still reads its output.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+
+const ONLY_UGI: &str = "NBoard and GTP are for Othello; Splendor is played over UGI";
 
 pub struct Input {
     pub lines: Box<dyn BufRead + Send>,
@@ -45,7 +46,11 @@ pub fn serve(
     output: Output,
     log: &Log,
 ) -> Result<()> {
-    let mut player = Player::new(options.clone())?;
+    ensure!(
+        options.game == GameName::Othello || matches!(protocol, Protocol::Auto | Protocol::Ugi),
+        ONLY_UGI
+    );
+    let mut player = Engine::new(options.clone())?;
     let warning = player.take_warning();
     let mut engine = EngineLoop {
         inbox: Inbox::open(input, protocol)?,
@@ -132,6 +137,10 @@ impl EngineLoop<'_> {
                 self.log.write(Level::Debug, "Protocol", "Received", json!({ "line": line }));
                 self.line = line;
                 let outcome = match &mut self.dialect {
+                    Some(dialect) if !dialect.plays(self.session.options.game) => {
+                        dialect.forget_command();
+                        Err(anyhow!(ONLY_UGI))
+                    }
                     Some(dialect) => {
                         dialect.command(&self.line, &mut self.session, &mut self.output)
                     }
@@ -151,9 +160,8 @@ impl EngineLoop<'_> {
     }
 
     fn start(&mut self, sequence: u64, request: Request) -> Result<()> {
-        let ends_by_itself =
-            !matches!(request, Request::Search { limits, .. } if !limits.is_bounded());
-        let is_search = matches!(request, Request::Search { .. });
+        let ends_by_itself = request.search_limits().is_none_or(|limits| limits.is_bounded());
+        let is_search = request.search_limits().is_some();
         self.running = Some(Running { sequence, ends_by_itself, is_search });
         self.worker.send(request, self.inbox.should_stop(sequence, ends_by_itself))
     }
@@ -163,7 +171,7 @@ impl EngineLoop<'_> {
         if let Event::Finished(finished) = &event {
             self.running = None;
             match finished {
-                Ok(Finished::Configured(options)) => self.session.options.clone_from(options),
+                Ok(Finished::Configured(options)) => self.session.configure(options),
                 Ok(_) => {}
                 Err(cause) => return self.reject(cause),
             }

@@ -1,5 +1,6 @@
 //! UGI, the game-neutral UCI. See `protocol/ugi.md`.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -8,11 +9,13 @@ use super::dialect::{Dialect, Session, split_word};
 use super::info::{info_line, multipv_lines};
 use super::output::Output;
 use crate::engine::clock::Clock;
-use crate::engine::options::{Definition, Kind, OPTIONS, whole_number};
-use crate::engine::player::limits_for_move;
+use crate::engine::options::{Definition, GameName, Kind, OPTIONS, whole_number};
+use crate::engine::pace::Paced;
 use crate::engine::worker::{Event, Finished, Request};
-use crate::games::othello::{Color, History, Position};
-use crate::search::Limits;
+use crate::games::othello::{History, Position};
+use crate::games::splendor::Table;
+use crate::games::{Game, State};
+use crate::search::{Iteration, Limits, Outcome};
 
 pub const OWN_WORDS: [&str; 8] =
     ["ugi", "isready", "setoption", "uginewgame", "position", "go", "stop", "query"];
@@ -27,6 +30,7 @@ impl Dialect for Ugi {
         out: &mut Output,
     ) -> Result<Option<Request>> {
         let (word, rest) = split_word(line);
+        let is_splendor = session.options.game == GameName::Splendor;
         match word.as_str() {
             "ugi" => {
                 out.line(format!("id name Reluca {}", env!("CARGO_PKG_VERSION")));
@@ -36,14 +40,16 @@ impl Dialect for Ugi {
             }
             "setoption" => return set_option(rest, session).map(Some),
             "uginewgame" => {
-                session.replace_game(Ok(History::default()))?;
+                session.restart();
                 return Ok(Some(Request::NewGame));
+            }
+            "position" if is_splendor => {
+                session.replace_table(parse_table(rest, session.options.seed))?
             }
             "position" => session.replace_game(parse_position(rest))?,
             "go" => return go(rest, session).map(Some),
-            "query" => {
-                out.line(format!("response {}", query(rest, session.trusted_game()?.current())?))
-            }
+            "query" if is_splendor => out.line(query(rest, &session.trusted_table()?)?),
+            "query" => out.line(query(rest, session.trusted_game()?)?),
             "quit" => {}
             _ => bail!("unknown command '{word:.40}'"),
         }
@@ -52,19 +58,14 @@ impl Dialect for Ugi {
 
     fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output) {
         match event {
-            Event::Iteration(iteration) => {
-                out.line(info_line(iteration));
-                if session.options.multipv > 1 {
-                    multipv_lines(iteration).for_each(|line| out.line(line));
-                }
-            }
+            Event::Iteration(iteration) => show(iteration, session, out),
+            Event::SplendorIteration(iteration) => show(iteration, session, out),
+            Event::Finished(Ok(Finished::Decided(outcome))) => out.line(best_move(outcome)),
             Event::Finished(Ok(Finished::Answered(answer))) => {
                 if !answer.book.is_empty() {
                     out.line(format!("info string book value {}", answer.outcome.score().value()));
                 }
-                let best =
-                    answer.outcome.best_move().map_or("none".into(), |best| best.to_string());
-                out.line(format!("bestmove {best}"));
+                out.line(best_move(&answer.outcome));
             }
             Event::Warning(cause) => out.line(format!("info string warning: {cause:#}")),
             _ => {}
@@ -74,6 +75,21 @@ impl Dialect for Ugi {
     fn reject(&mut self, cause: &Error, out: &mut Output) {
         out.line(format!("info string error: {cause:#}"));
     }
+
+    fn plays(&self, _: GameName) -> bool {
+        true
+    }
+}
+
+fn show<M: Display>(iteration: &Iteration<M>, session: &Session, out: &mut Output) {
+    out.line(info_line(iteration));
+    if session.options.multipv > 1 {
+        multipv_lines(iteration).for_each(|line| out.line(line));
+    }
+}
+
+fn best_move<M: Copy + Display>(outcome: &Outcome<M>) -> String {
+    format!("bestmove {}", outcome.best_move().map_or("none".into(), |best| best.to_string()))
 }
 
 fn declaration(option: &Definition) -> String {
@@ -103,16 +119,20 @@ fn set_option(text: &str, session: &Session) -> Result<Request> {
     Ok(Request::Configure(Box::new(options)))
 }
 
+/// The words of a `position` command: those before `moves`, and those after it.
+fn split_position(text: &str) -> (Vec<&str>, impl Iterator<Item = &str>) {
+    let mut words = text.split_whitespace();
+    (words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect(), words)
+}
+
 fn parse_position(text: &str) -> Result<History> {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let at =
-        words.iter().position(|word| word.eq_ignore_ascii_case("moves")).unwrap_or(words.len());
-    let mut game = History::new(match &words[..at] {
+    let (start, moves) = split_position(text);
+    let mut game = History::new(match &start[..] {
         [kind] if kind.eq_ignore_ascii_case("startpos") => Position::START,
         [kind, board @ ..] if kind.eq_ignore_ascii_case("fen") => board.join(" ").parse()?,
         _ => bail!("the form is: position startpos|fen BOARD MOVER [moves ...]"),
     });
-    for (word, number) in words[at..].iter().skip(1).zip(1..) {
+    for (word, number) in moves.zip(1..) {
         word.parse()
             .and_then(|wanted| game.play(wanted))
             .with_context(|| format!("move {number}"))?;
@@ -120,8 +140,25 @@ fn parse_position(text: &str) -> Result<History> {
     Ok(game)
 }
 
+fn parse_table(text: &str, seed: Option<u64>) -> Result<Table> {
+    let (start, moves) = split_position(text);
+    let mut table = match &start[..] {
+        [kind] if kind.eq_ignore_ascii_case("startpos") => Table::dealt(seed.unwrap_or(0)),
+        [kind, seed] if kind.eq_ignore_ascii_case("seed") => {
+            Table::dealt(whole_number(seed, 0, i64::MAX).context("seed")? as u64)
+        }
+        [kind, fields @ ..] if kind.eq_ignore_ascii_case("fen") => {
+            Table::following(fields.join(" ").parse()?)
+        }
+        _ => bail!("the form is: position startpos|seed N|fen FIELDS [moves ...]"),
+    };
+    for (word, number) in moves.zip(1..) {
+        table.follow(word).with_context(|| format!("move {number}"))?;
+    }
+    Ok(table)
+}
+
 fn go(text: &str, session: &Session) -> Result<Request> {
-    let position = session.trusted_game()?.current();
     let (mut options, mut infinite) = (session.options.clone(), false);
     let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
     let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
@@ -136,7 +173,7 @@ fn go(text: &str, session: &Session) -> Result<Request> {
         };
         match word.as_str() {
             "infinite" => infinite = true,
-            "depth" | "nodes" => options.set(&word, &value()?)?,
+            "depth" | "nodes" | "sims" => options.set(&word, &value()?)?,
             "movetime" => options.movetime = Some(time(value()?)?),
             "p1time" | "p2time" => times[player] = Some(time(value()?)?),
             "p1inc" | "p2inc" => increments[player] = time(value()?)?,
@@ -146,28 +183,36 @@ fn go(text: &str, session: &Session) -> Result<Request> {
             _ => bail!("go has no limit '{word:.40}'"),
         }
     }
-    let mover = position.mover as usize;
-    let clock =
-        times[mover].map(|left| Clock { moves_to_go, ..Clock::new(left, increments[mover]) });
-    let limits = if infinite {
-        Limits::default()
-    } else {
-        limits_for_move(options.limits(), clock, position)
+    let clock = |seat: usize| {
+        times[seat].map(|left| Clock { moves_to_go, ..Clock::new(left, increments[seat]) })
     };
-    Ok(Request::Search { position, limits, lines: options.multipv, plays: true })
+    let unless_infinite = |limits| if infinite { Limits::default() } else { limits };
+    let lines = options.multipv;
+    if options.game == GameName::Splendor {
+        let view = Box::new(session.trusted_table()?.ready_view()?);
+        let limits = unless_infinite(view.limits(&options, clock(view.seat())));
+        return Ok(Request::Decide { view, limits, lines });
+    }
+    let position = session.trusted_game()?.current();
+    let limits = unless_infinite(position.limits(&options, clock(position.seat())));
+    Ok(Request::Search { position, limits, lines, plays: true })
 }
 
-fn query(question: &str, position: Position) -> Result<&'static str> {
-    let truth = |holds| if holds { "true" } else { "false" };
-    Ok(match question.to_ascii_lowercase().as_str() {
-        "p1turn" => truth(position.mover == Color::Black),
-        "gameover" => truth(position.board.is_over()),
-        "result" => match position.result() {
+fn query(question: &str, game: &impl Game) -> Result<String> {
+    let answer = match question.to_ascii_lowercase().as_str() {
+        "p1turn" => (game.seat() == 0).to_string(),
+        "gameover" => game.margin().is_some().to_string(),
+        "result" => match game.margin() {
             Some(1..) => "p1win",
             Some(0) => "draw",
             Some(_) => "p2win",
             None => "none",
-        },
-        _ => bail!("the form is: query p1turn|gameover|result"),
-    })
+        }
+        .into(),
+        "fen" => game.view().to_string(),
+        "moves" if game.legal_moves().is_empty() => "none".into(),
+        "moves" => game.legal_moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+        _ => bail!("the form is: query p1turn|gameover|result|fen|moves"),
+    };
+    Ok(format!("response {answer}"))
 }

@@ -92,6 +92,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             reach = Reach { depth: step.depth, confidence };
             let before = std::mem::replace(&mut total, self.searcher.report_counts());
             let iteration = Iteration {
+                tree: None,
                 reach,
                 nodes: total - before,
                 total,
@@ -109,7 +110,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             self.lines = vec![Line { score: Score::Estimate(value), moves }];
         }
         let nodes = self.searcher.report_counts();
-        Outcome { reach, nodes, elapsed: began.elapsed(), lines: self.lines }
+        Outcome { reach, nodes, elapsed: began.elapsed(), lines: self.lines, tree: None }
     }
 
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {

@@ -135,7 +135,13 @@ impl Pvs {
             let line =
                 Line { score: Score::Exact(query.board.final_margin() * DISC), moves: vec![] };
             let reach = Reach { depth: 0, confidence: Some(100) };
-            return Outcome { reach, nodes: 0, elapsed: Duration::ZERO, lines: vec![line] };
+            return Outcome {
+                reach,
+                nodes: 0,
+                elapsed: Duration::ZERO,
+                lines: vec![line],
+                tree: None,
+            };
         }
         with_token!(self.settings.cpu, token => self.search_on(token, query, stop, report))
     }

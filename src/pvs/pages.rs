@@ -55,14 +55,3 @@ impl<T> DerefMut for Pages<T> {
         unsafe { NonNull::slice_from_raw_parts(self.first, self.length).as_mut() }
     }
 }
-
-/// The bytes that the machine can still give, where it tells. Mapping more may succeed, and then
-/// get the process killed in mid-search.
-pub fn available_bytes() -> Option<u64> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let meminfo = read("/proc/meminfo")?;
-    let line = meminfo.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let free = line.split_whitespace().next()?.parse::<u64>().ok()? * 1024;
-    let container = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse().ok());
-    Some(free.min(container.unwrap_or(u64::MAX)))
-}

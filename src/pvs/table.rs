@@ -2,14 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 
 use super::INFINITY;
-use super::pages::{self, Pages};
+use super::pages::Pages;
 use super::probcut::Certainty;
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Square};
+use crate::memory;
 
 /// How thoroughly a position is searched. Depth weighs more than certainty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,12 +146,7 @@ pub struct Table {
 impl Table {
     pub fn new(mebibytes: u32) -> Result<Self> {
         let bytes = u64::from(mebibytes) << 20;
-        let free = pages::available_bytes().unwrap_or(u64::MAX);
-        ensure!(
-            bytes <= free,
-            "cannot have a hash of {mebibytes} MiB: {} MiB are free",
-            free >> 20
-        );
+        memory::require_free(mebibytes)?;
         let mut buckets = Pages::zeroed(usize::try_from(bytes)? / size_of::<Bucket>())
             .with_context(|| format!("cannot have a hash of {mebibytes} MiB"))?;
         // Touching every page now keeps page faults out of timed searches.

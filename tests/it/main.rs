@@ -9,5 +9,6 @@ mod page;
 mod recordings;
 mod reference;
 mod samples;
+mod splendor;
 mod terminal;
 mod transcripts;

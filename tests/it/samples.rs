@@ -38,3 +38,25 @@ fn a_version_1_match_and_log_are_reported() {
     assert_eq!(report("match.jsonl")["pentanomial"], serde_json::json!([0, 0, 0, 0, 3]));
     assert_eq!(report("reluca-2026-12-25.log")["nodes"], 66);
 }
+
+#[test]
+fn version_1_networks_give_their_values() {
+    for (flags, name, line) in [
+        ("--game splendor", "splendor.safetensors", " value 16 "),
+        ("--search puct", "othello.safetensors", " value 35 "),
+    ] {
+        let command = format!("{flags} --refill iid --weights {}", sample(name));
+        let run = Sandbox::new().pipe(&command, "go sims 1\n").succeeded();
+        assert!(run.stdout.contains(line), "{}", run.stdout);
+    }
+}
+
+#[cfg(feature = "train")]
+#[test]
+fn version_1_visits_can_be_trained_on() {
+    for (game, rows) in [("splendor", "3 games: 165 rows"), ("othello", "3 games: 180 rows")] {
+        let data = sample(&format!("{game}.visits"));
+        let run = Sandbox::new().run(&format!("train network {data} --game {game} --out new"));
+        assert!(run.stdout.starts_with(rows), "{}{}", run.stdout, run.stderr);
+    }
+}

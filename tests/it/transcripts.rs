@@ -20,16 +20,14 @@ fn without_times(line: &str) -> String {
     words.join(" ").replace(env!("CARGO_PKG_VERSION"), "[version]").trim_end().to_owned()
 }
 
-fn check(dialect: &str, ask: fn(&mut Engine, &str) -> Vec<String>) {
+fn check(dialect: &str, flags: &str, ask: fn(&mut Engine, &str) -> Vec<String>) {
     let page_path = project(&format!("protocol/{dialect}.md"));
     let page = fs::read_to_string(&page_path).unwrap();
     let mut updated = page.clone();
     for topic in ["session", "endings", "errors"] {
         let name = format!("{dialect}-{topic}");
         let sandbox = Sandbox::new();
-        let depth = if dialect == "gtp" { "--level 2" } else { "" };
-        let mut engine =
-            sandbox.start(&format!("--protocol {dialect} --weights '{SMALL_WEIGHTS}' {depth}"));
+        let mut engine = sandbox.start(flags);
         let mut transcript = String::new();
         for command in fs::read_to_string(project(&format!("protocol/transcripts/{name}.txt")))
             .unwrap()
@@ -52,17 +50,30 @@ fn check(dialect: &str, ask: fn(&mut Engine, &str) -> Vec<String>) {
     }
 }
 
+fn othello(protocol: &str) -> String {
+    format!("--protocol {protocol} --weights '{SMALL_WEIGHTS}'")
+}
+
 #[test]
 fn nboard() {
-    check("nboard", Engine::nboard);
+    check("nboard", &othello("nboard"), Engine::nboard);
 }
 
 #[test]
 fn gtp() {
-    check("gtp", Engine::gtp);
+    check("gtp", &othello("gtp --level 2"), Engine::gtp);
 }
 
 #[test]
 fn ugi() {
-    check("ugi", Engine::ugi);
+    check("ugi", &othello("ugi"), Engine::ugi);
+}
+
+#[test]
+fn splendor() {
+    check(
+        "splendor",
+        "--game splendor --weights teacher-trained --refill iid --cpuct 0.8",
+        Engine::ugi,
+    );
 }

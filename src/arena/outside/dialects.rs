@@ -8,9 +8,10 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::Config;
 use super::process::Process;
 use crate::engine::clock::Clock;
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options};
 use crate::games::Game;
 use crate::games::othello::{History, Move, Position};
+use crate::games::splendor::{self, Table};
 use crate::records::{Record, ggf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,11 @@ impl Dialect {
     /// Refuses limits that the dialect cannot pass on, since the match would not be what it says.
     pub fn check_limits(self, options: &Options, has_clock: bool) -> Result<()> {
         let (depth, nodes, movetime) =
-            (options.depth.is_some(), options.nodes.is_some(), options.movetime);
+            (options.depth.is_some(), options.limits().nodes.is_some(), options.movetime);
+        ensure!(
+            options.game == GameName::Othello || self == Self::Ugi,
+            "Splendor needs protocol=ugi"
+        );
         match self {
             Self::Nboard => {
                 ensure!(!nodes && movetime.is_none(), "NBoard can pass on only depth and clock")
@@ -51,6 +56,70 @@ impl Dialect {
             Self::Ugi => {}
         }
         Ok(())
+    }
+}
+
+/// A game that an outside engine can be asked to play.
+pub trait Spoken: Game {
+    fn begin(&self, conversation: &mut Conversation) -> Result<()>;
+
+    fn ask(
+        &self,
+        conversation: &mut Conversation,
+        clocks: [Option<Clock>; 2],
+        deadline: Instant,
+    ) -> Result<Self::Move>;
+}
+
+impl Spoken for History {
+    fn begin(&self, conversation: &mut Conversation) -> Result<()> {
+        ensure!(
+            self.start() == Position::START || conversation.config.dialect != Dialect::Gtp,
+            "GTP cannot set up a board; use openings with moves"
+        );
+        conversation.new_game()
+    }
+
+    fn ask(
+        &self,
+        conversation: &mut Conversation,
+        clocks: [Option<Clock>; 2],
+        deadline: Instant,
+    ) -> Result<Move> {
+        let answer = match conversation.config.dialect {
+            Dialect::Nboard => conversation.ask_nboard(self, clocks[self.seat()], deadline),
+            Dialect::Gtp => conversation.ask_gtp(self, clocks[self.seat()], deadline),
+            Dialect::Ugi => {
+                let mut position = match self.start() {
+                    Position::START => "startpos".to_owned(),
+                    start => format!("fen {start}"),
+                };
+                position += if self.plies().is_empty() { "" } else { " moves" };
+                position.extend(self.plies().iter().map(|(_, played)| format!(" {played}")));
+                conversation.ask_ugi(&position, self.seat(), clocks, deadline)
+            }
+        }?;
+        let word = answer.split(['/', ' ']).next().unwrap_or_default();
+        ensure!(!word.eq_ignore_ascii_case("resign"), "it resigned");
+        word.parse().context("an illegal move")
+    }
+}
+
+/// The engine gets its own view and never the seed, from which it could work out the decks.
+impl Spoken for Table {
+    fn begin(&self, conversation: &mut Conversation) -> Result<()> {
+        conversation.new_game()
+    }
+
+    fn ask(
+        &self,
+        conversation: &mut Conversation,
+        clocks: [Option<Clock>; 2],
+        deadline: Instant,
+    ) -> Result<splendor::Move> {
+        let answer =
+            conversation.ask_ugi(&format!("fen {}", self.view()), self.seat(), clocks, deadline)?;
+        answer.split(' ').next().unwrap_or_default().parse().context("an illegal move")
     }
 }
 
@@ -71,11 +140,15 @@ impl Conversation {
             Dialect::Ugi => {
                 this.process.send("ugi")?;
                 let deadline = this.deadline();
-                let mut has_endgame = false;
+                let (mut has_endgame, mut has_game) = (false, false);
                 while let line = this.process.receive(deadline).context("waiting for 'ugiok'")?
                     && line != "ugiok"
                 {
                     has_endgame |= line.starts_with("option name endgame ");
+                    has_game |= line.starts_with("option name game ");
+                }
+                if has_game && config.options.game == GameName::Splendor {
+                    this.process.send("setoption name game value splendor")?;
                 }
                 // `go depth` carries only half of a level.
                 if has_endgame && config.options.endgame > 0 {
@@ -95,7 +168,7 @@ impl Conversation {
         Ok(this)
     }
 
-    pub fn new_game(&mut self, opening: &History) -> Result<()> {
+    fn new_game(&mut self) -> Result<()> {
         self.known_plies = None;
         match self.config.dialect {
             Dialect::Nboard => {
@@ -108,10 +181,6 @@ impl Conversation {
                 while self.await_word("pong", deadline)? != self.pings.to_string() {}
             }
             Dialect::Gtp => {
-                ensure!(
-                    opening.start() == Position::START,
-                    "GTP cannot set up a board; use openings with moves"
-                );
                 self.gtp("clear_board", self.deadline())?;
             }
             Dialect::Ugi => {
@@ -120,22 +189,6 @@ impl Conversation {
             }
         }
         Ok(())
-    }
-
-    pub fn choose(
-        &mut self,
-        game: &History,
-        clocks: [Option<Clock>; 2],
-        deadline: Instant,
-    ) -> Result<Move> {
-        let answer = match self.config.dialect {
-            Dialect::Nboard => self.ask_nboard(game, clocks[game.seat()], deadline),
-            Dialect::Gtp => self.ask_gtp(game, clocks[game.seat()], deadline),
-            Dialect::Ugi => self.ask_ugi(game, clocks, deadline),
-        }?;
-        let word = answer.split(['/', ' ']).next().unwrap_or_default();
-        ensure!(!word.eq_ignore_ascii_case("resign"), "it resigned");
-        word.parse().context("an illegal move")
     }
 
     fn ask_nboard(
@@ -205,30 +258,26 @@ impl Conversation {
 
     fn ask_ugi(
         &mut self,
-        game: &History,
+        position: &str,
+        seat: usize,
         clocks: [Option<Clock>; 2],
         deadline: Instant,
     ) -> Result<String> {
-        let mut position = match game.start() {
-            Position::START => "position startpos".to_owned(),
-            start => format!("position fen {start}"),
-        };
-        position += if game.plies().is_empty() { "" } else { " moves" };
-        position.extend(game.plies().iter().map(|(_, played)| format!(" {played}")));
-        let Options { depth, nodes, movetime, .. } = self.config.options;
+        let Options { depth, nodes, sims, movetime, .. } = self.config.options;
         let mut go = "go".to_owned();
         go.extend(depth.map(|depth| format!(" depth {depth}")));
         go.extend(nodes.map(|nodes| format!(" nodes {nodes}")));
+        go.extend(sims.map(|sims| format!(" sims {sims}")));
         go.extend(movetime.map(|time| format!(" movetime {}", time.as_millis())));
-        for (player, clock) in (1..).zip(clocks).filter(|_| clocks[game.seat()].is_some()) {
-            let Clock { left, increment, .. } = clock.or(clocks[game.seat()]).unwrap_or_default();
+        for (player, clock) in (1..).zip(clocks).filter(|_| clocks[seat].is_some()) {
+            let Clock { left, increment, .. } = clock.or(clocks[seat]).unwrap_or_default();
             go += &format!(
                 " p{player}time {} p{player}inc {}",
                 left.as_millis(),
                 increment.as_millis()
             );
         }
-        self.process.send(&format!("{position}\n{go}"))?;
+        self.process.send(&format!("position {position}\n{go}"))?;
         self.await_word("bestmove", deadline)
     }
 

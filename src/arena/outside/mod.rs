@@ -8,18 +8,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use dialects::{Conversation, Dialect};
+use dialects::{Conversation, Dialect, Spoken};
 use process::Process;
 
 use super::contestant::Contestant;
 use super::spec::parse_seconds;
 use crate::engine::clock::Clock;
-use crate::engine::options::Options;
-use crate::games::Game;
-use crate::games::othello::{History, Move};
+use crate::engine::options::{GameName, Options};
 
 /// The settings that reach an outside engine when they are given for both players.
-pub const SHARED_KEYS: [&str; 6] = ["level", "depth", "nodes", "movetime", "clock", "timeout"];
+pub const SHARED_KEYS: [&str; 7] =
+    ["level", "depth", "nodes", "movetime", "sims", "clock", "timeout"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
@@ -28,7 +27,7 @@ pub struct Config {
     arguments: Vec<String>,
     folder: Option<PathBuf>,
     dialect: Dialect,
-    /// Only the limits are used.
+    /// Only the game and the limits are used.
     options: Options,
     /// Commands to send once, after the greeting.
     init: Vec<String>,
@@ -37,10 +36,10 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(items: &[(String, String)], has_clock: bool) -> Result<Self> {
+    pub fn new(items: &[(String, String)], has_clock: bool, game: GameName) -> Result<Self> {
         let (mut words, mut folder, mut dialect) = (Vec::new(), None, None);
         let (mut options, mut init, mut timeout) =
-            (Options::default(), Vec::new(), DEFAULT_TIMEOUT);
+            (Options { game, ..Options::default() }, Vec::new(), DEFAULT_TIMEOUT);
         for (key, value) in items {
             match key.as_str() {
                 // The words are split as a shell would, but no shell ever sees them.
@@ -51,7 +50,7 @@ impl Config {
                 "timeout" => {
                     timeout = parse_seconds(value).context("timeout is a number of seconds")?
                 }
-                "level" | "depth" | "nodes" | "movetime" => options.set(key, value)?,
+                "level" | "depth" | "nodes" | "movetime" | "sims" => options.set(key, value)?,
                 _ => bail!(
                     "an outside engine has no setting '{key}'; put its own options in cmd or init"
                 ),
@@ -112,10 +111,11 @@ impl Outside {
     }
 }
 
-impl Contestant<History> for Outside {
-    fn new_game(&mut self, opening: &History, _: u64) -> Result<()> {
-        let prepare =
-            |mut conversation: Conversation| conversation.new_game(opening).map(|()| conversation);
+impl<G: Spoken> Contestant<G> for Outside {
+    fn new_game(&mut self, opening: &G, _: u64) -> Result<()> {
+        let prepare = |mut conversation: Conversation| {
+            opening.begin(&mut conversation).map(|()| conversation)
+        };
         // An engine that has died since its last move gets a fresh start.
         let prepared = self.conversation.take().and_then(|running| prepare(running).ok());
         let prepared = prepared.map_or_else(|| self.restart().and_then(prepare), Ok);
@@ -126,12 +126,12 @@ impl Contestant<History> for Outside {
         Ok(())
     }
 
-    fn choose(&mut self, game: &History, clocks: [Option<Clock>; 2]) -> Result<Move> {
+    fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move> {
         let (mut conversation, asked) =
             (self.conversation.take().context("it is not running")?, Instant::now());
         let given = clocks[game.seat()].map(|clock| clock.left);
         let patience = self.config.timeout + self.config.options.movetime.unwrap_or_default();
-        let chosen = conversation.choose(game, clocks, asked + given.unwrap_or(patience));
+        let chosen = game.ask(&mut conversation, clocks, asked + given.unwrap_or(patience));
         self.waited += asked.elapsed();
         let used =
             conversation.process.cpu_time().map(|total| total.saturating_sub(self.cpu_at_start));

@@ -6,7 +6,6 @@ use rand::RngExt;
 use crate::engine::options::Options;
 use crate::engine::player::{Player, limits_for_move};
 use crate::games::othello::{Move, Position};
-use crate::pvs::Query;
 use crate::random::Rng;
 use crate::search::{DISC, Limits, Line, StopFlag};
 
@@ -45,6 +44,7 @@ pub struct Opponent {
 
 impl Opponent {
     pub fn new(skill: Skill, options: &Options, rng: Rng) -> Result<Self> {
+        options.require_pvs()?;
         let mut player = Player::new(options.clone())?;
         if let Some(cause) = player.take_warning() {
             crate::cli::tell(&format!("warning: {cause:#}"));
@@ -64,8 +64,7 @@ impl Opponent {
         let limits = Limits { endgame: 2 * depth, ..Limits::to_depth(depth) };
         let lines = self
             .player
-            .pvs()
-            .answer(&Query { lines: usize::MAX, ..Query::new(position.board, limits) })
+            .search(position, limits, usize::MAX, &StopFlag::default(), &mut |_| {})
             .lines;
         let misjudged = |line: &Line<Move>| {
             (line.score.value() + self.rng.random_range(0..=noise * DISC), line.moves[0])
@@ -75,10 +74,8 @@ impl Opponent {
 
     /// The best few moves, whatever the skill.
     pub fn hint(&mut self, position: Position) -> String {
-        let outcome = self
-            .player
-            .pvs()
-            .answer(&Query { lines: HINTS, ..Query::new(position.board, HINT_LIMITS) });
+        let outcome =
+            self.player.search(position, HINT_LIMITS, HINTS, &StopFlag::default(), &mut |_| {});
         let moves: Vec<String> = outcome
             .lines
             .iter()

@@ -73,6 +73,11 @@ pub struct Symmetry(u8);
 impl Symmetry {
     pub const MIRROR: Self = Self(1);
 
+    /// The first changes nothing.
+    pub fn nth(index: usize) -> Self {
+        Self(index as u8 % 8)
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
     }

@@ -87,9 +87,14 @@ impl History {
 
 impl Game for History {
     type Move = Move;
+    type State = Position;
 
     fn seat(&self) -> usize {
         self.current.mover as usize
+    }
+
+    fn view(&self) -> Position {
+        self.current
     }
 
     fn legal_moves(&self) -> Vec<Move> {

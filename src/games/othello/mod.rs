@@ -7,6 +7,7 @@ mod perft;
 mod position;
 mod square;
 mod stability;
+mod state;
 #[cfg(test)]
 pub mod testing;
 

@@ -1,19 +1,62 @@
-//! The one table of options. Each is a flag, a UGI option and a key in a SPEC.
+//! The options' values, how text sets them, and what they make of a search.
+
+mod table;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use table::{Definition, Kind, OPTIONS};
+
 use crate::cpu::Cpu;
+use crate::memory;
+use crate::puct::features::Encoded;
+use crate::puct::network::{Inference, Source};
+use crate::puct::{self, Puct, Refill};
 use crate::pvs::{Settings, Weights};
 use crate::search::{Limits, TimeBudget};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameName {
+    Othello,
+    Splendor,
+}
+
+/// Evaluates `$body` with the type `$state` as the position of `$game`.
+macro_rules! with_game {
+    ($game:expr, $state:ident => $body:expr) => {
+        match $game {
+            $crate::engine::options::GameName::Othello => {
+                type $state = $crate::games::othello::Position;
+                $body
+            }
+            $crate::engine::options::GameName::Splendor => {
+                type $state = $crate::games::splendor::Position;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_game;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefillName {
+    Iid,
+    Distinct,
+    Bundle,
+    Capped,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
+    pub game: GameName,
+    /// Splendor has PUCT whatever this says.
+    pub puct_for_othello: bool,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub movetime: Option<Duration>,
+    pub sims: Option<u64>,
     pub endgame: u32,
     pub multipv: usize,
     pub contempt: i32,
@@ -29,14 +72,24 @@ pub struct Options {
     pub cpu: Cpu,
     pub weights: Option<PathBuf>,
     pub seed: Option<u64>,
+    pub cpuct: f32,
+    pub reuse: bool,
+    pub refill: RefillName,
+    pub outcomes: u8,
+    pub widen: Option<u32>,
+    pub late_sims: Option<u64>,
+    pub late_points: u8,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
+            game: GameName::Othello,
+            puct_for_othello: false,
             depth: None,
             nodes: None,
             movetime: None,
+            sims: None,
             endgame: 0,
             multipv: 1,
             contempt: 0,
@@ -52,170 +105,16 @@ impl Default for Options {
             cpu: Cpu::fastest(),
             weights: None,
             seed: None,
+            cpuct: 0.8,
+            reuse: true,
+            refill: RefillName::Capped,
+            outcomes: 1,
+            widen: Some(32),
+            late_sims: None,
+            late_points: 11,
         }
     }
 }
-
-/// The values that an option takes, and where they go.
-pub enum Kind {
-    Number {
-        min: i64,
-        max: i64,
-        set: fn(&mut Options, i64),
-    },
-    /// A number from 1, or `none`.
-    Optional {
-        max: i64,
-        set: fn(&mut Options, Option<i64>),
-    },
-    Switch(fn(&mut Options) -> &mut bool),
-    Choice {
-        names: &'static [&'static str],
-        set: fn(&mut Options, &str) -> Result<()>,
-    },
-    File(fn(&mut Options) -> &mut Option<PathBuf>),
-}
-
-pub struct Definition {
-    pub name: &'static str,
-    /// As a user would write it.
-    pub default: &'static str,
-    pub help: &'static str,
-    pub kind: Kind,
-}
-
-/// Flags are applied in this order, so `--depth` and `--endgame` override `--level`.
-pub const OPTIONS: &[Definition] = &[
-    Definition {
-        name: "game",
-        default: "othello",
-        help: "The game",
-        kind: Kind::Choice { names: &["othello"], set: |_, _| Ok(()) },
-    },
-    Definition {
-        name: "search",
-        default: "pvs",
-        help: "The search",
-        kind: Kind::Choice { names: &["pvs"], set: |_, _| Ok(()) },
-    },
-    Definition {
-        name: "level",
-        default: "none",
-        help: "Sets depth, and endgame to match",
-        kind: Kind::Optional { max: 64, set: |o, n| o.set_level(n.map(|n| n as u32)) },
-    },
-    Definition {
-        name: "depth",
-        default: "none",
-        help: "Plies to search; passes use none",
-        kind: Kind::Optional { max: 1000, set: |o, n| o.depth = n.map(|n| n as u32) },
-    },
-    Definition {
-        name: "nodes",
-        default: "none",
-        help: "Positions to search",
-        kind: Kind::Optional { max: i64::MAX, set: |o, n| o.nodes = n.map(|n| n as u64) },
-    },
-    Definition {
-        name: "movetime",
-        default: "none",
-        help: "Milliseconds to search",
-        kind: Kind::Optional {
-            max: i32::MAX as i64,
-            set: |o, n| o.movetime = n.map(|n| Duration::from_millis(n as u64)),
-        },
-    },
-    Definition {
-        name: "endgame",
-        default: "0",
-        help: "Solve exactly from this many empty squares, whatever depth says",
-        kind: Kind::Number { min: 0, max: 64, set: |o, n| o.endgame = n as u32 },
-    },
-    Definition {
-        name: "multipv",
-        default: "1",
-        help: "How many of the best moves get a value",
-        kind: Kind::Number { min: 1, max: 64, set: |o, n| o.multipv = n as usize },
-    },
-    Definition {
-        name: "contempt",
-        default: "0",
-        help: "What a proved draw in the book is worth to Black, in discs",
-        kind: Kind::Number { min: -100, max: 100, set: |o, n| o.contempt = n as i32 },
-    },
-    Definition {
-        name: "ponder",
-        default: "off",
-        help: "Think on the opponent's time",
-        kind: Kind::Switch(|o| &mut o.ponder),
-    },
-    Definition {
-        name: "threads",
-        default: "1",
-        help: "Threads in one search; one is exactly repeatable",
-        kind: Kind::Number { min: 1, max: 256, set: |o, n| o.threads = n as usize },
-    },
-    Definition {
-        name: "hash",
-        default: "64",
-        help: "Size of the transposition table, in MiB",
-        kind: Kind::Number { min: 1, max: i32::MAX as i64, set: |o, n| o.hash = n as u32 },
-    },
-    Definition {
-        name: "tt",
-        default: "on",
-        help: "Use the transposition table",
-        kind: Kind::Switch(|o| &mut o.tt),
-    },
-    Definition {
-        name: "aspiration",
-        default: "on",
-        help: "Start each depth with a narrow window",
-        kind: Kind::Switch(|o| &mut o.aspiration),
-    },
-    Definition {
-        name: "probcut",
-        default: "on",
-        help: "Skip moves that shallow searches rule out; exact results stay exact",
-        kind: Kind::Switch(|o| &mut o.probcut),
-    },
-    Definition {
-        name: "book",
-        default: "off",
-        help: "Play from the opening book",
-        kind: Kind::Switch(|o| &mut o.book),
-    },
-    Definition {
-        name: "book-file",
-        default: "embedded",
-        help: "The opening book",
-        kind: Kind::File(|o| &mut o.book_file),
-    },
-    Definition {
-        name: "user-book",
-        default: "default",
-        help: "The book that learning writes; by default in the user's data folder",
-        kind: Kind::File(|o| &mut o.user_book),
-    },
-    Definition {
-        name: "cpu",
-        default: "auto",
-        help: "The code path; all give the same results",
-        kind: Kind::Choice { names: &["auto", "portable", "avx2"], set: Options::set_cpu },
-    },
-    Definition {
-        name: "weights",
-        default: "embedded",
-        help: "The evaluation's weights",
-        kind: Kind::File(|o| &mut o.weights),
-    },
-    Definition {
-        name: "seed",
-        default: "none",
-        help: "Fixes all random choices",
-        kind: Kind::Number { min: 0, max: i64::MAX, set: |o, n| o.seed = Some(n as u64) },
-    },
-];
 
 /// From each level on, the empty squares from which it solves exactly. Below, twice the level.
 const ENDGAME_BY_LEVEL: [(u32, u32); 5] = [(10, 18), (12, 20), (16, 22), (20, 24), (24, 26)];
@@ -240,6 +139,14 @@ impl Options {
             Kind::Number { min, max, set } => set(self, whole_number(value, min, max)?),
             Kind::Optional { set, .. } if word == "none" => set(self, None),
             Kind::Optional { max, set } => set(self, Some(whole_number(value, 1, max)?)),
+            Kind::Decimal { max, set } => {
+                let number = value.parse().ok().filter(|number| (0.0..=max).contains(number));
+                set(
+                    self,
+                    number
+                        .ok_or_else(|| anyhow!("'{value:.40}' is not a number from 0 to {max}"))?,
+                )
+            }
             Kind::Switch(field) => match word.as_str() {
                 "on" | "true" => *field(self) = true,
                 "off" | "false" => *field(self) = false,
@@ -284,9 +191,35 @@ impl Options {
         Ok(())
     }
 
+    fn set_game(&mut self, name: &str) -> Result<()> {
+        self.game = if name == "splendor" { GameName::Splendor } else { GameName::Othello };
+        Ok(())
+    }
+
+    fn set_search(&mut self, name: &str) -> Result<()> {
+        ensure!(name == "puct" || self.game == GameName::Othello, "Splendor has only puct");
+        self.puct_for_othello = name == "puct";
+        Ok(())
+    }
+
+    fn set_refill(&mut self, name: &str) -> Result<()> {
+        self.refill = match name {
+            "distinct" => RefillName::Distinct,
+            "bundle" => RefillName::Bundle,
+            "capped" => RefillName::Capped,
+            _ => RefillName::Iid,
+        };
+        Ok(())
+    }
+
+    pub fn uses_puct(&self) -> bool {
+        self.game == GameName::Splendor || self.puct_for_othello
+    }
+
     pub fn limits(&self) -> Limits {
         let time = self.movetime.map(TimeBudget::fixed);
-        Limits { depth: self.depth, endgame: self.endgame, nodes: self.nodes, time }
+        let nodes = self.nodes.into_iter().chain(self.sims).min();
+        Limits { depth: self.depth, endgame: self.endgame, nodes, time }
     }
 
     /// The limits for each position of a whole game, which are those of `level` unless any is set.
@@ -299,8 +232,47 @@ impl Options {
         options.limits()
     }
 
-    /// Loads the weights, if a file is named.
+    pub fn require_pvs(&self) -> Result<()> {
+        ensure!(!self.uses_puct(), "this works only for Othello with search=pvs");
+        Ok(())
+    }
+
+    pub fn network(&self) -> Source {
+        Source::named(self.weights.as_deref())
+    }
+
+    pub fn puct_settings(&self) -> puct::Settings {
+        let Self { cpuct, reuse, outcomes, widen, .. } = *self;
+        let refill = match self.refill {
+            RefillName::Iid => Refill::Independent,
+            RefillName::Distinct => Refill::Distinct,
+            RefillName::Bundle => Refill::Bundle { plies: 1, batched: true },
+            RefillName::Capped => Refill::Capped { outcomes, widen },
+        };
+        puct::Settings { cpuct, reuse, refill, eager: false, hash_mebibytes: self.hash }
+    }
+
+    /// Loads the network, and makes a searcher that is ready for a game.
+    pub fn puct<S: Encoded>(&self) -> Result<Puct<S>> {
+        memory::require_free(self.hash)?;
+        let mut puct =
+            Puct::new(self.puct_settings(), Inference::new(self.network().load()?, self.cpu));
+        puct.new_game(self.seed.unwrap_or(0));
+        Ok(puct)
+    }
+
+    /// Whether a searcher made by these options would be the same as one made by `other`.
+    pub fn searches_like(&self, other: &Self) -> bool {
+        let shared = |o: &Self| (o.game, o.uses_puct(), o.weights.clone(), o.cpu, o.hash);
+        let pvs = |o: &Self| (o.threads, o.tt, o.aspiration, o.probcut);
+        let puct = |o: &Self| (o.puct_settings(), o.seed);
+        shared(self) == shared(other)
+            && if self.uses_puct() { puct(self) == puct(other) } else { pvs(self) == pvs(other) }
+    }
+
+    /// Those of PVS. It loads the weights, if a file is named.
     pub fn settings(&self) -> Result<Settings> {
+        self.require_pvs()?;
         Ok(Settings {
             weights: self.weights.as_deref().map_or_else(Weights::embedded, Weights::load)?,
             cpu: self.cpu,

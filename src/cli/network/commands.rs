@@ -1,0 +1,95 @@
+//! The two commands, in a build that has `candle`.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::{NetworkArgs, PipelineArgs};
+use crate::arena::bout::Bout;
+use crate::arena::contestant::Searcher;
+use crate::cli::selfplay::DEFAULT_SIMULATIONS;
+use crate::engine::options::{Options, with_game};
+use crate::files::Draft;
+use crate::learn::policy::fit::{Losses, Schedule, Start, fit};
+use crate::learn::policy::pipeline::Pipeline;
+use crate::learn::policy::rows::Rows;
+use crate::learn::policy::teacher::Taught;
+use crate::puct::network::Source;
+
+pub fn fit_network(args: NetworkArgs, options: &Options) -> Result<()> {
+    with_game!(options.game, S => fit_for::<S>(args, options))
+}
+
+pub fn run_pipeline(args: PipelineArgs, options: &Options) -> Result<()> {
+    with_game!(options.game, S => pipeline_for::<S>(args, options))
+}
+
+fn announce<S: Taught>(path: &Path, losses: Option<Losses>) -> Result<()> {
+    let id = Source::File(path.into()).load::<S>()?.id();
+    let losses = losses.map(|losses| format!(": {losses}")).unwrap_or_default();
+    say!("network {id} in {}{losses}", path.display())
+}
+
+fn fit_for<S: Taught>(args: NetworkArgs, options: &Options) -> Result<()> {
+    let NetworkArgs { data, teacher, out, fitting } = args;
+    crate::cli::refuse_overwriting(&out, &[&data[..], &teacher].concat())?;
+    ensure!(!out.is_dir(), "{} is a folder", out.display());
+    drop(Draft::new(&out)?);
+    let start = match options.weights {
+        Some(_) => Start::From(options.network().matrices::<S>()?),
+        None => Start::Fresh(fitting.widths),
+    };
+    let (own, teacher) = (Rows::<S>::load(&data)?, Rows::load(&teacher)?);
+    say!(
+        "{} games: {} rows to fit, {} held out",
+        own.games,
+        own.training.len(),
+        own.held_out.len()
+    )?;
+    let schedule = Schedule {
+        samples: (fitting.uses * own.training.len() as f64) as u64,
+        rate: fitting.rate,
+        teacher_share: f64::from(fitting.teacher_share) / 100.0,
+        seed: options.seed.unwrap_or(0),
+    };
+    let (matrices, losses) = fit(start, &own, &teacher, schedule)?;
+    matrices.save::<S>(&out)?;
+    announce::<S>(&out, losses)
+}
+
+fn pipeline_for<S: Taught>(args: PipelineArgs, options: &Options) -> Result<()> {
+    ensure!(options.weights.is_none(), "the pipeline starts from the teacher, not from --weights");
+    let pipeline = Pipeline {
+        folder: args.out,
+        teacher_games: args.teacher_games,
+        widths: args.fitting.widths,
+        games: args.games,
+        simulations: options.limits().nodes.unwrap_or(DEFAULT_SIMULATIONS),
+        window: args.window,
+        uses: args.fitting.uses,
+        rate: args.fitting.rate,
+        teacher_share: f64::from(args.fitting.teacher_share) / 100.0,
+        settings: options.puct_settings(),
+        cpu: options.cpu,
+        seed: options.seed.unwrap_or(0),
+        jobs: args.jobs.count(1),
+    };
+    for generation in 0..=args.generations {
+        let path = pipeline.network(generation);
+        let losses = if path.exists() { None } else { pipeline.advance::<S>(generation)? };
+        announce::<S>(&path, losses)?;
+    }
+    if args.pairs == 0 || args.generations == 0 {
+        return Ok(());
+    }
+    let paths = [args.generations, 0].map(|generation| pipeline.network(generation));
+    let player = |side: usize| {
+        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.simulations));
+        Searcher::<S>::load(Options { weights, sims, seed: None, ..options.clone() }).map(Box::new)
+    };
+    let bout =
+        Bout { pairs: args.pairs, seed: pipeline.seed, confidence: 0.95, jobs: pipeline.jobs };
+    let names = paths.each_ref().map(|path| path.display().to_string());
+    let summary = bout.play::<S::Game>([&names[0], &names[1]], || Ok([player(0)?, player(1)?]))?;
+    say!("{}", summary.text())
+}

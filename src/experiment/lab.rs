@@ -1,0 +1,220 @@
+//! What the experiments share: players, matches, positions, and the form of a finding.
+
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use rand::RngExt;
+
+use crate::arena::bout::Bout;
+use crate::arena::contestant::{Contestant, Searcher, SharedTally};
+use crate::arena::stats::Moments;
+use crate::arena::summary::Summary;
+use crate::engine::options::Options;
+use crate::learn::policy::play::{decide_by_visits, play_game};
+use crate::learn::policy::teacher::Taught;
+use crate::puct::network::{Inference, Network};
+use crate::puct::{Puct, Query, Settings};
+use crate::search::TreeFacts;
+use crate::{jobs, progress, random};
+
+/// The simulations of the self-play that gives the positions.
+const SELF_PLAY_SIMULATIONS: u64 = 32;
+
+/// One measured figure, beside the published one.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub measure: String,
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
+    /// The figure in words, with its interval and its counts.
+    pub ours: String,
+    pub published: Option<&'static str>,
+}
+
+impl Finding {
+    pub fn new(measure: impl Into<String>, value: f64, ours: String) -> Self {
+        Self { measure: measure.into(), value, interval: None, ours, published: None }
+    }
+
+    pub fn estimate(
+        measure: impl Into<String>,
+        value: f64,
+        interval: [f64; 2],
+        note: &str,
+    ) -> Self {
+        let ours = format!("{value:.3} {interval:.3?}{note}");
+        Self { interval: Some(interval), ..Self::new(measure, value, ours) }
+    }
+
+    /// A's pair score.
+    pub fn score(measure: impl Into<String>, summary: &Summary) -> Self {
+        let [losses, draws, wins] = summary.games();
+        let note = format!("; +{wins} ={draws} -{losses}");
+        Self::estimate(measure, summary.score(), summary.interval(), &note)
+    }
+
+    pub fn published(self, figure: &'static str) -> Self {
+        Self { published: (!figure.is_empty()).then_some(figure), ..self }
+    }
+}
+
+/// A PUCT player of an experiment.
+pub struct Entrant<S> {
+    name: String,
+    options: Options,
+    pub network: Arc<Network<S>>,
+    pub settings: Settings,
+    /// Of all its games so far.
+    pub tally: SharedTally,
+}
+
+impl<S: Taught> Entrant<S> {
+    pub fn inference(&self) -> Inference<S> {
+        Inference::new(self.network.clone(), self.options.cpu)
+    }
+
+    pub fn puct(&self) -> Puct<S> {
+        Puct::new(self.settings, self.inference())
+    }
+
+    pub fn summon(&self) -> Box<dyn Contestant<S::Game>> {
+        Box::new(Searcher::new(self.puct(), self.options.clone(), self.tally.clone()))
+    }
+}
+
+pub struct Lab<'a, S> {
+    /// The players' options, before each one's SPEC.
+    pub options: Options,
+    pub seed: u64,
+    pub confidence: f64,
+    /// Replaces the pairs of every match.
+    pub pairs: Option<u64>,
+    pub jobs: usize,
+    pub printer: &'a mut dyn FnMut(Finding) -> Result<()>,
+    pub game: PhantomData<S>,
+}
+
+impl<S: Taught> Lab<'_, S> {
+    pub fn report(&mut self, finding: Finding) -> Result<()> {
+        (self.printer)(finding)
+    }
+
+    pub fn entrant(&self, spec: &str) -> Result<Entrant<S>> {
+        let options = self.options.with_spec(spec)?;
+        let (network, settings) = (options.network().load()?, options.puct_settings());
+        Ok(Entrant { name: spec.into(), options, network, settings, tally: Default::default() })
+    }
+
+    pub fn bout(&self, pairs: u64) -> Bout {
+        let Self { seed, confidence, jobs, .. } = *self;
+        Bout { pairs: self.pairs.unwrap_or(pairs), seed, confidence, jobs }
+    }
+
+    pub fn duel(&self, bout: Bout, a: &Entrant<S>, b: &Entrant<S>) -> Result<Summary> {
+        bout.play([&a.name, &b.name], || Ok([a.summon(), b.summon()]))
+    }
+
+    /// A match between two SPECs.
+    pub fn play(&self, pairs: u64, a: &str, b: &str) -> Result<Summary> {
+        self.duel(self.bout(pairs), &self.entrant(a)?, &self.entrant(b)?)
+    }
+
+    /// The mean of independent samples between `limits`.
+    pub fn mean(
+        &self,
+        measure: impl Into<String>,
+        samples: impl IntoIterator<Item = f64>,
+        limits: [f64; 2],
+    ) -> Finding {
+        let (mut moments, mut count) = (Moments::default(), 0);
+        for sample in samples {
+            moments.add(sample);
+            count += 1;
+        }
+        let interval = moments.bounds(limits, (1.0 - self.confidence) / 2.0);
+        Finding::estimate(
+            measure,
+            moments.mean().unwrap_or(0.0),
+            interval,
+            &format!("; {count} positions"),
+        )
+    }
+
+    /// Gives each game of the SPEC's self-play to `pick`, until that has given `count` things. A
+    /// game is its positions, each with the facts of its search.
+    pub fn collect<T: Send>(
+        &self,
+        spec: &str,
+        count: usize,
+        pick: impl Fn(Vec<(S, TreeFacts)>, &mut random::Rng) -> Vec<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (entrant, seed, mut found) = (self.entrant(spec)?, self.seed, Vec::new());
+        let bar = progress::bar(count as u64, "positions");
+        let play = |puct: &mut Puct<S>, number: u64, _: &_| {
+            let (mut rng, mut searches) = (random::stream(seed, number), Vec::new());
+            puct.new_game(rng.random());
+            play_game(random::stream(rng.random(), 0), |view: &S, in_opening, rng| {
+                let outcome = puct.answer(&Query::with_simulations(*view, SELF_PLAY_SIMULATIONS));
+                searches.push((*view, outcome.tree.unwrap_or_default()));
+                decide_by_visits(&puct.candidates(), in_opening, rng)
+            })?;
+            Ok(pick(searches, &mut rng))
+        };
+        // A network that never reaches the wanted positions must not be waited for.
+        let games = 0..50 * count as u64;
+        jobs::in_order(
+            self.jobs,
+            games,
+            || Ok(entrant.puct()),
+            play,
+            |picked| {
+                bar.inc(picked.len() as u64);
+                found.extend(picked);
+                Ok(if found.len() < count {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                })
+            },
+        )?;
+        ensure!(found.len() >= count, "self-play gave too few suitable positions");
+        found.truncate(count);
+        Ok(found)
+    }
+
+    /// One position from each of `count` games, so that they are independent.
+    pub fn positions(&self, count: usize, suits: impl Fn(&S) -> bool + Sync) -> Result<Vec<S>> {
+        self.collect("", count, |mut game, rng| {
+            game.retain(|(view, _)| suits(view));
+            let chosen = rng.random_range(0..game.len().max(1));
+            game.get(chosen).map(|&(view, _)| view).into_iter().collect()
+        })
+    }
+
+    /// Runs `measure` on each item with a searcher that is fresh and has the item's own seed.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        entrant: &Entrant<S>,
+        items: &[T],
+        measure: impl Fn(&mut Puct<S>, &T) -> R + Sync,
+    ) -> Result<Vec<R>> {
+        let (seed, mut results) = (self.seed, Vec::new());
+        let work = |puct: &mut Puct<S>, (number, item), _: &_| {
+            puct.new_game(random::stream(seed, number).random());
+            Ok(measure(puct, item))
+        };
+        jobs::in_order(
+            self.jobs,
+            (0..).zip(items),
+            || Ok(entrant.puct()),
+            work,
+            |result| {
+                results.push(result);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok(results)
+    }
+}

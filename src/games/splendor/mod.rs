@@ -1,0 +1,21 @@
+//! Splendor for two players. `docs/splendor.md` has the rules and the notation.
+
+mod cards;
+mod gems;
+mod moves;
+mod player;
+mod position;
+#[cfg(test)]
+mod reference;
+pub mod rule_based;
+mod table;
+#[cfg(test)]
+pub mod tests;
+mod text;
+
+pub use cards::{Card, NOBLE_POINTS, TIERS};
+pub use gems::{COLOURS, GOLD, Gems};
+pub use moves::Move;
+pub use player::{Held, Player};
+pub use position::{NOBLES_IN_PLAY, Position, Stage, TOKEN_LIMIT, TRIPLES, WINNING_POINTS};
+pub use table::Table;

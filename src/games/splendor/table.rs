@@ -1,0 +1,224 @@
+//! A game in progress: dealt here from a seed, or followed as someone names the cards.
+
+use anyhow::{Context, Result, bail, ensure};
+use rand::seq::SliceRandom;
+
+use super::cards::{Card, Noble, TIERS};
+use super::moves::{Move, Step, parse_steps};
+use super::position::{ALL_TOKENS, NOBLES_IN_PLAY, Position, SLOTS_PER_TIER, Stage};
+use crate::games::{Game, Next, Outcomes, State};
+use crate::random::{self, Rng};
+
+/// Keeps the deal of a seed apart from the searches that the same seed steers.
+const DEALING_STREAM: u64 = u64::MAX / 3;
+
+/// The order of the decks, top first, and the nobles in play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Deal {
+    pub decks: [Vec<Card>; TIERS],
+    pub nobles: u16,
+}
+
+impl Deal {
+    pub fn shuffled(rng: &mut Rng) -> Self {
+        let decks = std::array::from_fn(|tier| {
+            let mut deck: Vec<Card> = Outcomes(Card::tier_set(tier)).iter().map(Card).collect();
+            deck.shuffle(rng);
+            deck
+        });
+        let mut nobles: Vec<Noble> = (0..Noble::COUNT).map(Noble).collect();
+        nobles.shuffle(rng);
+        Self { decks, nobles: nobles[..NOBLES_IN_PLAY].iter().map(|noble| noble.bit()).sum() }
+    }
+
+    pub fn start(&self) -> Position {
+        let top = |slot: usize| Some(self.decks[slot / SLOTS_PER_TIER][slot % SLOTS_PER_TIER]);
+        let face_down = self.decks.iter().flat_map(|deck| &deck[SLOTS_PER_TIER..]);
+        Position {
+            bank: ALL_TOKENS,
+            players: Default::default(),
+            market: std::array::from_fn(top),
+            stage: Stage::Act,
+            turn: 0,
+            passes: 0,
+            nobles: self.nobles,
+            unseen: face_down.map(|card| card.bit()).sum(),
+        }
+    }
+
+    fn top(&self, position: &Position, tier: usize) -> Option<Card> {
+        self.decks[tier].iter().copied().find(|card| position.unseen & card.bit() != 0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    /// How the game began, in the words of UGI's `position`.
+    origin: String,
+    /// `None` when someone else deals.
+    deal: Option<Deal>,
+    steps: Vec<Step>,
+    position: Position,
+    /// The noble who came unasked at the end of the last turn. A record may still name it.
+    unasked: Option<Noble>,
+}
+
+impl Table {
+    pub fn dealt(seed: u64) -> Self {
+        let deal = Deal::shuffled(&mut random::stream(seed, DEALING_STREAM));
+        Self::new(format!("seed {seed}"), deal.start(), Some(deal))
+    }
+
+    /// A game whose cards must be named as they appear.
+    pub fn following(position: Position) -> Self {
+        Self::new(format!("fen {position}"), position, None)
+    }
+
+    pub(super) fn new(origin: String, position: Position, deal: Option<Deal>) -> Self {
+        Self { origin, deal, steps: Vec::new(), position, unasked: None }
+    }
+
+    /// With all that the table knows, which may be more than the mover does.
+    #[cfg(test)]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The mover's view, unless a card must be named before the mover can decide.
+    pub fn ready_view(&self) -> Result<Position> {
+        match (self.position.next(), self.position.stage) {
+            (Next::Chance(_), Stage::Refill(_)) => {
+                bail!("the market awaits a card; name it with reveal:CARD")
+            }
+            (Next::Chance(_), _) => bail!("the mover holds a blind card; name it with reveal:CARD"),
+            _ => Ok(self.view()),
+        }
+    }
+
+    /// Follows one word of the notation. An error changes nothing.
+    pub fn follow(&mut self, word: &str) -> Result<()> {
+        let before = (self.position, self.steps.len(), self.unasked);
+        let followed = parse_steps(word)?.into_iter().try_for_each(|step| self.step(step));
+        if followed.is_err() {
+            (self.position, self.unasked) = (before.0, before.2);
+            self.steps.truncate(before.1);
+        }
+        followed
+    }
+
+    fn step(&mut self, step: Step) -> Result<()> {
+        if self.unasked.is_some_and(|noble| step == Step::Move(Move::Noble(noble))) {
+            self.unasked = None;
+            return Ok(());
+        }
+        let after = match step {
+            Step::Move(wanted) => self.after_move(wanted),
+            Step::Reveal(card) => self.after_reveal(card),
+        };
+        let after = after.with_context(|| format!("{step} is illegal"))?;
+        let visitor = Noble::all_in(self.position.nobles & !after.nobles).next();
+        self.unasked = visitor.filter(|_| self.position.stage != Stage::Noble);
+        self.position = after;
+        self.steps.push(step);
+        Ok(())
+    }
+
+    fn after_move(&self, wanted: Move) -> Result<Position> {
+        let (mut position, seat) = (self.position, self.position.seat());
+        if let Move::Buy(card, _) = wanted {
+            // Buying a blind card shows it.
+            position.name_blind(seat, card);
+        }
+        position.check(wanted)?;
+        position.play(wanted);
+        let top = |position: &Position, tier| self.deal.as_ref()?.top(position, tier);
+        if let Move::ReserveBlind(tier) = wanted
+            && let Some(card) = top(&position, tier.into())
+        {
+            position.name_blind(seat, card);
+        } else if let Stage::Refill(slot) = position.stage
+            && let Some(card) = top(&position, usize::from(slot) / SLOTS_PER_TIER)
+        {
+            position.reveal(card.0);
+        }
+        Ok(position)
+    }
+
+    fn after_reveal(&self, card: Card) -> Result<Position> {
+        ensure!(self.deal.is_none(), "this game deals its own cards; follow a table from a fen");
+        let mut position = self.position;
+        ensure!(position.unseen & card.bit() != 0, "{card} has appeared already");
+        if let Stage::Refill(slot) = position.stage {
+            let tier = usize::from(slot) / SLOTS_PER_TIER;
+            ensure!(card.tier() == tier, "the market awaits a card of tier {}", tier + 1);
+            return Ok(position.revealed(card.0));
+        }
+        // Straight after a blind reserve, the card is that one, though the turn may have passed.
+        let just_drawn = matches!(self.steps.last(), Some(Step::Move(Move::ReserveBlind(tier)))
+            if usize::from(*tier) == card.tier());
+        let seat = position.seat() ^ usize::from(just_drawn && position.stage == Stage::Act);
+        ensure!(
+            position.name_blind(seat, card),
+            "no card of tier {} is waiting to be named",
+            card.tier() + 1
+        );
+        Ok(position)
+    }
+}
+
+impl Game for Table {
+    type Move = Move;
+    type State = Position;
+
+    fn seat(&self) -> usize {
+        self.position.seat()
+    }
+
+    fn view(&self) -> Position {
+        self.position.view()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.position.moves().to_vec()
+    }
+
+    fn forced_pass(&self) -> Option<Move> {
+        (self.position.moves()[..] == [Move::Pass]).then_some(Move::Pass)
+    }
+
+    fn advance(&mut self, wanted: Move) -> Result<()> {
+        self.unasked = None;
+        self.step(Step::Move(wanted))
+    }
+
+    fn margin(&self) -> Option<i32> {
+        match self.position.next() {
+            Next::Over(margin) => Some(margin),
+            _ => None,
+        }
+    }
+
+    fn is_endless(&self) -> bool {
+        self.position.is_endless()
+    }
+
+    /// What UGI's `position` takes.
+    fn notation(&self) -> String {
+        let start = format!("{}{}", self.origin, if self.steps.is_empty() { "" } else { " moves" });
+        self.steps.iter().fold(start, |text, step| format!("{text} {step}"))
+    }
+}
+
+#[cfg(test)]
+impl Table {
+    /// The same table to the mover, with other decks and other blind cards for the opponent.
+    pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
+        let (mut position, opponent) = (self.view(), 1 - self.seat());
+        for held in self.view().opponent().held() {
+            if let super::Held::Unknown(tier) = held {
+                position.name_blind(opponent, Card(position.unseen(tier.into()).draw(rng)));
+            }
+        }
+        Self { position, deal: Some(Deal::shuffled(rng)), ..self.clone() }
+    }
+}

@@ -1,0 +1,169 @@
+//! Plays training games: the teacher against itself, or PUCT against itself.
+
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::record::{Batch, Course, Decision, EXTENSION, Record};
+use super::teacher::Taught;
+use crate::cpu::Cpu;
+use crate::games::{Outcomes, Recorded};
+use crate::jobs::{self, Shard};
+use crate::progress;
+use crate::puct::network::{Inference, Network};
+use crate::puct::{Candidate, Puct, Query, Settings};
+use crate::random::{self, Rng};
+
+const GAMES_PER_FILE: u64 = 100;
+/// The first decisions of a game explore: a search's by its visits, and a teacher's more often.
+const OPENING_DECISIONS: u32 = 10;
+/// The chance that a teacher's game goes on with a random move: in the opening, and later.
+const TEACHER_SLIPS: [f64; 2] = [0.3, 0.04];
+/// The share of searches that get all the simulations and teach the policy. The others only move
+/// the game on, since the value learns more from many games than from careful ones.
+const FULL_SHARE: f64 = 0.25;
+const CHEAP_DIVISOR: u64 = 5;
+const ROOT_NOISE: f32 = 0.2;
+
+/// A game whose chances come from `rng`, and whose decisions from `decide`.
+pub fn play_game<S: Recorded>(
+    mut rng: Rng,
+    decide: impl FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>,
+) -> Result<Record<S>> {
+    Record::of(S::start(&mut rng), &mut Live { rng, decide, decisions: 0 })
+}
+
+struct Live<F> {
+    rng: Rng,
+    /// It is told whether the game is in its opening.
+    decide: F,
+    decisions: u32,
+}
+
+impl<S: Recorded, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> Course<S> for Live<F> {
+    fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
+        Ok(possible.draw(&mut self.rng))
+    }
+
+    fn decision(&mut self, view: &S) -> Result<Decision<S::Move>> {
+        self.decisions += 1;
+        (self.decide)(view, self.decisions <= OPENING_DECISIONS, &mut self.rng)
+    }
+}
+
+/// The most visited move, or in the opening one drawn by its visits. The visits are the targets.
+pub fn decide_by_visits<M: Copy + Eq>(
+    candidates: &[Candidate<M>],
+    in_opening: bool,
+    rng: &mut Rng,
+) -> Result<Decision<M>> {
+    let best = candidates.first().context("the search gave no move")?;
+    let visits = candidates.iter().flat_map(|c| std::iter::repeat_n(c.action, c.visits as usize));
+    let drawn = in_opening.then(|| visits.clone().nth(rng.random_range(0..visits.count())));
+    let played = drawn.flatten().unwrap_or(best.action);
+    let weight = |c: &Candidate<M>| (u64::from(c.visits) * 255 / u64::from(best.visits)) as u8;
+    Ok(Decision {
+        played,
+        explored: played != best.action,
+        value: Some(best.value),
+        targets: candidates.iter().map(|c| (c.action, weight(c))).filter(|t| t.1 > 0).collect(),
+    })
+}
+
+pub enum Author<S> {
+    Teacher,
+    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, simulations: u64 },
+}
+
+impl<S: Taught> Author<S> {
+    fn origin(&self) -> String {
+        match self {
+            Self::Teacher => "teacher".into(),
+            Self::Search { network, settings, simulations, .. } => {
+                let Settings { cpuct, reuse, refill, .. } = settings;
+                let id = network.id();
+                format!(
+                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}"
+                )
+            }
+        }
+    }
+
+    /// The game depends on the seed and its `number` alone.
+    pub fn play(&self, seed: u64, number: u64) -> Result<Record<S>> {
+        let mut rng = random::stream(seed, number);
+        let Self::Search { network, cpu, settings, simulations } = self else {
+            let mut teacher = S::teacher()?;
+            return play_game(rng, |view: &S, in_opening, rng| {
+                let (best, value) = teacher(view);
+                let slips = rng.random_bool(TEACHER_SLIPS[usize::from(!in_opening)]);
+                let played = view.moves().choose(rng).copied().filter(|_| slips).unwrap_or(best);
+                Ok(Decision { played, explored: played != best, value, targets: vec![(best, 255)] })
+            });
+        };
+        let mut puct = Puct::new(*settings, Inference::new(network.clone(), *cpu));
+        puct.new_game(rng.random());
+        play_game(rng, |view: &S, in_opening, rng| {
+            let is_full = rng.random_bool(FULL_SHARE);
+            puct.answer(&match is_full {
+                true => Query { noise: ROOT_NOISE, ..Query::with_simulations(*view, *simulations) },
+                false => Query::with_simulations(*view, simulations / CHEAP_DIVISOR),
+            });
+            let decision = decide_by_visits(&puct.candidates(), in_opening, rng)?;
+            Ok(if is_full { decision } else { Decision { targets: Vec::new(), ..decision } })
+        })
+    }
+
+    /// Plays the shard's part of the first `games` games into `folder`, skipping finished ones, and
+    /// gives their number.
+    pub fn fill(
+        &self,
+        folder: &Path,
+        seed: u64,
+        games: u64,
+        shard: Shard,
+        jobs: usize,
+    ) -> Result<u64> {
+        let files = || {
+            let files = (0..games.div_ceil(GAMES_PER_FILE)).filter(|&file| shard.takes(file + 1));
+            files.map(|file| file * GAMES_PER_FILE..games.min((file + 1) * GAMES_PER_FILE))
+        };
+        let complete = |(): &mut (), numbers: Range<u64>, _: &_| {
+            let path =
+                folder.join(format!("{seed}-{:06}.{EXTENSION}", numbers.start / GAMES_PER_FILE));
+            let fresh = || Ok(Batch { origin: self.origin(), games: Vec::new() });
+            let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
+            ensure!(
+                batch.origin == self.origin(),
+                "{} was played with other settings ({}); use another folder or seed",
+                path.display(),
+                batch.origin
+            );
+            let missing = numbers.start + batch.games.len() as u64..numbers.end;
+            if !missing.is_empty() {
+                for number in missing {
+                    batch.games.push(self.play(seed, number)?);
+                }
+                batch.save(&path)?;
+            }
+            Ok(numbers.end - numbers.start)
+        };
+        let total = files().map(|numbers| numbers.end - numbers.start).sum();
+        let bar = progress::bar(total, "games");
+        jobs::in_order(
+            jobs,
+            files(),
+            || Ok(()),
+            complete,
+            |count| {
+                bar.inc(count);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok(total)
+    }
+}

@@ -1,0 +1,117 @@
+//! What the network is told of a position. It is all from the side of the seat that decides.
+//!
+//! A position is some global numbers and a list of slots, such as cards, which one encoder reads.
+//! Changing any of it makes a new format version of the network file.
+
+mod othello;
+mod splendor;
+
+use crate::games::Recorded;
+
+/// Features and activations are fixed-point numbers, and this is 1.
+pub const ONE: i16 = 256;
+
+/// Where the logit of a legal move comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Action<M> {
+    pub action: M,
+    /// One of the game's policy outputs.
+    pub output: u8,
+    /// A move that concerns a slot also gets the product of a part of that slot's encoding with the
+    /// same part of the query. This is the slot's place in its position, and the part.
+    pub slot: Option<(u8, u8)>,
+}
+
+/// The features of one or more positions, one after another.
+pub struct Inputs<M> {
+    pub globals: Vec<i16>,
+    pub slots: Vec<i16>,
+    pub actions: Vec<Action<M>>,
+    /// For each position: how many slots and how many actions it has.
+    pub counts: Vec<(usize, usize)>,
+}
+
+impl<M> Default for Inputs<M> {
+    fn default() -> Self {
+        Self { globals: Vec::new(), slots: Vec::new(), actions: Vec::new(), counts: Vec::new() }
+    }
+}
+
+impl<M> Inputs<M> {
+    pub fn clear(&mut self) {
+        self.globals.clear();
+        self.slots.clear();
+        self.actions.clear();
+        self.counts.clear();
+    }
+
+    pub fn push<S: Encoded<Move = M>>(&mut self, state: &S, symmetry: usize) {
+        let (slots, actions) = (self.slots.len(), self.actions.len());
+        state.encode(symmetry, self);
+        let slots = (self.slots.len() - slots) / S::SLOT_FEATURES;
+        self.counts.push((slots, self.actions.len() - actions));
+    }
+}
+
+/// A game that has a network.
+pub trait Encoded: Recorded {
+    /// Both are even.
+    const GLOBALS: usize;
+    const SLOT_FEATURES: usize;
+    /// The parts of a slot's encoding: one for each kind of move that concerns a slot.
+    const PARTS: usize;
+    const POLICY_OUTPUTS: usize;
+    /// The ways to show a position to the network in training. The first changes nothing.
+    #[cfg_attr(not(feature = "train"), allow(dead_code))]
+    const SYMMETRIES: usize;
+    /// A large winning margin.
+    #[cfg_attr(not(feature = "train"), allow(dead_code))]
+    const LARGE_MARGIN: f32;
+    /// The embedded networks: the strongest, and the one that learned from the teacher alone.
+    const NETWORKS: [&[u8]; 2];
+
+    /// Appends a decision, with its actions in the order of its moves.
+    fn encode(&self, symmetry: usize, inputs: &mut Inputs<Self::Move>);
+}
+
+/// Features as they are written, in order.
+struct Row<const N: usize> {
+    values: [i16; N],
+    filled: usize,
+}
+
+impl<const N: usize> Row<N> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { values: [0; N], filled: 0 }
+    }
+
+    /// `count` in units of `unit`.
+    #[inline(always)]
+    fn number(&mut self, count: impl Into<i16>, unit: i16) {
+        self.values[self.filled] = count.into() * (ONE / unit);
+        self.filled += 1;
+    }
+
+    #[inline(always)]
+    fn flag(&mut self, holds: bool) {
+        self.number(holds, 1);
+    }
+
+    #[inline(always)]
+    fn one_of(&mut self, chosen: usize, choices: usize) {
+        self.values[self.filled + chosen] = ONE;
+        self.skip(choices);
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, count: usize) {
+        self.filled += count;
+    }
+
+    #[inline(always)]
+    fn append_to(&self, features: &mut Vec<i16>) {
+        debug_assert_eq!(self.filled, N);
+        features.extend_from_slice(&self.values);
+    }
+}

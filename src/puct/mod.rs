@@ -1,0 +1,332 @@
+//! PUCT: a best-first search that a policy-value network guides, for any [`State`].
+
+mod chance;
+pub mod features;
+mod math;
+pub mod network;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::time::Instant;
+
+use arrayvec::ArrayVec;
+use rand::RngExt;
+
+pub use chance::{Drawer, Refill};
+use network::Inference;
+use tree::{NodeId, ROOT, Tree};
+
+use crate::games::{Next, State, sign};
+use crate::random::{self, Rng};
+use crate::search::{Iteration, Limits, Line, Outcome, Reach, Score, StopFlag, TreeFacts};
+
+/// The reported value of a sure win.
+pub const VALUE_SCALE: f32 = 1000.0;
+/// Simulations between two looks at the clock.
+const CLOCK_INTERVAL: u32 = 16;
+/// Visit counts are 32 bits wide.
+const MAX_VISITS: u32 = u32::MAX - 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub cpuct: f32,
+    pub reuse: bool,
+    pub refill: Refill,
+    /// Whether a chance node gets all its children at once. It changes only time and memory.
+    pub eager: bool,
+    pub hash_mebibytes: u32,
+}
+
+/// A legal move, and the share of belief that the policy gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge<M> {
+    pub action: M,
+    pub prior: f32,
+}
+
+/// What an evaluator makes of a decision.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgement<M> {
+    /// From -1 to 1, for the seat that decides.
+    pub value: f32,
+    /// Never empty.
+    pub policy: ArrayVec<Edge<M>, 64>,
+}
+
+impl<M: Copy> Judgement<M> {
+    /// The first of the moves with the highest prior.
+    pub fn favourite(&self) -> M {
+        let better =
+            |best: Edge<M>, &edge: &Edge<M>| if edge.prior > best.prior { edge } else { best };
+        self.policy.iter().fold(self.policy[0], better).action
+    }
+}
+
+pub trait Evaluator<S: State> {
+    /// Judges a batch of decisions, in order.
+    fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>);
+
+    fn judge(&mut self, state: &S) -> Judgement<S::Move> {
+        let mut judgements = Vec::new();
+        self.evaluate(std::slice::from_ref(state), &mut judgements);
+        judgements.swap_remove(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Query<S> {
+    /// A decision as its seat knows it, or a finished game.
+    pub view: S,
+    /// `nodes` counts simulations, and `depth` is their mean depth.
+    pub limits: Limits,
+    /// How many of the most visited moves get a value and a line.
+    pub lines: usize,
+    /// The share of the root's priors that is replaced by noise.
+    pub noise: f32,
+}
+
+impl<S> Query<S> {
+    pub fn new(view: S, limits: Limits) -> Self {
+        Self { view, limits, lines: 1, noise: 0.0 }
+    }
+
+    pub fn with_simulations(view: S, simulations: u64) -> Self {
+        Self::new(view, Limits { nodes: Some(simulations), ..Limits::default() })
+    }
+}
+
+/// A move of the root that has been visited.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate<M> {
+    pub action: M,
+    pub visits: u32,
+    /// For the seat that decides.
+    pub value: f32,
+}
+
+/// A searcher, with the tree of its last search.
+pub struct Puct<S: State, E = Inference<S>> {
+    settings: Settings,
+    evaluator: E,
+    tree: Tree<S::Move>,
+    /// The position of the tree's root.
+    root: Option<S>,
+    seed: u64,
+    drawer: Drawer,
+    /// The nodes of the simulation under way.
+    path: Vec<NodeId>,
+    judgements: Vec<Judgement<S::Move>>,
+}
+
+/// The counts of one search.
+struct Tally<M> {
+    began: Instant,
+    simulations: u64,
+    /// The sum of their depths.
+    plies: u64,
+    reported: u64,
+    inherited: u32,
+    favourite: M,
+}
+
+impl<M> Tally<M> {
+    fn mean_depth(&self) -> f64 {
+        self.plies as f64 / self.simulations.max(1) as f64
+    }
+
+    fn reach(&self) -> Reach {
+        Reach { depth: self.mean_depth().round() as u32, confidence: None }
+    }
+}
+
+impl<S: State, E: Evaluator<S>> Puct<S, E> {
+    pub fn new(settings: Settings, evaluator: E) -> Self {
+        Self {
+            settings,
+            evaluator,
+            tree: Tree::new(settings.hash_mebibytes),
+            root: None,
+            seed: 0,
+            drawer: Drawer::new(settings.refill, random::stream(0, 0)),
+            path: Vec::new(),
+            judgements: Vec::new(),
+        }
+    }
+
+    /// Forgets the tree. The seed and the positions decide all draws from here on.
+    pub fn new_game(&mut self, seed: u64) {
+        (self.root, self.seed) = (None, seed);
+    }
+
+    pub fn evaluator(&mut self) -> &mut E {
+        &mut self.evaluator
+    }
+
+    pub fn tree_bytes(&self) -> usize {
+        self.tree.bytes()
+    }
+
+    /// A search that nobody watches or stops.
+    pub fn answer(&mut self, query: &Query<S>) -> Outcome<S::Move> {
+        self.search(query, &StopFlag::default(), None)
+    }
+
+    /// Searches until a limit is reached or `stop` is raised, but for one simulation at least.
+    /// It reports each time the simulations have doubled, and at the end.
+    pub fn search(
+        &mut self,
+        query: &Query<S>,
+        stop: &StopFlag,
+        mut report: Option<&mut dyn FnMut(Iteration<S::Move>)>,
+    ) -> Outcome<S::Move> {
+        let (began, view) = (Instant::now(), query.view);
+        if view.next() != Next::Decision {
+            return no_move(&view);
+        }
+        let mut rng = random::stream(self.seed, view.progress().into());
+        let inherited = self.plant(view);
+        let favourite = self.tree.edges(ROOT)[0].action;
+        if query.noise > 0.0 {
+            self.add_noise(query.noise, &mut rng);
+        }
+        self.drawer = Drawer::new(self.settings.refill, rng);
+
+        let mut tally =
+            Tally { began, simulations: 0, plies: 0, reported: 0, inherited, favourite };
+        let budget = query.limits.nodes.unwrap_or(u64::MAX).max(1);
+        for round in 0_u32.. {
+            self.tree.make_room();
+            let (leaves, depth) = self.simulate(view, budget - tally.simulations);
+            tally.simulations += u64::from(leaves);
+            tally.plies += u64::from(leaves * depth);
+            let ends = tally.simulations >= budget
+                || stop.is_raised()
+                || self.tree[ROOT].visits >= MAX_VISITS
+                || (round % CLOCK_INTERVAL == 0 && self.is_spent(query, &tally));
+            if let Some(report) = report.as_mut()
+                && (ends || tally.simulations >= (tally.reported + 1).next_power_of_two())
+            {
+                let Outcome { reach, nodes, elapsed, lines, tree } = self.outcome(query, &tally);
+                let (total, nodes) = (nodes, nodes - tally.reported);
+                let (table_hits, researches) = (0, 0);
+                report(Iteration {
+                    reach,
+                    nodes,
+                    total,
+                    table_hits,
+                    researches,
+                    elapsed,
+                    lines,
+                    tree,
+                });
+                tally.reported = total;
+            }
+            if ends {
+                break;
+            }
+        }
+        self.outcome(query, &tally)
+    }
+
+    /// Whether the time is up or the depth is reached.
+    fn is_spent(&self, query: &Query<S>, tally: &Tally<S::Move>) -> bool {
+        let is_forced = self.tree.edges(ROOT).len() == 1;
+        let out_of_time = query.limits.time.is_some_and(|time| match time.target {
+            Some(target) => is_forced || tally.began.elapsed() >= target.min(time.maximum),
+            None => tally.began.elapsed() >= time.maximum,
+        });
+        // The mean stops rising once the main line meets the end of the game or of the memory.
+        let deep_enough = |depth| {
+            tally.reach().depth >= depth
+                || self.tree.has_overflowed()
+                || matches!(self.tree.main_line_end(query.view).next(), Next::Over(_))
+        };
+        out_of_time || query.limits.depth.is_some_and(deep_enough)
+    }
+
+    /// Makes `view` the root, with what the old tree knows of it, and gives the visits kept.
+    fn plant(&mut self, view: S) -> u32 {
+        let old_root = self.root.replace(view).filter(|_| self.settings.reuse);
+        match old_root.and_then(|old_root| self.tree.find(old_root, &view)) {
+            Some(node) => self.tree.promote(node),
+            None => {
+                self.tree.clear();
+                let value = self.expand(ROOT, &view);
+                self.tree.record(ROOT, 1, value);
+            }
+        }
+        self.root_visits()
+    }
+
+    /// Most of the noise goes to a few moves, so that each of them gets a real trial.
+    fn add_noise(&mut self, share: f32, rng: &mut Rng) {
+        let weight = |_| (0..6).fold(1.0, |product, _| product * (1.0 - rng.random::<f32>() * 0.9));
+        let weights: Vec<f32> = self.tree.edges(ROOT).iter().map(weight).collect();
+        let total: f32 = weights.iter().sum();
+        self.tree.reweigh(ROOT, |index, prior| prior + share * (weights[index] / total - prior));
+    }
+
+    fn root_visits(&self) -> u32 {
+        self.tree.children(ROOT).map(|child| self.tree[child].visits).sum()
+    }
+
+    /// The moves of the last search, most visited first. Ties go to the higher prior.
+    pub fn candidates(&self) -> Vec<Candidate<S::Move>> {
+        self.ranked().into_iter().map(|node| self.candidate(node)).collect()
+    }
+
+    fn ranked(&self) -> Vec<NodeId> {
+        let mut children: Vec<NodeId> = self.tree.children(ROOT).collect();
+        children.sort_by(|&a, &b| self.tree.rank(ROOT, b, a));
+        children
+    }
+
+    fn candidate(&self, node: NodeId) -> Candidate<S::Move> {
+        let seat = self.root.map_or(0, |root| root.seat());
+        Candidate {
+            action: self.tree.edge(ROOT, node).action,
+            visits: self.tree[node].visits,
+            value: sign(seat) * self.tree[node].mean(),
+        }
+    }
+
+    fn outcome(&self, query: &Query<S>, tally: &Tally<S::Move>) -> Outcome<S::Move> {
+        let ranked = self.ranked();
+        let line = |&node: &NodeId| {
+            let Candidate { action, value, .. } = self.candidate(node);
+            let score = Score::Estimate((value * VALUE_SCALE).round() as i32);
+            Line { score, moves: [action].into_iter().chain(self.tree.line(node)).collect() }
+        };
+        Outcome {
+            reach: tally.reach(),
+            nodes: tally.simulations,
+            elapsed: tally.began.elapsed(),
+            lines: ranked.iter().take(query.lines.max(1)).map(line).collect(),
+            tree: Some(TreeFacts {
+                visits: self.root_visits(),
+                inherited: tally.inherited,
+                mean_depth: tally.mean_depth(),
+                overruled: self.candidate(ranked[0]).action != tally.favourite,
+            }),
+        }
+    }
+}
+
+/// The answer where nobody is to decide.
+fn no_move<S: State>(view: &S) -> Outcome<S::Move> {
+    let score = match view.next() {
+        Next::Over(margin) => {
+            Score::Exact((sign(view.seat()) * VALUE_SCALE) as i32 * margin.signum())
+        }
+        _ => Score::Estimate(0),
+    };
+    Outcome {
+        reach: Reach::default(),
+        nodes: 0,
+        elapsed: std::time::Duration::ZERO,
+        lines: vec![Line { score, moves: vec![] }],
+        tree: Some(TreeFacts::default()),
+    }
+}

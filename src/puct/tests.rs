@@ -1,0 +1,362 @@
+use proptest::prelude::*;
+
+use super::features::{Encoded, Inputs};
+use super::network::Source;
+use super::*;
+use crate::cpu::Cpu;
+use crate::games::othello::testing::{
+    WHITE_PASSES, WIPE_OUT, history, property_config, random_positions,
+};
+use crate::games::splendor::tests::random_game;
+use crate::games::splendor::{Held, Move, Position, Table};
+use crate::games::{Game, Moves, Outcomes, othello};
+
+const BUNDLE: Refill = Refill::Bundle { plies: 1, batched: true };
+const CAPPED: Refill = Refill::Capped { outcomes: 2, widen: Some(8) };
+const REFILLS: [Refill; 5] = [
+    Refill::Independent,
+    Refill::Distinct,
+    BUNDLE,
+    Refill::Bundle { plies: 99, batched: true },
+    CAPPED,
+];
+const PLAIN: Settings = Settings {
+    cpuct: 0.8,
+    reuse: false,
+    refill: Refill::Independent,
+    eager: false,
+    hash_mebibytes: 64,
+};
+
+fn searcher<S: Encoded>(settings: Settings) -> Puct<S> {
+    Puct::new(settings, Inference::new(Source::TeacherTrained.load().unwrap(), Cpu::fastest()))
+}
+
+fn search<S: State, E: Evaluator<S>>(
+    puct: &mut Puct<S, E>,
+    view: S,
+    simulations: u64,
+) -> Vec<Candidate<S::Move>> {
+    assert_eq!(puct.answer(&Query::with_simulations(view, simulations)).nodes, simulations);
+    puct.candidates()
+}
+
+fn decisions(seed: u64) -> Vec<Table> {
+    let mut game = random_game(seed);
+    game.pop();
+    game
+}
+
+/// One move, and then one of sixteen cards, of which the first five win and the others lose.
+#[derive(Clone, Copy, PartialEq)]
+enum Lottery {
+    Start,
+    Drawing,
+    Drawn(u8),
+}
+
+const LOTTERY_VALUE: f32 = (5.0 - 11.0) / 16.0;
+
+impl State for Lottery {
+    type Move = u8;
+
+    fn seat(&self) -> usize {
+        0
+    }
+
+    fn next(&self) -> Next {
+        match self {
+            Self::Start => Next::Decision,
+            Self::Drawing => Next::Chance(Outcomes(0xffff)),
+            Self::Drawn(card) => Next::Over(if *card < 5 { 1 } else { -1 }),
+        }
+    }
+
+    fn moves(&self) -> Moves<u8> {
+        Moves::from_iter([0])
+    }
+
+    fn play(&mut self, _: u8) {
+        *self = Self::Drawing;
+    }
+
+    fn draws(&self, _: u8) -> bool {
+        true
+    }
+
+    fn reveal(&mut self, card: u8) {
+        *self = Self::Drawn(card);
+    }
+
+    fn view(&self) -> Self {
+        *self
+    }
+
+    fn progress(&self) -> u32 {
+        0
+    }
+}
+
+/// Calls every position level and all moves alike.
+struct Ignorant;
+
+impl<S: State> Evaluator<S> for Ignorant {
+    fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>) {
+        judgements.extend(states.iter().map(|state| {
+            let prior = 1.0 / state.moves().len() as f32;
+            let policy = state.moves().into_iter().map(|action| Edge { action, prior }).collect();
+            Judgement { value: 0.0, policy }
+        }));
+    }
+}
+
+/// The mean error and the mean squared error of the lottery's value, over many seeds.
+fn lottery_errors(refill: Refill, simulations: u64) -> (f32, f32) {
+    const SEEDS: u64 = 10_000;
+    let mut puct = Puct::new(Settings { refill, ..PLAIN }, Ignorant);
+    (0..SEEDS).fold((0.0, 0.0), |(mean, square), seed| {
+        puct.new_game(seed);
+        let error = search(&mut puct, Lottery::Start, simulations)[0].value - LOTTERY_VALUE;
+        (mean + error / SEEDS as f32, square + error * error / SEEDS as f32)
+    })
+}
+
+#[test]
+fn every_way_of_drawing_is_unbiased() {
+    for refill in REFILLS {
+        for simulations in [1, 5, 8, 21] {
+            let (bias, square) = lottery_errors(refill, simulations);
+            // Four standard errors.
+            assert!(bias.abs() < 0.04 * square.sqrt(), "{refill} at {simulations}: {bias}");
+        }
+    }
+}
+
+#[test]
+fn the_errors_are_those_of_sampling_with_and_without_replacement() {
+    let variance = 1.0 - LOTTERY_VALUE * LOTTERY_VALUE;
+    for (refill, simulations, expected) in [
+        (Refill::Independent, 8, variance / 8.0),
+        (Refill::Distinct, 8, variance / 15.0),
+        (BUNDLE, 8, variance / 15.0),
+        (Refill::Distinct, 16, 0.0),
+        (Refill::Capped { outcomes: 1, widen: None }, 40, variance),
+        (Refill::Capped { outcomes: 8, widen: None }, 40, variance / 15.0),
+    ] {
+        let square = lottery_errors(refill, simulations).1;
+        assert!((square - expected).abs() <= 0.05 * expected, "{refill}: {square}, not {expected}");
+    }
+}
+
+#[test]
+fn a_capped_node_widens_at_the_squares() {
+    let mut puct = Puct::new(Settings { refill: CAPPED, ..PLAIN }, Ignorant);
+    for (simulations, outcomes) in [(1, 1), (8, 2), (9, 3), (32, 3), (33, 4), (73, 5), (9000, 16)] {
+        search(&mut puct, Lottery::Start, simulations);
+        let chance = puct.tree.children(ROOT).next().unwrap();
+        assert_eq!(puct.tree.children(chance).count(), outcomes, "{simulations}");
+    }
+}
+
+#[test]
+fn only_the_two_likeliest_refills_get_a_bundle() {
+    let mut puct = Puct::new(Settings { refill: BUNDLE, cpuct: 100.0, ..PLAIN }, Ignorant);
+    // One round of the 30 first moves, of which two cost eight leaves.
+    let candidates = search(&mut puct, Table::dealt(1).view(), 30 + 14);
+    let visits: Vec<u32> = candidates.iter().map(|candidate| candidate.visits).collect();
+    assert_eq!(visits, [[8; 2].as_slice(), &[1; 28]].concat());
+    assert!(matches!(
+        [candidates[0].action, candidates[1].action],
+        [Move::Reserve(_), Move::Reserve(_)]
+    ));
+}
+
+proptest! {
+    #![proptest_config(property_config(4))]
+
+    #[test]
+    fn hidden_cards_never_change_a_seeded_search(seed: u64) {
+        let (mut rng, mut with_blind_cards) = (random::stream(seed, 0), 0);
+        for refill in REFILLS {
+            // With reuse, a leak could also come from the search of the other seat.
+            let mut searchers = [(); 2].map(|()| searcher(Settings { refill, reuse: true, ..PLAIN }));
+            for table in (0..4).flat_map(|game| decisions(seed ^ game).into_iter().take(12)) {
+                let other = table.with_other_secrets(&mut rng);
+                with_blind_cards += usize::from(other.position() != table.position());
+                let [first, second] = &mut searchers;
+                prop_assert_eq!(search(first, table.view(), 40), search(second, other.view(), 40));
+                prop_assert!(table.view().opponent().held().all(|held| !matches!(held, Held::Blind(_))));
+            }
+        }
+        prop_assert!(with_blind_cards > 0);
+    }
+
+    #[test]
+    fn lazy_and_eager_children_give_the_same_search(seed: u64) {
+        for refill in REFILLS {
+            let [mut lazy, mut eager] = [false, true].map(|eager| searcher(Settings { refill, eager, reuse: true, ..PLAIN }));
+            let mut bytes = [0, 0];
+            for table in decisions(seed).iter().take(60) {
+                prop_assert_eq!(search(&mut lazy, table.view(), 60), search(&mut eager, table.view(), 60));
+                bytes = [bytes[0] + lazy.tree_bytes(), bytes[1] + eager.tree_bytes()];
+            }
+            prop_assert!(bytes[0] < bytes[1]);
+        }
+    }
+
+    #[test]
+    fn one_simulation_picks_the_policys_move(seed: u64) {
+        for refill in REFILLS {
+            let mut puct = searcher(Settings { refill, ..PLAIN });
+            for view in decisions(seed).iter().map(Table::view) {
+                let outcome = puct.answer(&Query::with_simulations(view, 1));
+                prop_assert_eq!(outcome.best_move(), Some(puct.evaluator().judge(&view).favourite()));
+                prop_assert_eq!(outcome.tree, Some(TreeFacts { visits: 1, mean_depth: 1.0, ..Default::default() }));
+            }
+        }
+    }
+}
+
+fn paths_and_batches_agree<S: Encoded>(views: &[S]) {
+    for source in [Source::Embedded, Source::TeacherTrained] {
+        let inference = |cpu| Inference::new(source.load::<S>().unwrap(), cpu);
+        let mut portable = inference(Cpu::Portable);
+        let singly: Vec<_> = views.iter().map(|view| portable.judge(view)).collect();
+        for cpu in Cpu::available() {
+            let (mut network, mut batched) = (inference(cpu), Vec::new());
+            views.chunks(7).for_each(|batch| network.evaluate(batch, &mut batched));
+            assert!(batched == singly, "{cpu:?}");
+        }
+    }
+}
+
+#[test]
+fn every_cpu_path_and_batch_size_gives_the_same_bits() {
+    paths_and_batches_agree(&decisions(1).iter().map(Table::view).collect::<Vec<_>>());
+    let mut boards = random_positions(1, 60, 4..=58);
+    boards.push(history(WHITE_PASSES).current());
+    paths_and_batches_agree(&boards);
+}
+
+#[test]
+fn a_symmetry_of_the_features_is_a_symmetry_of_the_board() {
+    for position in random_positions(2, 20, 10..=50) {
+        for index in 0..othello::Position::SYMMETRIES {
+            let board = position.board.transformed(othello::Symmetry::nth(index));
+            let [shown, real] = [(position, index), (othello::Position { board, ..position }, 0)]
+                .map(|(view, symmetry)| {
+                    let mut inputs = Inputs::default();
+                    inputs.push(&view, symmetry);
+                    let slots =
+                        inputs.slots.chunks(othello::Position::SLOT_FEATURES).map(<[i16]>::to_vec);
+                    let mut actions: Vec<_> =
+                        inputs.actions.iter().map(|a| a.output).zip(slots).collect();
+                    actions.sort();
+                    (inputs.globals, actions)
+                });
+            assert_eq!(shown, real);
+        }
+    }
+}
+
+#[test]
+fn the_tree_is_reused_across_the_reply_and_both_refills() {
+    let refill = Refill::Capped { outcomes: 2, widen: None };
+    let mut puct = Puct::new(Settings { reuse: true, refill, cpuct: 100.0, ..PLAIN }, Ignorant);
+    let mut view = Table::dealt(3).view();
+    search(&mut puct, view, 20_000);
+    let mut node = ROOT;
+    // A reserve, its refill, the opponent's reserve, and its refill.
+    for _ in 0..2 {
+        let tree = &puct.tree;
+        let reserves =
+            tree.children(node).filter(|&child| view.draws(tree.edge(node, child).action));
+        let chance = reserves.max_by_key(|&child| tree[child].visits).unwrap();
+        view.play(tree.edge(node, chance).action);
+        node = tree.children(chance).max_by_key(|&child| tree[child].visits).unwrap();
+        view.reveal(tree[node].label);
+    }
+    let kept = puct.tree[node].visits - 1;
+    let facts = puct.answer(&Query::with_simulations(view, 10)).tree.unwrap();
+    assert!(kept > 0 && (facts.inherited, facts.visits) == (kept, kept + 10), "{kept}, {facts:?}");
+    puct.new_game(0);
+    assert_eq!(puct.answer(&Query::with_simulations(view, 10)).tree.unwrap().inherited, 0);
+}
+
+#[test]
+fn the_tree_grows_with_the_simulations_until_hash_caps_it() {
+    for refill in REFILLS {
+        let mut puct = searcher(Settings { refill, hash_mebibytes: 1, ..PLAIN });
+        let view = Table::dealt(1).view();
+        search(&mut puct, view, 1000);
+        assert!(puct.tree_bytes() < 1000 * 400 && !puct.tree.has_overflowed());
+        let visits: u32 = search(&mut puct, view, 15_000).iter().map(|c| c.visits).sum();
+        assert!(
+            visits == 15_000 && puct.tree.has_overflowed() && puct.tree_bytes() < (2 << 20) / 3
+        );
+    }
+}
+
+#[test]
+fn the_value_follows_the_mover_when_one_seat_decides_twice() {
+    // Player 2 must return a token, and then wins by the noble that comes.
+    let view: Position =
+        "market:C29,C12,C0,C8,C44,C42,C40,C43,C89,C74,C72,C75 nobles:N4,N6,N9 turn:61 \
+        tokens:-/WWWUUUGGGRRR bought:-/C24,C25,C26,C1,C2,C73,C32,C33,C34,C77,C81"
+            .parse()
+            .unwrap();
+    let mut puct = Puct::new(PLAIN, Ignorant);
+    assert!(search(&mut puct, view, 200)[0].value > 0.9);
+
+    let before = history(&WIPE_OUT[..16]).current();
+    let best = search(&mut Puct::new(PLAIN, Ignorant), before, 200)[0];
+    assert_eq!((best.action.to_string(), best.value), ("f4".into(), 1.0));
+    let passes = search(&mut searcher(PLAIN), history(WHITE_PASSES).current(), 2000)[0];
+    assert!(passes.action == othello::Move::Pass && passes.value < -0.5, "{passes:?}");
+}
+
+#[test]
+fn reports_come_at_each_doubling_and_at_the_end() {
+    let (mut puct, mut reports) = (searcher(PLAIN), Vec::new());
+    let query = Query::with_simulations(Table::dealt(1).view(), 20);
+    puct.search(&query, &StopFlag::default(), Some(&mut |i| reports.push((i.nodes, i.total))));
+    assert_eq!(reports, [(1, 1), (1, 2), (2, 4), (4, 8), (8, 16), (4, 20)]);
+}
+
+#[test]
+fn a_depth_that_cannot_be_reached_still_ends_the_search() {
+    let mut puct = searcher(Settings { hash_mebibytes: 1, ..PLAIN });
+    let game = decisions(2);
+    for table in [&game[0], &game[game.len() - 1]] {
+        assert!(
+            puct.answer(&Query::new(table.view(), Limits::to_depth(1000))).best_move().is_some()
+        );
+    }
+    assert_eq!(puct.answer(&Query::new(game[0].view(), Limits::to_depth(3))).reach.depth, 3);
+}
+
+#[test]
+fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, matrices) =
+        (folder.path().join("net"), Source::Embedded.matrices::<Position>().unwrap());
+    matrices.save::<Position>(&path).unwrap();
+    let (whole, source) = (std::fs::read(&path).unwrap(), Source::File(path.clone()));
+    assert!(source.matrices::<Position>().unwrap() == matrices);
+    let refusal = |content: &[u8]| {
+        std::fs::write(&path, content).unwrap();
+        format!("{:#}", source.load::<Position>().err().expect("the file is refused"))
+    };
+    assert!(refusal(othello::Position::NETWORKS[0]).contains("for othello, not for splendor"));
+    assert!(refusal(&whole[..5000]).contains("not a whole safetensors file"));
+    assert!(refusal(b"").contains("empty"));
+    for index in (0..340).chain([5000, whole.len() - 1]) {
+        let mut altered = whole.clone();
+        altered[index] ^= 1;
+        refusal(&altered);
+    }
+    let mut misfit = matrices.clone();
+    misfit.trunk.swap(0, 1);
+    misfit.save::<Position>(&path).unwrap();
+    assert!(refusal(&std::fs::read(&path).unwrap()).contains("do not fit together"));
+}

@@ -1,0 +1,275 @@
+//! The search tree, in two flat arrays whose size `hash` bounds.
+//!
+//! Nodes hold no positions: a simulation replays its moves from the root. Values are always seat
+//! 0's, so a seat that decides twice in a row needs no special care.
+
+use std::cmp::Ordering;
+use std::ops::{Index, Range};
+
+use super::Edge;
+use crate::games::{Next, State};
+
+pub type NodeId = u32;
+pub const ROOT: NodeId = 0;
+/// The root is nobody's child or sibling.
+const NO_NODE: NodeId = ROOT;
+/// More than one simulation can add.
+const HEADROOM_BYTES: usize = 32 << 10;
+/// Keeps every index within 32 bits.
+const MAX_MEBIBYTES: u32 = 32 << 10;
+/// When memory runs out, nodes with fewer visits than this lose what lies below them.
+const FIRST_PRUNING_VISITS: u32 = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Node {
+    sum: f64,
+    pub visits: u32,
+    first_child: NodeId,
+    next_sibling: NodeId,
+    first_edge: u32,
+    /// 0 until a decision is expanded, and for every other node.
+    edge_count: u8,
+    /// The edges before this one have children. This one has the highest prior of the rest.
+    tried: u8,
+    /// How the parent leads here: an edge's index, or an outcome.
+    pub label: u8,
+}
+
+impl Node {
+    pub fn mean(&self) -> f32 {
+        self.sum as f32 / self.visits as f32
+    }
+
+    pub fn is_expanded(&self) -> bool {
+        self.edge_count > 0
+    }
+
+    fn edges(&self) -> Range<usize> {
+        self.first_edge as usize..self.first_edge as usize + usize::from(self.edge_count)
+    }
+}
+
+pub struct Tree<M> {
+    nodes: Vec<Node>,
+    edges: Vec<Edge<M>>,
+    /// Two thirds of `hash`. The rest is for the copy that pruning and reuse make.
+    max_bytes: usize,
+    has_overflowed: bool,
+}
+
+impl<M> Index<NodeId> for Tree<M> {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node as usize]
+    }
+}
+
+impl<M: Copy> Tree<M> {
+    pub fn new(mebibytes: u32) -> Self {
+        let max_bytes = (mebibytes.min(MAX_MEBIBYTES) as usize).saturating_mul(1 << 20) / 3 * 2;
+        Self { nodes: vec![Node::default()], edges: Vec::new(), max_bytes, has_overflowed: false }
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.nodes.push(Node::default());
+        self.edges.clear();
+        self.has_overflowed = false;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..])
+    }
+
+    /// Whether the search from this root has filled the memory.
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let existing = |node| (node != NO_NODE).then_some(node);
+        let first = existing(self[node].first_child);
+        std::iter::successors(first, move |&child| existing(self[child].next_sibling))
+    }
+
+    /// The first has the highest prior that the policy gave.
+    pub fn edges(&self, node: NodeId) -> &[Edge<M>] {
+        &self.edges[self[node].edges()]
+    }
+
+    pub fn edge(&self, parent: NodeId, child: NodeId) -> Edge<M> {
+        self.edges[self[parent].first_edge as usize + usize::from(self[child].label)]
+    }
+
+    /// The edge with the highest prior among those that have no child.
+    pub fn untried(&self, node: NodeId) -> Option<Edge<M>> {
+        self.edges(node).get(usize::from(self[node].tried)).copied()
+    }
+
+    pub fn expand(&mut self, node: NodeId, policy: &[Edge<M>]) {
+        let expanded = &mut self.nodes[node as usize];
+        (expanded.first_edge, expanded.edge_count) = (self.edges.len() as u32, policy.len() as u8);
+        self.edges.extend_from_slice(policy);
+        self.line_up(node);
+    }
+
+    /// Sorts one step further. Most nodes never try more than a move or two.
+    fn line_up(&mut self, node: NodeId) {
+        let node = self[node];
+        let rest = &mut self.edges[node.edges()][usize::from(node.tried)..];
+        let (mut best, mut highest) = (0, -1.0);
+        for (index, edge) in rest.iter().enumerate() {
+            if edge.prior > highest {
+                (best, highest) = (index, edge.prior);
+            }
+        }
+        if best > 0 {
+            rest.swap(0, best);
+        }
+    }
+
+    /// Replaces each prior, given with its edge's index.
+    pub fn reweigh(&mut self, node: NodeId, new_prior: impl Fn(usize, f32) -> f32) {
+        let edges = self[node].edges();
+        for (index, edge) in self.edges[edges].iter_mut().enumerate() {
+            edge.prior = new_prior(index, edge.prior);
+        }
+        self.line_up(node);
+    }
+
+    /// Gives [`Self::untried`] its child.
+    pub fn try_next(&mut self, node: NodeId) -> NodeId {
+        let child = self.add_child(node, self[node].tried);
+        self.nodes[node as usize].tried += 1;
+        self.line_up(node);
+        child
+    }
+
+    pub fn add_child(&mut self, parent: NodeId, label: u8) -> NodeId {
+        let child = self.nodes.len() as NodeId;
+        let next_sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, child);
+        self.nodes.push(Node { next_sibling, label, ..Node::default() });
+        child
+    }
+
+    /// The child of a chance node for this outcome. It is made if it is not there.
+    pub fn child_for(&mut self, parent: NodeId, outcome: u8) -> NodeId {
+        let found = self.children(parent).find(|&child| self[child].label == outcome);
+        found.unwrap_or_else(|| self.add_child(parent, outcome))
+    }
+
+    pub fn record(&mut self, node: NodeId, visits: u32, sum: f32) {
+        let node = &mut self.nodes[node as usize];
+        node.visits += visits;
+        node.sum += f64::from(sum);
+    }
+
+    /// Orders two children by visits, and then by prior.
+    pub fn rank(&self, parent: NodeId, a: NodeId, b: NodeId) -> Ordering {
+        let prior =
+            |child| if self[parent].is_expanded() { self.edge(parent, child).prior } else { 0.0 };
+        let by_visits = self[a].visits.cmp(&self[b].visits);
+        by_visits.then(prior(a).total_cmp(&prior(b))).then(self[b].label.cmp(&self[a].label))
+    }
+
+    fn most_visited(&self, node: NodeId) -> Option<NodeId> {
+        self.children(node).max_by(|&a, &b| self.rank(node, a, b))
+    }
+
+    /// The most visited moves from `node` on, as far as the next chance.
+    pub fn line(&self, mut node: NodeId) -> impl Iterator<Item = M> {
+        std::iter::from_fn(move || {
+            let child = self.most_visited(node).filter(|_| self[node].is_expanded())?;
+            Some(self.edge(std::mem::replace(&mut node, child), child).action)
+        })
+    }
+
+    fn child_state<S: State<Move = M>>(&self, parent: NodeId, state: S, child: NodeId) -> S {
+        match state.next() {
+            Next::Chance(_) => state.revealed(self[child].label),
+            _ => state.after(self.edge(parent, child).action),
+        }
+    }
+
+    /// Where the most visited moves and outcomes lead from the root, whose position is `state`.
+    pub fn main_line_end<S: State<Move = M>>(&self, mut state: S) -> S {
+        let mut node = ROOT;
+        while let Some(child) = self.most_visited(node) {
+            (node, state) = (child, self.child_state(node, state, child));
+        }
+        state
+    }
+
+    /// The most visited expanded node whose position is `wanted`. Comparing whole positions means
+    /// that a subtree built on a guess at a hidden card is never taken for the real one.
+    pub fn find<S: State<Move = M>>(&self, root: S, wanted: &S) -> Option<NodeId> {
+        let (mut open, mut found) = (vec![(ROOT, root)], None::<NodeId>);
+        while let Some((node, state)) = open.pop() {
+            if state == *wanted {
+                let is_better = found.is_none_or(|other| self[node].visits > self[other].visits);
+                found = Some(node).filter(|_| is_better && self[node].is_expanded()).or(found);
+            } else if state.progress() <= wanted.progress() {
+                let visited = self.children(node).filter(|&child| self[child].visits > 0);
+                open.extend(visited.map(|child| (child, self.child_state(node, state, child))));
+            }
+        }
+        found
+    }
+
+    /// Makes `node` the root, and drops everything that is not below it.
+    pub fn promote(&mut self, node: NodeId) {
+        if node != ROOT {
+            self.keep(node, 0);
+        }
+        self.has_overflowed = false;
+    }
+
+    /// Prunes the least visited parts if the next simulation might not fit.
+    pub fn make_room(&mut self) {
+        if self.bytes() + HEADROOM_BYTES > self.max_bytes {
+            self.keep(ROOT, FIRST_PRUNING_VISITS);
+            self.has_overflowed = true;
+        }
+    }
+
+    fn keep(&mut self, root: NodeId, mut min_visits: u32) {
+        *self = loop {
+            match self.copy(root, min_visits) {
+                Some(copy) => break copy,
+                None => min_visits = min_visits.saturating_mul(2).max(FIRST_PRUNING_VISITS),
+            }
+        };
+    }
+
+    /// The tree below `root`, unless it takes over half of the room. A node with fewer than
+    /// `min_visits` keeps its own count and value, and is expanded anew at its next visit.
+    fn copy(&self, root: NodeId, min_visits: u32) -> Option<Self> {
+        let nodes = vec![Node { next_sibling: NO_NODE, ..self[root] }];
+        let mut copy = Self { nodes, edges: Vec::new(), ..*self };
+        // Until its turn comes, a copied node still points into the old arrays.
+        let mut index = 0;
+        while let Some(&node) = copy.nodes.get(index) {
+            let Node { sum, visits, next_sibling, label, .. } = node;
+            copy.nodes[index] = Node { sum, visits, next_sibling, label, ..Node::default() };
+            if index == 0 || visits >= min_visits {
+                let first_child = if node.first_child == NO_NODE { 0 } else { copy.nodes.len() };
+                let (first_child, first_edge) = (first_child as NodeId, copy.edges.len() as u32);
+                copy.nodes[index] = Node { first_child, first_edge, ..node };
+                copy.edges.extend_from_slice(&self.edges[node.edges()]);
+                let mut child = node.first_child;
+                while child != NO_NODE {
+                    let (old, place) = (self[child], copy.nodes.len() as NodeId);
+                    child = old.next_sibling;
+                    let next_sibling = if child == NO_NODE { NO_NODE } else { place + 1 };
+                    copy.nodes.push(Node { next_sibling, ..old });
+                }
+            }
+            if copy.bytes() > self.max_bytes / 2 {
+                return None;
+            }
+            index += 1;
+        }
+        Some(copy)
+    }
+}
