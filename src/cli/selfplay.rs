@@ -14,7 +14,7 @@ use crate::progress;
 
 const DEFAULT_DEPTH: u32 = 4;
 pub const DEFAULT_ENDGAME: u32 = 14;
-pub const DEFAULT_SIMULATIONS: u64 = 320;
+const DEFAULT_SIMULATIONS: u64 = 320;
 
 /// Play training games; running it again resumes
 #[derive(clap::Args)]
@@ -58,11 +58,20 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     say!("{games} games in {}", args.out.display())
 }
 
-fn play_for_network<S: Taught>(args: Args, options: &Options) -> Result<()> {
+/// Of a full search in PUCT's self-play.
+pub fn simulations(options: &Options) -> Result<u64> {
     let limits = options.limits();
     ensure!(
         limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
         "the only limit of games for a network is --sims"
+    );
+    Ok(limits.nodes.unwrap_or(DEFAULT_SIMULATIONS))
+}
+
+fn play_for_network<S: Taught>(args: Args, options: &Options) -> Result<()> {
+    ensure!(
+        !args.teacher || (options.weights.is_none() && !options.limits().is_bounded()),
+        "the teacher is fixed, and takes no weights and no limits"
     );
     let author = match args.teacher {
         true => Author::<S>::Teacher,
@@ -70,7 +79,7 @@ fn play_for_network<S: Taught>(args: Args, options: &Options) -> Result<()> {
             network: options.network().load()?,
             cpu: options.cpu,
             settings: options.puct_settings(),
-            simulations: limits.nodes.unwrap_or(DEFAULT_SIMULATIONS),
+            simulations: simulations(options)?,
         },
     };
     let seed = options.seed.unwrap_or(0);

@@ -25,7 +25,9 @@ impl Paced for othello::Position {
 impl Paced for splendor::Position {
     fn limits(&self, options: &Options, clock: Option<Clock>) -> Limits {
         let late = options.late_sims.filter(|_| self.leading_points() >= options.late_points);
-        let limits = Options { sims: late.or(options.sims), ..options.clone() }.limits();
+        let limits =
+            Options { sims: options.sims.map(|usual| late.unwrap_or(usual)), ..options.clone() }
+                .limits();
         let left = DECISIONS.saturating_sub(u32::from(self.turn) / 2).max(DECISIONS_IN_RESERVE);
         within(limits, clock.map(|clock| clock.even_budget(left)))
     }

@@ -50,12 +50,13 @@ fn errors(lab: &Lab<Position>, measure: &str, squares: &[[f64; 2]]) -> Finding {
     let fall = |ratio: f64| 1.0 - ratio.max(0.0).sqrt();
     let [value, low, high] = [ratio, ratio + error, ratio - error].map(fall);
     let ours = format!(
-        "{:.4} to {:.4}, {:.1}% lower [{:.1}, {:.1}]",
+        "{:.4} to {:.4}, {:.1}% lower [{:.1}, {:.1}]; {} nodes",
         mean(0).sqrt(),
         mean(1).sqrt(),
         100.0 * value,
         100.0 * low,
-        100.0 * high
+        100.0 * high,
+        squares.len()
     );
     Finding { interval: Some([low, high]), ..Finding::new(measure, value, ours) }
 }

@@ -56,8 +56,7 @@ pub fn late_budget(lab: &mut Lab<Position>) -> Result<()> {
     lab.report(
         Finding::score("112 and 256 from 11 points, against 128", &summary).published("0.506"),
     )?;
-    let summary =
-        lab.duel(Bout { seed: lab.seed.wrapping_add(1), ..lab.bout(800) }, &late, &base)?;
+    let summary = lab.duel(Bout { seed: !lab.seed, ..lab.bout(800) }, &late, &base)?;
     lab.report(
         Finding::score("the same on new deals", &summary).published("0.485 [0.461, 0.510]"),
     )?;

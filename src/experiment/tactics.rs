@@ -3,42 +3,40 @@
 use anyhow::Result;
 
 use super::Lab;
-use crate::games::splendor::{Held, Move, Position, Stage};
+use crate::games::splendor::{Held, Move, Player, Position, Stage};
 use crate::games::{Next, State, sign};
 use crate::puct::Query;
 
 const POSITIONS: usize = 256;
-/// Both players have at least these points.
-const LATE_POINTS: u8 = 9;
+/// The leader has at least these points.
+const LATE_POINTS: u8 = 11;
 /// Far below the smallest difference that one card makes.
 const TOLERANCE: f64 = 1e-9;
 
-/// The least and the most that a position can be worth to seat 0 under perfect play. A game that
-/// goes on past the turn `horizon` could be anything.
-fn bounds(state: &Position, horizon: u8) -> [f64; 2] {
-    // In the last turn, a refill or a return can no longer change the points.
-    let is_last = state.turn + 1 == horizon;
-    let choices = if is_last && matches!(state.stage, Stage::Refill(_) | Stage::Return) {
-        1
-    } else {
-        usize::MAX
-    };
+/// The least and the most that a position is worth to the first player under perfect play, by
+/// expectimax to the end of the round. A game that goes on from there could end in any way.
+fn bounds(state: &Position, round: u8) -> [f64; 2] {
+    // In the round's last turn, a refill or a return can no longer change the points.
+    let is_last = state.seat() == 1;
+    let is_idle = is_last && matches!(state.stage, Stage::Refill(_) | Stage::Return);
     match state.next() {
         Next::Over(margin) => [margin.signum().into(); 2],
-        _ if state.turn >= horizon => [-1.0, 1.0],
+        _ if state.turn / 2 > round => [-1.0, 1.0],
         Next::Chance(all) => {
-            let each = all.iter().take(choices).map(|card| bounds(&state.revealed(card), horizon));
+            let count = if is_idle { 1 } else { all.count() };
+            let each =
+                all.iter().take(count as usize).map(|card| bounds(&state.revealed(card), round));
             let sum = each.fold([0.0; 2], |sum, [low, high]| [sum[0] + low, sum[1] + high]);
-            sum.map(|sum| sum / choices.min(all.count() as usize) as f64)
+            sum.map(|sum| sum / f64::from(count))
         }
         Next::Decision => {
             let (sign, mut best) = (f64::from(sign(state.seat())), [-1.0_f64; 2]);
-            for legal in state.moves().into_iter().take(choices) {
-                let value = bounds(&state.after(legal), horizon);
+            for legal in state.moves() {
+                let value = bounds(&state.after(legal), round);
                 best = [0, 1].map(|side| best[side].max(sign * value[side]));
-                let idles = state.stage == Stage::Act && !matches!(legal, Move::Buy(..));
                 // Buys come first, and in the last turn all other actions are alike.
-                if best == [1.0; 2] || (is_last && idles) {
+                let is_other = state.stage == Stage::Act && !matches!(legal, Move::Buy(..));
+                if is_idle || (is_last && is_other) {
                     break;
                 }
             }
@@ -47,35 +45,27 @@ fn bounds(state: &Position, horizon: u8) -> [f64; 2] {
     }
 }
 
-/// The best moves, if every other move is proved to be worse, and they are a minority. The horizon
-/// is the end of the next round that the first player begins.
-pub fn proved_moves(view: &Position) -> Option<Vec<Move>> {
-    let horizon = view.turn + 2 + view.seat() as u8;
-    let own_bounds = |legal| {
-        let [low, high] = bounds(&view.after(legal), horizon);
-        (legal, if view.seat() == 0 { [low, high] } else { [-high, -low] })
-    };
-    let mut moves: Vec<(Move, [f64; 2])> = view.moves().into_iter().map(own_bounds).collect();
+/// The first player's best moves: a minority with equal bounds, when every other move is proved to
+/// be worse than they are or to lose for certain.
+fn proved_moves(view: &Position) -> Option<Vec<Move>> {
+    let bounded =
+        view.moves().into_iter().map(|legal| (legal, bounds(&view.after(legal), view.turn / 2)));
+    let mut moves: Vec<(Move, [f64; 2])> = bounded.collect();
     let (count, assured) = (moves.len(), moves.iter().map(|(_, b)| b[0]).fold(-1.0, f64::max));
-    moves.retain(|(_, [_, high])| *high >= assured - TOLERANCE);
-    let are_equal = moves.len() == 1 || moves.iter().all(|(_, [low, high])| high - low < TOLERANCE);
+    moves.retain(|(_, [_, high])| *high > (assured - TOLERANCE).max(-1.0 + TOLERANCE));
+    let first = moves.first()?.1;
+    let are_equal =
+        moves.iter().all(|(_, b)| (b[0] - first[0]).abs() + (b[1] - first[1]).abs() < TOLERANCE);
     (are_equal && 2 * moves.len() < count)
         .then(|| moves.into_iter().map(|(legal, _)| legal).collect())
 }
 
-/// Late, with no secrets, and not won by the mover's next card alone.
+/// The first player's action, late in a game without secrets.
 fn is_candidate(view: &Position) -> bool {
-    let mover = view.mover();
-    let ends_it = |card| {
-        view.seat() == 1
-            && mover.shortfall(card) == 0
-            && mover.points + view.points_from(mover, card) >= 15.max(view.opponent().points)
-    };
-    view.stage == Stage::Act
-        && view.players.iter().all(|player| {
-            player.points >= LATE_POINTS && player.held().all(|held| matches!(held, Held::Open(_)))
-        })
-        && !view.cards_for(mover).any(ends_it)
+    let mut held = view.players.iter().flat_map(Player::held);
+    (view.seat(), view.stage) == (0, Stage::Act)
+        && view.leading_points() >= LATE_POINTS
+        && held.all(|held| matches!(held, Held::Open(_)))
 }
 
 pub fn run(lab: &mut Lab<Position>) -> Result<()> {
@@ -147,9 +137,14 @@ mod tests {
             let best = proved_moves(&view).unwrap_or_default();
             let assured = best.iter().map(|&legal| plain(legal)[0]).fold(1.0, f64::min);
             for legal in view.moves() {
-                let (quick, plain) = (bounds(&view.after(legal), view.turn + 2), plain(legal));
+                let (quick, plain) = (bounds(&view.after(legal), view.turn / 2), plain(legal));
                 assert!((0..2).all(|side| (quick[side] - plain[side]).abs() < TOLERANCE), "{view}");
-                assert!(best.is_empty() || best.contains(&legal) || plain[1] < assured);
+                assert!(
+                    best.is_empty()
+                        || best.contains(&legal)
+                        || plain[1] < assured
+                        || plain[1] == -1.0
+                );
             }
             proved += usize::from(!best.is_empty());
         }

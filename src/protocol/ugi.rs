@@ -48,7 +48,13 @@ impl Dialect for Ugi {
             }
             "position" => session.replace_game(parse_position(rest))?,
             "go" => return go(rest, session).map(Some),
-            "query" if is_splendor => out.line(query(rest, &session.trusted_table()?)?),
+            "query" if is_splendor => {
+                let table = session.trusted_table()?;
+                if rest.eq_ignore_ascii_case("moves") {
+                    table.ready_view()?;
+                }
+                out.line(query(rest, &table)?)
+            }
             "query" => out.line(query(rest, session.trusted_game()?)?),
             "quit" => {}
             _ => bail!("unknown command '{word:.40}'"),

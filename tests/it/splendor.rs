@@ -104,6 +104,8 @@ fn what_does_not_fit_the_game_is_refused() {
         ("match --a game=splendor --b random --pairs 1".into(), "give it as --game"),
         ("match --game splendor --a random --b random --pairs 1 --ggf g".into(), "only Othello"),
         ("experiment bundle --game othello".into(), "does not apply"),
+        ("selfplay --teacher --sims 5 --games 1 --out g".into(), "the teacher is fixed"),
+        ("selfplay --search puct --depth 2 --games 1 --out g".into(), "the only limit"),
     ] {
         sandbox.pipe(&command, "f5\n").failed_with(cause);
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{NetworkArgs, PipelineArgs};
 use crate::arena::bout::Bout;
 use crate::arena::contestant::Searcher;
-use crate::cli::selfplay::DEFAULT_SIMULATIONS;
+use crate::cli::selfplay;
 use crate::engine::options::{Options, with_game};
 use crate::files::Draft;
 use crate::learn::policy::fit::{Losses, Schedule, Start, fit};
@@ -15,6 +15,8 @@ use crate::learn::policy::pipeline::Pipeline;
 use crate::learn::policy::rows::Rows;
 use crate::learn::policy::teacher::Taught;
 use crate::puct::network::Source;
+
+const DEFAULT_WIDTHS: [usize; 3] = [64, 256, 128];
 
 pub fn fit_network(args: NetworkArgs, options: &Options) -> Result<()> {
     with_game!(options.game, S => fit_for::<S>(args, options))
@@ -34,10 +36,15 @@ fn fit_for<S: Taught>(args: NetworkArgs, options: &Options) -> Result<()> {
     let NetworkArgs { data, teacher, out, fitting } = args;
     crate::cli::refuse_overwriting(&out, &[&data[..], &teacher].concat())?;
     ensure!(!out.is_dir(), "{} is a folder", out.display());
+    ensure!(
+        teacher.is_empty() == (fitting.teacher_share == 0),
+        "--teacher and --teacher-share go together"
+    );
+    ensure!(options.weights.is_none() || fitting.widths.is_none(), "a network keeps its widths");
     drop(Draft::new(&out)?);
     let start = match options.weights {
         Some(_) => Start::From(options.network().matrices::<S>()?),
-        None => Start::Fresh(fitting.widths),
+        None => Start::Fresh(fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),
     };
     let (own, teacher) = (Rows::<S>::load(&data)?, Rows::load(&teacher)?);
     say!(
@@ -62,9 +69,9 @@ fn pipeline_for<S: Taught>(args: PipelineArgs, options: &Options) -> Result<()> 
     let pipeline = Pipeline {
         folder: args.out,
         teacher_games: args.teacher_games,
-        widths: args.fitting.widths,
+        widths: args.fitting.widths.unwrap_or(DEFAULT_WIDTHS.into()),
         games: args.games,
-        simulations: options.limits().nodes.unwrap_or(DEFAULT_SIMULATIONS),
+        simulations: selfplay::simulations(options)?,
         window: args.window,
         uses: args.fitting.uses,
         rate: args.fitting.rate,

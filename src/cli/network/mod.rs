@@ -25,10 +25,10 @@ struct Fitting {
     /// The highest learning rate
     #[arg(long, default_value_t = 0.001, value_parser = between(1e-6, 0.1))]
     rate: f64,
-    /// A new network's widths: the encoder's, then each trunk layer's
-    #[arg(long, default_value = "64,256,128", value_name = "N,N...", value_parser = parse_widths)]
+    /// A new network's widths: the encoder's, then each trunk layer's [default: 64,256,128]
+    #[arg(long, value_name = "N,N...", value_parser = parse_widths)]
     // The full path tells clap that this is one value.
-    widths: std::vec::Vec<usize>,
+    widths: Option<std::vec::Vec<usize>>,
 }
 
 fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64> + Clone {

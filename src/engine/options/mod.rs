@@ -109,7 +109,7 @@ impl Default for Options {
             reuse: true,
             refill: RefillName::Capped,
             outcomes: 1,
-            widen: Some(32),
+            widen: Some(16),
             late_sims: None,
             late_points: 11,
         }

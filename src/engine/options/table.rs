@@ -206,7 +206,7 @@ pub const OPTIONS: &[Definition] = &[
     },
     Definition {
         name: "widen",
-        default: "32",
+        default: "16",
         help: "A capped refill gets one more card at 1, 4, 9... times this many visits",
         kind: Kind::Optional { max: 1_000_000, set: |o, n| o.widen = n.map(|n| n as u32) },
     },

@@ -61,6 +61,8 @@ pub struct Table {
     position: Position,
     /// The noble who came unasked at the end of the last turn. A record may still name it.
     unasked: Option<Noble>,
+    /// The seat of the latest main action, if that was a blind reserve.
+    drawer: Option<usize>,
 }
 
 impl Table {
@@ -75,7 +77,7 @@ impl Table {
     }
 
     pub(super) fn new(origin: String, position: Position, deal: Option<Deal>) -> Self {
-        Self { origin, deal, steps: Vec::new(), position, unasked: None }
+        Self { origin, deal, steps: Vec::new(), position, unasked: None, drawer: None }
     }
 
     /// With all that the table knows, which may be more than the mover does.
@@ -90,17 +92,19 @@ impl Table {
             (Next::Chance(_), Stage::Refill(_)) => {
                 bail!("the market awaits a card; name it with reveal:CARD")
             }
-            (Next::Chance(_), _) => bail!("the mover holds a blind card; name it with reveal:CARD"),
+            (Next::Chance(_), _) => {
+                bail!("the mover holds a blind card; put reveal:CARD after its reserve")
+            }
             _ => Ok(self.view()),
         }
     }
 
     /// Follows one word of the notation. An error changes nothing.
     pub fn follow(&mut self, word: &str) -> Result<()> {
-        let before = (self.position, self.steps.len(), self.unasked);
+        let before = (self.position, self.steps.len(), self.unasked, self.drawer);
         let followed = parse_steps(word)?.into_iter().try_for_each(|step| self.step(step));
         if followed.is_err() {
-            (self.position, self.unasked) = (before.0, before.2);
+            (self.position, self.unasked, self.drawer) = (before.0, before.2, before.3);
             self.steps.truncate(before.1);
         }
         followed
@@ -118,6 +122,9 @@ impl Table {
         let after = after.with_context(|| format!("{step} is illegal"))?;
         let visitor = Noble::all_in(self.position.nobles & !after.nobles).next();
         self.unasked = visitor.filter(|_| self.position.stage != Stage::Noble);
+        if let (Stage::Act, Step::Move(action)) = (self.position.stage, step) {
+            self.drawer = matches!(action, Move::ReserveBlind(_)).then_some(self.seat());
+        }
         self.position = after;
         self.steps.push(step);
         Ok(())
@@ -153,12 +160,10 @@ impl Table {
             ensure!(card.tier() == tier, "the market awaits a card of tier {}", tier + 1);
             return Ok(position.revealed(card.0));
         }
-        // Straight after a blind reserve, the card is that one, though the turn may have passed.
-        let just_drawn = matches!(self.steps.last(), Some(Step::Move(Move::ReserveBlind(tier)))
-            if usize::from(*tier) == card.tier());
-        let seat = position.seat() ^ usize::from(just_drawn && position.stage == Stage::Act);
+        // The card that was just drawn comes first, though the turn may have passed.
+        let mut seats = self.drawer.into_iter().chain([self.seat()]);
         ensure!(
-            position.name_blind(seat, card),
+            seats.any(|seat| position.name_blind(seat, card)),
             "no card of tier {} is waiting to be named",
             card.tier() + 1
         );

@@ -152,6 +152,14 @@ fn a_blind_card_is_named_at_once_later_or_when_it_is_bought() {
     assert_eq!(hands("reserve:L1 reserve:L1 reveal:C33"), "reserved:L1/C33*");
     assert_eq!(hands("reserve:L1 take:WUG reveal:C33"), "reserved:C33*/-");
     assert_eq!(hands("reserve:L1 take:WUG buy:C33"), "reserved:-/-");
+    for (fields, words, hands) in [
+        ("tokens:WWUUGGRRKK/D reserved:-/L1 turn:8", "reserve:L1/return:W", "reserved:C1*/L1"),
+        ("bought:C73,C77,C81/- turn:21", "reserve:L1", "reserved:-/C1*"),
+    ] {
+        assert!(
+            table(fields, &format!("{words} reveal:C1")).position().to_string().contains(hands)
+        );
+    }
     assert!(table("", "reserve:L1 take:WUG").ready_view().is_err());
 }
 
@@ -198,7 +206,8 @@ fn impossible_positions_are_named() {
         (with("tokens:-/WWWUUUGGGRR turn:20"), "11 tokens are too many"),
         (with("reserved:C1,C2,C3,C4/- turn:20"), "at most three"),
         (changed(",N9", " visited:N9/- turn:20"), "not been earned"),
-        (with("bought:C1,C2/- turn:2"), "takes 2 turns"),
+        (with("bought:C73/- turn:6"), "takes 5 turns"),
+        (with("passes:1 turn:20"), "nobody can have passed"),
         (with("bought:-/C73,C77,C81 turn:21"), "ended a turn ago"),
         (with("choose:noble"), "no noble to choose"),
         (with("turn:201"), "0 to 200"),

@@ -194,7 +194,11 @@ impl Setup {
             position.stage == Stage::Over || (goes_on && position.turn < TURN_LIMIT),
             "a turn is under way after the end of the game"
         );
-        ensure!(position.passes <= position.turn + 1, "there are more passes than turns");
+        let may_follow_pass = matches!(position.stage, Stage::Act | Stage::Noble | Stage::Over);
+        ensure!(
+            position.passes == 0 || (may_follow_pass && position.bank.colours() == 0),
+            "nobody can have passed just now"
+        );
         (0..TIERS).try_for_each(|tier| check_tier(&position, tier))?;
         for seat in 0..2 {
             check_player(&position, seat).with_context(|| format!("player {}", seat + 1))?;
@@ -236,8 +240,11 @@ fn check_player(position: &Position, seat: usize) -> Result<()> {
     ensure!(!won_earlier || player.points < WINNING_POINTS, "the game ended a turn ago");
     // Each action brings one card, or one reserve with its gold, or up to three tokens.
     let reserves = (player.held().count() as u8).max(player.tokens.get(GOLD));
-    let needed =
-        player.bonuses.total() + reserves + player.tokens.without_gold().total().div_ceil(3);
+    let dearest = Outcomes(player.bought).iter().map(|card| Card(card).cost().total()).max();
+    let spent = (dearest.unwrap_or(0) + 1).saturating_sub(player.bonuses.total().max(1));
+    let taken = (player.tokens.total() + spent).saturating_sub(reserves);
+    let taken = taken.max(player.tokens.without_gold().total());
+    let needed = player.bonuses.total() + reserves + taken.div_ceil(3);
     let actions = (position.turn + 1 - seat as u8) / 2 + u8::from(has_acted);
     ensure!(needed <= actions, "all that takes {needed} turns, but it has had {actions}");
     Ok(())

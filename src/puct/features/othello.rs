@@ -4,6 +4,8 @@ use super::{Action, Encoded, Inputs, Row};
 use crate::games::State;
 use crate::games::othello::{Board, CORNERS, Move, Position, Square, Symmetry};
 
+/// It learned from the teacher alone, and no generation of self-play has beaten it.
+static NETWORK: &[u8] = include_bytes!("../weights/othello.safetensors");
 const GLOBALS: usize = 138;
 const SLOT_FEATURES: usize = 22;
 const PASS: u8 = 64;
@@ -55,10 +57,7 @@ impl Encoded for Position {
     const POLICY_OUTPUTS: usize = PASS as usize + 1;
     const SYMMETRIES: usize = 8;
     const LARGE_MARGIN: f32 = 32.0;
-    const NETWORKS: [&[u8]; 2] = [
-        include_bytes!("../weights/othello.safetensors"),
-        include_bytes!("../weights/othello-teacher-trained.safetensors"),
-    ];
+    const NETWORKS: [&[u8]; 2] = [NETWORK; 2];
 
     fn encode(&self, symmetry: usize, inputs: &mut Inputs<Move>) {
         let symmetry = Symmetry::nth(symmetry);
