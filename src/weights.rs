@@ -94,6 +94,12 @@ impl<'a> Payload<'a> {
         Ok(u64::from_le_bytes(self.array()?))
     }
 
+    /// Text behind its 64-bit length.
+    pub fn text(&mut self) -> Result<String> {
+        let length = self.u64()?.try_into()?;
+        Ok(String::from_utf8_lossy(self.bytes(length)?).into_owned())
+    }
+
     pub fn fill(&mut self, numbers: &mut [i16]) -> Result<()> {
         numbers.iter_mut().try_for_each(|number| self.i16().map(|read| *number = read))
     }
@@ -106,6 +112,12 @@ impl<'a> Payload<'a> {
 /// Appends numbers as [`Payload::fill`] reads them.
 pub fn append(payload: &mut Vec<u8>, numbers: &[i16]) {
     payload.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+}
+
+/// Appends text as [`Payload::text`] reads it.
+pub fn append_text(payload: &mut Vec<u8>, text: &str) {
+    payload.extend((text.len() as u64).to_le_bytes());
+    payload.extend(text.as_bytes());
 }
 
 /// Reads a container file and decodes it. Errors name the file.

@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use super::Jobs;
 use crate::engine::options::{Options, with_game};
 use crate::jobs::Shard;
+use crate::learn::batch::Order;
 use crate::learn::policy::play::Author;
 use crate::learn::policy::teacher::Taught;
 use crate::learn::selfplay::SelfPlay;
-use crate::progress;
 
 const DEFAULT_DEPTH: u32 = 4;
 pub const DEFAULT_ENDGAME: u32 = 14;
@@ -39,22 +39,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    if args.teacher || options.uses_puct() {
-        return with_game!(options.game, S => play_for_network::<S>(args, options));
-    }
-    let mut limits = options.limits();
-    if !limits.is_bounded() {
-        limits.depth = Some(DEFAULT_DEPTH);
-    }
-    let selfplay =
-        SelfPlay { settings: options.settings()?, limits, seed: options.seed.unwrap_or(0) };
-    let games =
-        SelfPlay::batches(args.games, args.shard).map(|batch| batch.end - batch.start).sum();
-    let bar = progress::bar(games, "games");
-    selfplay.run(&args.out, args.games, args.shard, args.jobs.count(options.threads), |done| {
-        bar.inc(done)
-    })?;
-    bar.finish_and_clear();
+    let Args { games, shard, teacher, .. } = args;
+    let order =
+        |jobs| Order { folder: &args.out, seed: options.seed.unwrap_or(0), games, shard, jobs };
+    let games = if teacher || options.uses_puct() {
+        with_game!(options.game, S => author::<S>(teacher, options)?.fill(order(args.jobs.count(1))))
+    } else {
+        let mut limits = options.limits();
+        if !limits.is_bounded() {
+            limits.depth = Some(DEFAULT_DEPTH);
+        }
+        SelfPlay { settings: options.settings()?, limits }
+            .fill(order(args.jobs.count(options.threads)))
+    }?;
     say!("{games} games in {}", args.out.display())
 }
 
@@ -68,21 +65,18 @@ pub fn simulations(options: &Options) -> Result<u64> {
     Ok(limits.nodes.unwrap_or(DEFAULT_SIMULATIONS))
 }
 
-fn play_for_network<S: Taught>(args: Args, options: &Options) -> Result<()> {
-    ensure!(
-        !args.teacher || (options.weights.is_none() && !options.limits().is_bounded()),
-        "the teacher is fixed, and takes no weights and no limits"
-    );
-    let author = match args.teacher {
-        true => Author::<S>::Teacher,
-        false => Author::Search {
-            network: options.network().load()?,
-            cpu: options.cpu,
-            settings: options.puct_settings(),
-            simulations: simulations(options)?,
-        },
-    };
-    let seed = options.seed.unwrap_or(0);
-    let games = author.fill(&args.out, seed, args.games, args.shard, args.jobs.count(1))?;
-    say!("{games} games in {}", args.out.display())
+fn author<S: Taught>(is_teacher: bool, options: &Options) -> Result<Author<S>> {
+    if is_teacher {
+        ensure!(
+            options.weights.is_none() && !options.limits().is_bounded(),
+            "the teacher is fixed, and takes no weights and no limits"
+        );
+        return Ok(Author::Teacher);
+    }
+    Ok(Author::Search {
+        network: options.network().load()?,
+        cpu: options.cpu,
+        settings: options.puct_settings(),
+        simulations: simulations(options)?,
+    })
 }

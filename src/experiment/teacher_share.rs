@@ -15,6 +15,7 @@ pub fn run<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
     use super::Finding;
     use super::search_gain::PAIRS;
     use crate::jobs::Shard;
+    use crate::learn::batch::Order;
     use crate::learn::policy::fit::{Schedule, Start, fit};
     use crate::learn::policy::play::Author;
     use crate::learn::policy::rows::Rows;
@@ -28,7 +29,8 @@ pub fn run<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
     let (base, bout, folder) = (lab.entrant("sims=32")?, lab.bout(PAIRS), tempfile::tempdir()?);
     let rows = |author: Author<S>, name: &str| {
         let folder = folder.path().join(name);
-        author.fill(&folder, lab.seed, GAMES_PER_PAIR * bout.pairs, Shard::WHOLE, lab.jobs)?;
+        let (seed, games, jobs) = (lab.seed, GAMES_PER_PAIR * bout.pairs, lab.jobs);
+        author.fill(Order { folder: &folder, seed, games, shard: Shard::WHOLE, jobs })?;
         Rows::<S>::load(&[folder])
     };
     let (network, cpu, settings) = (base.network.clone(), lab.options.cpu, base.settings);

@@ -1,15 +1,13 @@
 //! Self-play games, their file format, and the labels that they give.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::batch::{Batch, Stored};
 use crate::files;
 use crate::games::othello::{Board, Square};
-use crate::weights::{self, Format, Payload};
-
-const FORMAT: Format = Format { name: "self-play", tag: *b"GAME", version: 1 };
-pub const EXTENSION: &str = "games";
+use crate::weights::{Format, Payload};
 
 /// A disc played, and what the search thought of the position before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,55 +68,37 @@ impl Game {
     }
 }
 
-/// The content of one file.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Batch {
-    /// The settings that played the games.
-    pub origin: String,
-    pub games: Vec<Game>,
-}
+impl Stored for Game {
+    const FORMAT: Format = Format { name: "self-play", tag: *b"GAME", version: 1 };
+    const EXTENSION: &str = "games";
+    const GAMES_PER_FILE: u64 = 1000;
+    const GAME: Option<&str> = None;
 
-impl Batch {
-    /// The origin behind its 64-bit length; then for each game a count of turns, and for each turn
-    /// a byte (square, 64 if exact, 128 if explored) and a 16-bit value.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let mut payload = (self.origin.len() as u64).to_le_bytes().to_vec();
-        payload.extend(self.origin.as_bytes());
-        for Game(turns) in &self.games {
-            payload.push(turns.len() as u8);
-            for turn in turns {
-                let flags = u8::from(turn.exact) << 6 | u8::from(turn.explored) << 7;
-                payload.push(turn.square.index() as u8 | flags);
-                payload.extend(turn.value.to_le_bytes());
-            }
+    /// A count of turns, and for each a byte (square, 64 if exact, 128 if explored) and a 16-bit
+    /// value.
+    fn write(&self, payload: &mut Vec<u8>) {
+        payload.push(self.0.len() as u8);
+        for turn in &self.0 {
+            let flags = u8::from(turn.exact) << 6 | u8::from(turn.explored) << 7;
+            payload.push(turn.square.index() as u8 | flags);
+            payload.extend(turn.value.to_le_bytes());
         }
-        FORMAT.save(path, &payload)
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
-        let turn = |payload: &mut Payload| {
+    fn read(payload: &mut Payload) -> Result<Self> {
+        let turns = (0..payload.byte()?).map(|_| {
             let (byte, value) = (payload.byte()?, payload.i16()?);
             let square = Square::first(1 << (byte & 63));
             Ok(Turn { square, value, exact: byte & 64 != 0, explored: byte & 128 != 0 })
-        };
-        weights::load(path, |file| {
-            let mut payload = FORMAT.open(file)?;
-            let length = payload.u64()?.try_into()?;
-            let origin = String::from_utf8_lossy(payload.bytes(length)?).into_owned();
-            let mut games = Vec::new();
-            while !payload.is_empty() {
-                let turns = (0..payload.byte()?).map(|_| turn(&mut payload));
-                games.push(Game(turns.collect::<Result<_>>()?));
-            }
-            Ok(Self { origin, games })
-        })
+        });
+        turns.collect::<Result<_>>().map(Self)
     }
 }
 
 /// Visits every game of the named files, and of the self-play files in the named folders.
 pub fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
-    for file in files::with_extension(paths, EXTENSION)? {
-        for (number, game) in (1..).zip(Batch::load(&file)?.games) {
+    for file in files::with_extension(paths, Game::EXTENSION)? {
+        for (number, game) in (1..).zip(Batch::<Game>::load(&file)?.games) {
             visit(game).with_context(|| format!("{}: game {number}", file.display()))?;
         }
     }

@@ -1,5 +1,6 @@
 //! Making weights: self-play, and fitting to its games.
 
+pub mod batch;
 pub mod errors;
 pub mod fit;
 pub mod games;

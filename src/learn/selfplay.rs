@@ -1,19 +1,17 @@
 //! Varied games of the engine against itself.
 
-use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rand::RngExt;
 
-use super::games::{Batch, EXTENSION, Game, Turn};
+use super::batch::Order;
+use super::games::{Game, Turn};
 use crate::games::othello::{Board, Square, squares};
-use crate::jobs::{self, Shard};
 use crate::pvs::{Pvs, Query, Settings};
 use crate::random::{self, Rng};
 use crate::search::{DISC, Limits};
 
-const GAMES_PER_FILE: u64 = 1000;
 /// Every game opens with a number of exploring moves from this range.
 const OPENING_TURNS: Range<usize> = 4..14;
 /// The chance of a later exploring move when behind, and when ahead. The gap keeps games close.
@@ -24,52 +22,13 @@ const NOISE: [i32; 4] = [6 * DISC, 12 * DISC, 24 * DISC, 200 * DISC];
 pub struct SelfPlay {
     pub settings: Settings,
     pub limits: Limits,
-    pub seed: u64,
 }
 
 impl SelfPlay {
-    /// Plays the shard's part of the first `games` games into `folder`, skipping finished files.
-    /// `advance` is told the number of games in each file, as that is done or found.
-    pub fn run(
-        &self,
-        folder: &Path,
-        games: u64,
-        shard: Shard,
-        jobs: usize,
-        mut advance: impl FnMut(u64),
-    ) -> Result<()> {
-        let complete = |pvs: &mut Pvs, numbers: Range<u64>, _: &_| {
-            let path = self.file(folder, numbers.start);
-            let fresh = || Ok(Batch { origin: self.origin(), games: Vec::new() });
-            let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
-            ensure!(
-                batch.origin == self.origin(),
-                "{} was played with other settings ({}); use another folder or seed",
-                path.display(),
-                batch.origin
-            );
-            let missing = numbers.start + batch.games.len() as u64..numbers.end;
-            if !missing.is_empty() {
-                batch.games.extend(missing.map(|number| self.play(pvs, number)));
-                batch.save(&path)?;
-            }
-            Ok(numbers.end - numbers.start)
-        };
+    /// Gives the number of games in the order.
+    pub fn fill(&self, order: Order) -> Result<u64> {
         let worker = || Pvs::new(self.settings.clone());
-        jobs::in_order(jobs, Self::batches(games, shard), worker, complete, |count| {
-            advance(count);
-            Ok(ControlFlow::Continue(()))
-        })
-    }
-
-    /// The game numbers of each of the shard's files.
-    pub fn batches(games: u64, shard: Shard) -> impl Iterator<Item = Range<u64>> {
-        let files = (0..games.div_ceil(GAMES_PER_FILE)).filter(move |&file| shard.takes(file + 1));
-        files.map(move |file| file * GAMES_PER_FILE..games.min((file + 1) * GAMES_PER_FILE))
-    }
-
-    fn file(&self, folder: &Path, first_game: u64) -> PathBuf {
-        folder.join(format!("{}-{:06}.{EXTENSION}", self.seed, first_game / GAMES_PER_FILE))
+        order.fill(&self.origin(), worker, |pvs, number| Ok(self.play(pvs, order.seed, number)))
     }
 
     fn origin(&self) -> String {
@@ -86,9 +45,9 @@ impl SelfPlay {
     }
 
     /// The game depends on the seed and its `number` alone.
-    pub fn play(&self, pvs: &mut Pvs, number: u64) -> Game {
+    pub fn play(&self, pvs: &mut Pvs, seed: u64, number: u64) -> Game {
         pvs.clear();
-        let mut rng = random::stream(self.seed, number);
+        let mut rng = random::stream(seed, number);
         let opening = rng.random_range(OPENING_TURNS);
         let (mut board, mut turns) = (Board::START, Vec::new());
         loop {

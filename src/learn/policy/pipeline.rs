@@ -14,6 +14,7 @@ use super::rows::Rows;
 use super::teacher::Taught;
 use crate::cpu::Cpu;
 use crate::jobs::Shard;
+use crate::learn::batch::Order;
 use crate::puct::Settings;
 use crate::puct::network::Source;
 use crate::random;
@@ -53,15 +54,11 @@ impl Pipeline {
     /// Plays what is missing of a generation's games, and fits its network.
     pub fn advance<S: Taught>(&self, generation: u32) -> Result<Option<Losses>> {
         let seed = random::stream(self.seed, generation.into()).random::<u32>().into();
+        let folder = &self.games(generation);
+        let order = |games| Order { folder, seed, games, shard: Shard::WHOLE, jobs: self.jobs };
         let (matrices, losses) = match generation.checked_sub(1) {
             None => {
-                Author::<S>::Teacher.fill(
-                    &self.games(0),
-                    seed,
-                    self.teacher_games,
-                    Shard::WHOLE,
-                    self.jobs,
-                )?;
+                Author::<S>::Teacher.fill(order(self.teacher_games))?;
                 let rows = Rows::<S>::load(&[self.games(0)])?;
                 let samples = (TEACHER_USES * rows.training.len() as f64) as u64;
                 let schedule = Schedule { samples, rate: TEACHER_RATE, teacher_share: 0.0, seed };
@@ -72,7 +69,7 @@ impl Pipeline {
                 let source = Source::File(self.network(previous));
                 let author =
                     Author::<S>::Search { network: source.load()?, cpu, settings, simulations };
-                author.fill(&self.games(generation), seed, self.games, Shard::WHOLE, self.jobs)?;
+                author.fill(order(self.games))?;
                 // Early networks change fast, and their games are soon out of date.
                 let window = self.window.min(generation.div_ceil(2));
                 let recent: Vec<PathBuf> =

@@ -1,24 +1,20 @@
 //! Plays training games: the teacher against itself, or PUCT against itself.
 
-use std::ops::{ControlFlow, Range};
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::record::{Batch, Course, Decision, EXTENSION, Record};
+use super::record::{Course, Decision, Record};
 use super::teacher::Taught;
 use crate::cpu::Cpu;
 use crate::games::{Outcomes, Recorded};
-use crate::jobs::{self, Shard};
-use crate::progress;
+use crate::learn::batch::Order;
 use crate::puct::network::{Inference, Network};
 use crate::puct::{Candidate, Puct, Query, Settings};
 use crate::random::{self, Rng};
 
-const GAMES_PER_FILE: u64 = 100;
 /// The first decisions of a game explore: a search's by its visits, and a teacher's more often.
 const OPENING_DECISIONS: u32 = 10;
 /// The chance that a teacher's game goes on with a random move: in the opening, and later.
@@ -118,52 +114,8 @@ impl<S: Taught> Author<S> {
         })
     }
 
-    /// Plays the shard's part of the first `games` games into `folder`, skipping finished ones, and
-    /// gives their number.
-    pub fn fill(
-        &self,
-        folder: &Path,
-        seed: u64,
-        games: u64,
-        shard: Shard,
-        jobs: usize,
-    ) -> Result<u64> {
-        let files = || {
-            let files = (0..games.div_ceil(GAMES_PER_FILE)).filter(|&file| shard.takes(file + 1));
-            files.map(|file| file * GAMES_PER_FILE..games.min((file + 1) * GAMES_PER_FILE))
-        };
-        let complete = |(): &mut (), numbers: Range<u64>, _: &_| {
-            let path =
-                folder.join(format!("{seed}-{:06}.{EXTENSION}", numbers.start / GAMES_PER_FILE));
-            let fresh = || Ok(Batch { origin: self.origin(), games: Vec::new() });
-            let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
-            ensure!(
-                batch.origin == self.origin(),
-                "{} was played with other settings ({}); use another folder or seed",
-                path.display(),
-                batch.origin
-            );
-            let missing = numbers.start + batch.games.len() as u64..numbers.end;
-            if !missing.is_empty() {
-                for number in missing {
-                    batch.games.push(self.play(seed, number)?);
-                }
-                batch.save(&path)?;
-            }
-            Ok(numbers.end - numbers.start)
-        };
-        let total = files().map(|numbers| numbers.end - numbers.start).sum();
-        let bar = progress::bar(total, "games");
-        jobs::in_order(
-            jobs,
-            files(),
-            || Ok(()),
-            complete,
-            |count| {
-                bar.inc(count);
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        Ok(total)
+    /// Gives the number of games in the order.
+    pub fn fill(&self, order: Order) -> Result<u64> {
+        order.fill(&self.origin(), || Ok(()), |(), number| self.play(order.seed, number))
     }
 }

@@ -1,14 +1,11 @@
 //! Games with the search's visits at each decision, and their file format.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::games::{Next, Outcomes, Recorded};
+use crate::learn::batch::Stored;
 use crate::weights::{self, Format, Payload};
 
-const FORMAT: Format = Format { name: "PUCT self-play", tag: *b"VSTS", version: 1 };
-pub const EXTENSION: &str = "visits";
 const VALUE_SCALE: f32 = 10_000.0;
 /// The byte of a decision that holds the number of its targets also holds these.
 const HAS_VALUE: u8 = 64;
@@ -65,11 +62,22 @@ impl<S: Recorded> Record<S> {
             }
         }
     }
+}
+
+impl<S: Recorded> Stored for Record<S> {
+    const FORMAT: Format = Format { name: "PUCT self-play", tag: *b"VSTS", version: 1 };
+    const EXTENSION: &str = "visits";
+    const GAMES_PER_FILE: u64 = 100;
+    const GAME: Option<&str> = Some(S::GAME);
+
+    fn read(payload: &mut Payload) -> Result<Self> {
+        Self::of(payload.text()?.parse()?, payload)
+    }
 
     /// The start as text; then, in the order of play, a byte for each chance, and for each decision
     /// its move, a count with the flags, any value, and two bytes for each target.
     fn write(&self, payload: &mut Vec<u8>) {
-        write_text(payload, &self.start.to_string());
+        weights::append_text(payload, &self.start.to_string());
         let (mut state, mut outcomes) = (self.start, self.outcomes.iter().copied());
         let mut settle = |state: &mut S, payload: &mut Vec<u8>| {
             while let Next::Chance(_) = state.next()
@@ -110,50 +118,6 @@ impl<S: Recorded> Course<S> for Payload<'_> {
             explored: count & EXPLORED != 0,
             value: value.map(|value| f32::from(value) / VALUE_SCALE),
             targets: targets.collect::<Result<_>>()?,
-        })
-    }
-}
-
-fn write_text(payload: &mut Vec<u8>, text: &str) {
-    payload.extend((text.len() as u64).to_le_bytes());
-    payload.extend(text.as_bytes());
-}
-
-fn read_text(payload: &mut Payload) -> Result<String> {
-    let length = payload.u64()?.try_into()?;
-    Ok(String::from_utf8_lossy(payload.bytes(length)?).into_owned())
-}
-
-/// The content of one file.
-#[derive(Debug, PartialEq)]
-pub struct Batch<S: Recorded> {
-    /// The settings that played the games.
-    pub origin: String,
-    pub games: Vec<Record<S>>,
-}
-
-impl<S: Recorded> Batch<S> {
-    /// The game's name and the origin, each behind its 64-bit length; then the games.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let mut payload = Vec::new();
-        write_text(&mut payload, S::GAME);
-        write_text(&mut payload, &self.origin);
-        self.games.iter().for_each(|game| game.write(&mut payload));
-        FORMAT.save(path, &payload)
-    }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        weights::load(path, |file| {
-            let mut payload = FORMAT.open(file)?;
-            let game = read_text(&mut payload)?;
-            ensure!(game == S::GAME, "these are games of {game:.20}, not of {}", S::GAME);
-            let (origin, mut games) = (read_text(&mut payload)?, Vec::new());
-            while !payload.is_empty() {
-                let start = read_text(&mut payload).and_then(|text| text.parse());
-                let game = start.and_then(|start| Record::of(start, &mut payload));
-                games.push(game.with_context(|| format!("game {}", games.len() + 1))?);
-            }
-            Ok(Self { origin, games })
         })
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::record::{Batch, EXTENSION, Record};
+use super::record::Record;
 use crate::files;
 use crate::games::sign;
+use crate::learn::batch::{Batch, Stored};
 use crate::puct::features::Encoded;
 
 /// The share of a value label that comes from the next decision's label. The rest is the search's
@@ -38,7 +39,7 @@ impl<S: Encoded> Rows<S> {
     /// From the named files, and the self-play files in the named folders.
     pub fn load(paths: &[PathBuf]) -> Result<Self> {
         let mut rows = Self { games: 0, training: vec![], held_out: vec![], weights: vec![] };
-        for file in files::with_extension(paths, EXTENSION)? {
+        for file in files::with_extension(paths, Record::<S>::EXTENSION)? {
             Batch::load(&file)?.games.iter().for_each(|game| rows.add(game));
         }
         Ok(rows)

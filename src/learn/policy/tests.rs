@@ -1,11 +1,11 @@
 use super::play::Author;
-use super::record::Batch;
 use super::rows::Rows;
 use super::teacher::Taught;
 use crate::cpu::Cpu;
 use crate::engine::options::Options;
 use crate::games::{othello, sign, splendor};
 use crate::jobs::Shard;
+use crate::learn::batch::{Batch, Order};
 use crate::puct::network::Source;
 
 fn searcher<S: Taught>() -> Author<S> {
@@ -16,7 +16,9 @@ fn searcher<S: Taught>() -> Author<S> {
 
 fn rows<S: Taught>(author: &Author<S>, games: u64) -> Rows<S> {
     let folder = tempfile::tempdir().unwrap();
-    author.fill(folder.path(), 1, games, Shard::WHOLE, 2).unwrap();
+    author
+        .fill(Order { folder: folder.path(), seed: 1, games, shard: Shard::WHOLE, jobs: 2 })
+        .unwrap();
     Rows::load(&[folder.path().into()]).unwrap()
 }
 

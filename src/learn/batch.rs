@@ -1,0 +1,109 @@
+//! Self-play games on disk: numbered files in a folder, which a later run or another shard completes.
+
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::jobs::{self, Shard};
+use crate::progress;
+use crate::weights::{self, Format, Payload};
+
+/// A kind of game that is kept in batches.
+pub trait Stored: Sized {
+    const FORMAT: Format;
+    const EXTENSION: &str;
+    const GAMES_PER_FILE: u64;
+    /// The game's name, in a format that serves several.
+    const GAME: Option<&str>;
+
+    fn write(&self, payload: &mut Vec<u8>);
+
+    fn read(payload: &mut Payload) -> Result<Self>;
+}
+
+/// The content of one file.
+#[derive(Debug, PartialEq)]
+pub struct Batch<G> {
+    /// The settings that played the games.
+    pub origin: String,
+    pub games: Vec<G>,
+}
+
+impl<G: Stored> Batch<G> {
+    /// Any name of the game, the origin, and then the games.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let mut payload = Vec::new();
+        G::GAME.into_iter().for_each(|name| weights::append_text(&mut payload, name));
+        weights::append_text(&mut payload, &self.origin);
+        self.games.iter().for_each(|game| game.write(&mut payload));
+        G::FORMAT.save(path, &payload)
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        weights::load(path, |file| {
+            let mut payload = G::FORMAT.open(file)?;
+            if let Some(wanted) = G::GAME {
+                let found = payload.text()?;
+                ensure!(found == wanted, "these are games of {found:.20}, not of {wanted}");
+            }
+            let (origin, mut games) = (payload.text()?, Vec::new());
+            while !payload.is_empty() {
+                let number = games.len() + 1;
+                games.push(G::read(&mut payload).with_context(|| format!("game {number}"))?);
+            }
+            Ok(Self { origin, games })
+        })
+    }
+}
+
+/// The shard's part of the first `games` games of a seed.
+#[derive(Clone, Copy)]
+pub struct Order<'a> {
+    pub folder: &'a Path,
+    pub seed: u64,
+    pub games: u64,
+    pub shard: Shard,
+    pub jobs: usize,
+}
+
+impl Order<'_> {
+    /// Plays, by number, the games that are not there yet. Gives the size of the whole part.
+    pub fn fill<G: Stored, Worker>(
+        self,
+        origin: &str,
+        worker: impl Fn() -> Result<Worker> + Sync,
+        play: impl Fn(&mut Worker, u64) -> Result<G> + Sync,
+    ) -> Result<u64> {
+        let Self { folder, seed, games, shard, jobs } = self;
+        let size = G::GAMES_PER_FILE;
+        let files = (0..games.div_ceil(size)).filter(move |&file| shard.takes(file + 1));
+        let files = files.map(move |file| file * size..games.min((file + 1) * size));
+        let complete = |worker: &mut Worker, numbers: Range<u64>, _: &_| {
+            let path = folder.join(format!("{seed}-{:06}.{}", numbers.start / size, G::EXTENSION));
+            let fresh = || Ok(Batch { origin: origin.to_owned(), games: Vec::new() });
+            let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
+            ensure!(
+                batch.origin == origin,
+                "{} was played with other settings ({}); use another folder or seed",
+                path.display(),
+                batch.origin
+            );
+            let missing = numbers.start + batch.games.len() as u64..numbers.end;
+            if !missing.is_empty() {
+                for number in missing {
+                    batch.games.push(play(worker, number)?);
+                }
+                batch.save(&path)?;
+            }
+            Ok(numbers.end - numbers.start)
+        };
+        let total = files.clone().map(|numbers| numbers.end - numbers.start).sum();
+        let bar = progress::bar(total, "games");
+        jobs::in_order(jobs, files, worker, complete, |count| {
+            bar.inc(count);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(total)
+    }
+}
