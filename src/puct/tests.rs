@@ -292,7 +292,7 @@ fn the_tree_grows_with_the_simulations_until_hash_caps_it() {
         assert!(puct.tree_bytes() < 1000 * 400 && !puct.tree.has_overflowed());
         let visits: u32 = search(&mut puct, view, 15_000).iter().map(|c| c.visits).sum();
         assert!(
-            visits == 15_000 && puct.tree.has_overflowed() && puct.tree_bytes() < (2 << 20) / 3
+            visits == 15_000 && puct.tree.has_overflowed() && puct.tree.reserved_bytes() <= 1 << 20
         );
     }
 }

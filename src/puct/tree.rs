@@ -1,5 +1,8 @@
 //! The search tree, in two flat arrays whose size `hash` bounds.
 //!
+//! The arrays never move or grow, so that no allocator can hold more than `hash` for them. Their
+//! pages become real only when they are used.
+//!
 //! Nodes hold no positions: a simulation replays its moves from the root. Values are always seat
 //! 0's, so a seat that decides twice in a row needs no special care.
 
@@ -13,8 +16,8 @@ pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
 /// The root is nobody's child or sibling.
 const NO_NODE: NodeId = ROOT;
-/// More than one simulation can add.
-const HEADROOM_BYTES: usize = 32 << 10;
+/// More nodes, and more edges, than one simulation can add.
+const HEADROOM: usize = 1024;
 /// Keeps every index within 32 bits.
 const MAX_MEBIBYTES: u32 = 32 << 10;
 /// When memory runs out, nodes with fewer visits than this lose what lies below them.
@@ -52,9 +55,13 @@ impl Node {
 pub struct Tree<M> {
     nodes: Vec<Node>,
     edges: Vec<Edge<M>>,
-    /// Two thirds of `hash`. The rest is for the copy that pruning and reuse make.
-    max_bytes: usize,
+    /// For the copy that pruning and reuse make. Each is half as large as its original.
+    spare: (Vec<Node>, Vec<Edge<M>>),
     has_overflowed: bool,
+}
+
+fn is_full<T>(array: &Vec<T>) -> bool {
+    array.len() + HEADROOM > array.capacity()
 }
 
 impl<M> Index<NodeId> for Tree<M> {
@@ -67,8 +74,23 @@ impl<M> Index<NodeId> for Tree<M> {
 
 impl<M: Copy> Tree<M> {
     pub fn new(mebibytes: u32) -> Self {
-        let max_bytes = (mebibytes.min(MAX_MEBIBYTES) as usize).saturating_mul(1 << 20) / 3 * 2;
-        Self { nodes: vec![Node::default()], edges: Vec::new(), max_bytes, has_overflowed: false }
+        // The nodes get two twelfths of the bytes, the edges six, and their spares the other four.
+        let twelfth = (mebibytes.min(MAX_MEBIBYTES) as usize).saturating_mul(1 << 20) / 12;
+        let (nodes, edges) = (twelfth / size_of::<Node>(), 3 * twelfth / size_of::<Edge<M>>());
+        let mut tree = Self {
+            nodes: Vec::with_capacity(2 * nodes),
+            edges: Vec::with_capacity(2 * edges),
+            spare: (Vec::with_capacity(nodes), Vec::with_capacity(edges)),
+            has_overflowed: false,
+        };
+        tree.clear();
+        tree
+    }
+
+    #[cfg(test)]
+    pub fn reserved_bytes(&self) -> usize {
+        (self.nodes.capacity() + self.spare.0.capacity()) * size_of::<Node>()
+            + (self.edges.capacity() + self.spare.1.capacity()) * size_of::<Edge<M>>()
     }
 
     pub fn clear(&mut self) {
@@ -227,49 +249,50 @@ impl<M: Copy> Tree<M> {
 
     /// Prunes the least visited parts if the next simulation might not fit.
     pub fn make_room(&mut self) {
-        if self.bytes() + HEADROOM_BYTES > self.max_bytes {
+        if is_full(&self.nodes) || is_full(&self.edges) {
             self.keep(ROOT, FIRST_PRUNING_VISITS);
             self.has_overflowed = true;
         }
     }
 
     fn keep(&mut self, root: NodeId, mut min_visits: u32) {
-        *self = loop {
-            match self.copy(root, min_visits) {
-                Some(copy) => break copy,
-                None => min_visits = min_visits.saturating_mul(2).max(FIRST_PRUNING_VISITS),
-            }
-        };
+        while !self.copy_to_spare(root, min_visits) {
+            min_visits = min_visits.saturating_mul(2).max(FIRST_PRUNING_VISITS);
+        }
+        self.nodes.clone_from(&self.spare.0);
+        self.edges.clone_from(&self.spare.1);
     }
 
-    /// The tree below `root`, unless it takes over half of the room. A node with fewer than
-    /// `min_visits` keeps its own count and value, and is expanded anew at its next visit.
-    fn copy(&self, root: NodeId, min_visits: u32) -> Option<Self> {
-        let nodes = vec![Node { next_sibling: NO_NODE, ..self[root] }];
-        let mut copy = Self { nodes, edges: Vec::new(), ..*self };
+    /// Copies the tree below `root`, and says whether it fitted. A node with fewer than `min_visits`
+    /// keeps its own count and value, and is expanded anew at its next visit.
+    fn copy_to_spare(&mut self, root: NodeId, min_visits: u32) -> bool {
+        let (nodes, edges) = &mut self.spare;
+        nodes.clear();
+        edges.clear();
+        nodes.push(Node { next_sibling: NO_NODE, ..self.nodes[root as usize] });
         // Until its turn comes, a copied node still points into the old arrays.
         let mut index = 0;
-        while let Some(&node) = copy.nodes.get(index) {
+        while let Some(&node) = nodes.get(index) {
             let Node { sum, visits, next_sibling, label, .. } = node;
-            copy.nodes[index] = Node { sum, visits, next_sibling, label, ..Node::default() };
+            nodes[index] = Node { sum, visits, next_sibling, label, ..Node::default() };
             if index == 0 || visits >= min_visits {
-                let first_child = if node.first_child == NO_NODE { 0 } else { copy.nodes.len() };
-                let (first_child, first_edge) = (first_child as NodeId, copy.edges.len() as u32);
-                copy.nodes[index] = Node { first_child, first_edge, ..node };
-                copy.edges.extend_from_slice(&self.edges[node.edges()]);
+                let first_child =
+                    if node.first_child == NO_NODE { NO_NODE } else { nodes.len() as NodeId };
+                nodes[index] = Node { first_child, first_edge: edges.len() as u32, ..node };
+                edges.extend_from_slice(&self.edges[node.edges()]);
                 let mut child = node.first_child;
                 while child != NO_NODE {
-                    let (old, place) = (self[child], copy.nodes.len() as NodeId);
+                    let (old, place) = (self.nodes[child as usize], nodes.len() as NodeId);
                     child = old.next_sibling;
                     let next_sibling = if child == NO_NODE { NO_NODE } else { place + 1 };
-                    copy.nodes.push(Node { next_sibling, ..old });
+                    nodes.push(Node { next_sibling, ..old });
                 }
             }
-            if copy.bytes() > self.max_bytes / 2 {
-                return None;
+            if is_full(nodes) || is_full(edges) {
+                return false;
             }
             index += 1;
         }
-        Some(copy)
+        true
     }
 }
