@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::contestant::Contestant;
-use super::ledger::{Conditions, Pair};
+use super::ledger::Conditions;
 use super::openings::Opens;
 use super::referee::Referee;
 use super::summary::Summary;
-use crate::{jobs, progress, random};
+use crate::{jobs, progress};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bout {
@@ -35,12 +35,7 @@ impl Bout {
             self.jobs,
             1..=self.pairs,
             || Ok((Referee { contestants: summon()?, clocks: [None; 2] }, G::opener()?)),
-            |(referee, opener), number, stop| {
-                let mut rng = random::stream(self.seed, number);
-                let opening = opener(&mut rng);
-                let games = referee.play_pair(&opening, &mut rng, stop)?;
-                Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
-            },
+            |(referee, opener), number, stop| referee.play_pair(&conditions, number, opener, stop),
             |pair| {
                 bar.inc(1);
                 summary.add(&pair).map(ControlFlow::Continue)

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 
 use super::contestant::Contestant;
-use super::ledger::{Ending, Forfeit, GameResult, Side};
+use super::ledger::{Conditions, Ending, Forfeit, GameResult, Pair, Side};
 use crate::engine::clock::Clock;
 use crate::games::Game;
-use crate::random::Rng;
+use crate::random::{self, Rng};
 use crate::search::StopFlag;
 
 const SIDES: [Side; 2] = [Side::A, Side::B];
@@ -22,14 +22,20 @@ pub struct Referee<G> {
 }
 
 impl<G: Game> Referee<G> {
-    /// Plays the opening with A in the first seat, and then with B there.
+    /// Plays the opening with A in the first seat, and then with B there. All randomness, that of
+    /// `open` too, depends on the match's seed and the pair's number alone.
     pub fn play_pair(
         &mut self,
-        opening: &G,
-        rng: &mut Rng,
+        conditions: &Conditions,
+        number: u64,
+        open: impl FnOnce(&mut Rng) -> G,
         stop: &StopFlag,
-    ) -> Result<[GameResult; 2]> {
-        Ok([self.play(opening, [0, 1], rng, stop)?, self.play(opening, [1, 0], rng, stop)?])
+    ) -> Result<Pair> {
+        let rng = &mut random::stream(conditions.seed, number);
+        let opening = &open(rng);
+        let games =
+            [self.play(opening, [0, 1], rng, stop)?, self.play(opening, [1, 0], rng, stop)?];
+        Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
     }
 
     /// `seating` has the side in each seat.

@@ -8,14 +8,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Jobs, statistics};
 use crate::arena::contestant::Contestant;
-use crate::arena::ledger::{Conditions, Ending, Ledger, Pair};
+use crate::arena::ledger::{Conditions, Ending, Ledger};
 use crate::arena::openings::{List, Opener, Opens};
 use crate::arena::referee::Referee;
 use crate::arena::spec::Spec;
 use crate::engine::options::{GameName, Options};
 use crate::jobs::{self, Shard};
 use crate::progress;
-use crate::random;
 use crate::search::StopFlag;
 
 /// Play paired games between two players; running it again resumes
@@ -107,13 +106,11 @@ fn play<G: Opens>(
         Ok((Referee { contestants, clocks: [a.clock, b.clock] }, G::opener()?))
     };
     let play = |(referee, opener): &mut (Referee<G>, Opener<G>), number: u64, stop: &StopFlag| {
-        let mut rng = random::stream(seed, number);
-        let opening = match &list {
+        let open = |rng: &mut _| match &list {
             Some(list) => list.openings[number as usize - 1].clone(),
-            None => opener(&mut rng),
+            None => opener(rng),
         };
-        let games = referee.play_pair(&opening, &mut rng, stop)?;
-        Ok(Pair::new(number, opening.notation(), games, conditions.clone()))
+        referee.play_pair(&conditions, number, open, stop)
     };
     let bar = progress::bar(missing().count() as u64, "pairs");
     jobs::in_order(

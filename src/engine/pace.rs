@@ -2,7 +2,6 @@
 
 use super::clock::{Clock, within};
 use super::options::Options;
-use super::player::limits_for_move;
 use crate::games::{othello, splendor};
 use crate::search::Limits;
 
@@ -18,7 +17,7 @@ pub trait Paced {
 
 impl Paced for othello::Position {
     fn limits(&self, options: &Options, clock: Option<Clock>) -> Limits {
-        limits_for_move(options.limits(), clock, *self)
+        within(options.limits(), clock.map(|clock| clock.budget(self.board.empties())))
     }
 }
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use rand::seq::IndexedRandom;
 
-use super::clock::{Clock, within};
 use super::options::Options;
 use crate::book::{Book, BookMove, Consultant, user};
 use crate::games::othello::{History, Move, Position};
@@ -49,11 +48,6 @@ pub struct Player {
     warning: Option<anyhow::Error>,
     /// Stands in when the options have no seed. It changes with each game.
     luck: u64,
-}
-
-/// The limits of a search for a move: `limits`, within the clock if there is one.
-pub fn limits_for_move(limits: Limits, clock: Option<Clock>, position: Position) -> Limits {
-    within(limits, clock.map(|clock| clock.budget(position.board.empties())))
 }
 
 impl Player {

@@ -10,7 +10,7 @@ use super::info::info_line;
 use super::output::Output;
 use crate::engine::clock::{Clock, Overtime};
 use crate::engine::options::whole_number;
-use crate::engine::player::limits_for_move;
+use crate::engine::pace::Paced;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
 use crate::records::Reader;
@@ -194,8 +194,7 @@ impl Gtp {
             position = position.after(Move::Pass);
         }
         self.thinking = plays.then(|| (color, Instant::now()));
-        let limits =
-            limits_for_move(session.options.limits(), self.clocks[color as usize], position);
+        let limits = position.limits(&session.options, self.clocks[color as usize]);
         Ok(Request::Search { position, limits, lines: 1, plays })
     }
 

@@ -9,7 +9,8 @@ use super::info::info_line;
 use super::output::Output;
 use crate::engine::clock::Clock;
 use crate::engine::options::whole_number;
-use crate::engine::player::{Answer, limits_for_move};
+use crate::engine::pace::Paced;
+use crate::engine::player::Answer;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::Move;
 use crate::records::ggf::{self, TimeLeft};
@@ -154,7 +155,7 @@ impl Nboard {
         let position = session.trusted_game()?.current();
         let time = self.clocks[position.mover as usize].get().filter(|_| hints.is_none());
         let clock = time.map(|(left, increment)| Clock::new(left, increment));
-        let limits = limits_for_move(session.options.limits(), clock, position);
+        let limits = position.limits(&session.options, clock);
         self.hints = hints;
         Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })
     }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use rand::RngExt;
 
 use crate::engine::options::Options;
-use crate::engine::player::{Player, limits_for_move};
+use crate::engine::pace::Paced;
+use crate::engine::player::Player;
 use crate::games::othello::{Move, Position};
 use crate::random::Rng;
 use crate::search::{DISC, Limits, Line, StopFlag};
@@ -54,7 +55,7 @@ impl Opponent {
 
     pub fn choose(&mut self, position: Position) -> Option<Move> {
         let Some((depth, noise)) = self.skill.handicap() else {
-            let limits = limits_for_move(self.player.options().limits(), None, position);
+            let limits = position.limits(self.player.options(), None);
             return self
                 .player
                 .choose(position, limits, 1, &StopFlag::default(), &mut |_| {})
