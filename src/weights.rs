@@ -21,7 +21,7 @@ const HEADER_BYTES: usize = 28;
 /// Far above any real file. It keeps a device or a stray archive from filling memory.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// A kind of file, at the format version that this build reads and writes.
+/// A kind of file, at the version that this build writes. It reads the earlier ones too.
 pub struct Format {
     pub name: &'static str,
     pub tag: [u8; 4],
@@ -45,13 +45,14 @@ impl Format {
     pub fn open<'a>(&self, file: &'a [u8]) -> Result<Payload<'a>> {
         ensure!(!file.is_empty(), "the file is empty");
         ensure!(file.starts_with(MAGIC), "this is not a Reluca {} file", self.name);
-        let mut payload = Payload { rest: &file[MAGIC.len()..], checksum: 0 };
+        let mut payload = Payload { rest: &file[MAGIC.len()..], version: 0, checksum: 0 };
         let tag = payload.array()?;
         ensure!(tag == self.tag, "this Reluca file is not a {} file", self.name);
-        let version = u32::from_le_bytes(payload.array()?);
+        payload.version = u32::from_le_bytes(payload.array()?);
         ensure!(
-            version == self.version,
-            "format version {version} is unknown; this build reads version {}",
+            (1..=self.version).contains(&payload.version),
+            "format version {} is unknown; this build reads up to version {}",
+            payload.version,
             self.version
         );
         let length = u64::from_le_bytes(payload.array()?);
@@ -69,6 +70,7 @@ impl Format {
 /// The unread part of a checked payload.
 pub struct Payload<'a> {
     rest: &'a [u8],
+    pub version: u32,
     /// Identifies the content.
     pub checksum: u32,
 }

@@ -10,7 +10,7 @@ use crate::jobs::Shard;
 use crate::learn::batch::Order;
 use crate::learn::policy::play::Author;
 use crate::learn::policy::teacher::Taught;
-use crate::learn::selfplay::SelfPlay;
+use crate::learn::selfplay::{SelfPlay, Starts};
 
 const DEFAULT_DEPTH: u32 = 4;
 pub const DEFAULT_ENDGAME: u32 = 14;
@@ -25,6 +25,10 @@ pub struct Args {
     /// How many games
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
+    /// Label each game from a number of empty squares in this range; earlier moves are quick
+    /// [default: 20-60]
+    #[arg(long, value_name = "FEWEST-MOST")]
+    start: Option<Starts>,
     /// Let the teacher play, for a first policy-value network
     #[arg(long)]
     teacher: bool,
@@ -43,13 +47,14 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let order =
         |jobs| Order { folder: &args.out, seed: options.seed.unwrap_or(0), games, shard, jobs };
     let games = if teacher || options.uses_puct() {
+        ensure!(args.start.is_none(), "--start is for the games of PVS");
         with_game!(options.game, S => author::<S>(teacher, options)?.fill(order(args.jobs.count(1))))
     } else {
         let mut limits = options.limits();
         if !limits.is_bounded() {
             limits.depth = Some(DEFAULT_DEPTH);
         }
-        SelfPlay { settings: options.settings()?, limits }
+        SelfPlay { settings: options.settings()?, limits, starts: args.start.unwrap_or_default() }
             .fill(order(args.jobs.count(options.threads)))
     }?;
     say!("{games} games in {}", args.out.display())

@@ -20,8 +20,12 @@ pub struct Turn {
 }
 
 /// A game from the standard start. Passes are left out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game(pub Vec<Turn>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Game {
+    /// The moves before the first turn. Their positions have no labels.
+    pub lead_in: Vec<Square>,
+    pub turns: Vec<Turn>,
+}
 
 /// A position whose mover has a move, and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +39,10 @@ impl Game {
     /// The board before each turn, and whether the same side also has the next turn.
     pub fn boards(&self) -> Result<Vec<(Board, bool)>> {
         let (mut board, mut moves) = (Board::START, Board::START.moves());
-        let step = |turn: &Turn| {
-            ensure!(moves & turn.square.bit() != 0, "{} is illegal", turn.square);
+        let mut step = |square: Square| {
+            ensure!(moves & square.bit() != 0, "{square} is illegal");
             let before = board;
-            board = board.play(turn.square);
+            board = board.play(square);
             moves = board.moves();
             let again = moves == 0;
             if again {
@@ -47,15 +51,18 @@ impl Game {
             }
             Ok((before, again))
         };
-        self.0.iter().map(step).collect()
+        for &square in &self.lead_in {
+            step(square)?;
+        }
+        self.turns.iter().map(|turn| step(turn.square)).collect()
     }
 
     /// Labels each position. An exact value stands. Any other is mixed with the next turn's label,
     /// which gets the share `backup`, unless an exploring move lies between them.
     pub fn samples(&self, backup: f32) -> Result<Vec<Sample>> {
-        let mut samples = Vec::with_capacity(self.0.len());
+        let mut samples = Vec::with_capacity(self.turns.len());
         let mut later: Option<f32> = None;
-        for (turn, (board, again)) in self.0.iter().zip(self.boards()?).rev() {
+        for (turn, (board, again)) in self.turns.iter().zip(self.boards()?).rev() {
             let mut label = f32::from(turn.value);
             if let Some(later) = later.filter(|_| !turn.exact && !turn.explored) {
                 label += backup * (if again { later } else { -later } - label);
@@ -69,16 +76,18 @@ impl Game {
 }
 
 impl Stored for Game {
-    const FORMAT: Format = Format { name: "self-play", tag: *b"GAME", version: 1 };
+    const FORMAT: Format = Format { name: "self-play", tag: *b"GAME", version: 2 };
     const EXTENSION: &str = "games";
     const GAMES_PER_FILE: u64 = 1000;
     const GAME: Option<&str> = None;
 
-    /// A count of turns, and for each a byte (square, 64 if exact, 128 if explored) and a 16-bit
-    /// value.
+    /// A count of lead-in moves and their squares, which version 1 lacks. Then a count of turns,
+    /// and for each a byte (square, 64 if exact, 128 if explored) and a 16-bit value.
     fn write(&self, payload: &mut Vec<u8>) {
-        payload.push(self.0.len() as u8);
-        for turn in &self.0 {
+        payload.push(self.lead_in.len() as u8);
+        payload.extend(self.lead_in.iter().map(|square| square.index() as u8));
+        payload.push(self.turns.len() as u8);
+        for turn in &self.turns {
             let flags = u8::from(turn.exact) << 6 | u8::from(turn.explored) << 7;
             payload.push(turn.square.index() as u8 | flags);
             payload.extend(turn.value.to_le_bytes());
@@ -86,12 +95,19 @@ impl Stored for Game {
     }
 
     fn read(payload: &mut Payload) -> Result<Self> {
+        let square = |byte: u8| Square::first(1 << (byte & 63));
+        let count = if payload.version == 1 { 0 } else { payload.byte()? };
+        let lead_in = payload.bytes(count.into())?.iter().copied().map(square).collect();
         let turns = (0..payload.byte()?).map(|_| {
-            let (byte, value) = (payload.byte()?, payload.i16()?);
-            let square = Square::first(1 << (byte & 63));
-            Ok(Turn { square, value, exact: byte & 64 != 0, explored: byte & 128 != 0 })
+            let byte = payload.byte()?;
+            Ok(Turn {
+                square: square(byte),
+                value: payload.i16()?,
+                exact: byte & 64 != 0,
+                explored: byte & 128 != 0,
+            })
         });
-        turns.collect::<Result<_>>().map(Self)
+        Ok(Self { lead_in, turns: turns.collect::<Result<_>>()? })
     }
 }
 
@@ -121,7 +137,7 @@ mod tests {
         let mut turns: Vec<Turn> = squares.map(turn).collect();
         let last = turns.last_mut().unwrap();
         (last.value, last.exact) = (6000, true);
-        Game(turns)
+        Game { lead_in: Vec::new(), turns }
     }
 
     fn last_labels(game: &Game, backup: f32) -> Vec<i16> {
@@ -137,14 +153,17 @@ mod tests {
     #[test]
     fn nothing_is_backed_up_through_an_exploring_move() {
         let mut game = game_with_a_pass();
-        game.0.iter_mut().nth_back(2).unwrap().explored = true;
+        game.turns.iter_mut().nth_back(2).unwrap().explored = true;
         assert_eq!(last_labels(&game, 1.0), [6000, 6000, 0, 0]);
     }
 
     #[test]
     fn a_batch_round_trips() {
         let folder = tempfile::tempdir().unwrap();
-        let batch = Batch { origin: "test".into(), games: vec![game_with_a_pass(); 2] };
+        let mut late = game_with_a_pass();
+        late.lead_in = late.turns.drain(..3).map(|turn| turn.square).collect();
+        assert_eq!(late.samples(0.5).unwrap(), game_with_a_pass().samples(0.5).unwrap()[3..]);
+        let batch = Batch { origin: "test".into(), games: vec![game_with_a_pass(), late] };
         batch.save(&folder.path().join("a.games")).unwrap();
         assert_eq!(Batch::load(&folder.path().join("a.games")).unwrap(), batch);
     }

@@ -6,3 +6,4 @@ pub mod fit;
 pub mod games;
 pub mod policy;
 pub mod selfplay;
+mod temper;

@@ -1,27 +1,55 @@
 //! Varied games of the engine against itself.
 
-use std::ops::Range;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result, ensure};
 use rand::RngExt;
 
 use super::batch::Order;
 use super::games::{Game, Turn};
-use crate::games::othello::{Board, Square, squares};
+use super::temper::Temper;
+use crate::games::othello::{Board, Move};
 use crate::pvs::{Pvs, Query, Settings};
-use crate::random::{self, Rng};
-use crate::search::{DISC, Limits};
+use crate::random;
+use crate::search::Limits;
 
-/// Every game opens with a number of exploring moves from this range.
-const OPENING_TURNS: Range<usize> = 4..14;
-/// The chance of a later exploring move when behind, and when ahead. The gap keeps games close.
-const EXPLORING_CHANCE: [f64; 2] = [0.04, 0.14];
-/// An exploring move is the best after adding noise up to one of these.
-const NOISE: [i32; 4] = [6 * DISC, 12 * DISC, 24 * DISC, 200 * DISC];
+/// The depth of the quick moves that lead up to the first labelled position.
+const LEAD_IN_DEPTH: u32 = 2;
+
+/// The numbers of empty squares at which a game's labels may start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Starts(RangeInclusive<u32>);
+
+impl Default for Starts {
+    fn default() -> Self {
+        Self(20..=60)
+    }
+}
+
+impl fmt::Display for Starts {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}-{}", self.0.start(), self.0.end())
+    }
+}
+
+impl FromStr for Starts {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (fewest, most) = text.split_once('-').unwrap_or((text, text));
+        let numbers = fewest.parse().ok().zip(most.parse().ok());
+        let (fewest, most) = numbers.context("give a number or a range, such as 20-60")?;
+        ensure!(1 <= fewest && fewest <= most && most <= 60, "the range must rise within 1-60");
+        Ok(Self(fewest..=most))
+    }
+}
 
 pub struct SelfPlay {
     pub settings: Settings,
     pub limits: Limits,
+    pub starts: Starts,
 }
 
 impl SelfPlay {
@@ -34,44 +62,53 @@ impl SelfPlay {
     fn origin(&self) -> String {
         let Limits { depth, endgame, nodes, time } = self.limits;
         let optional = |limit: Option<u128>| limit.map_or("none".into(), |n| n.to_string());
-        format!(
+        let mut origin = format!(
             "weights={},depth={},nodes={},movetime={},endgame={endgame},probcut={}",
             self.settings.weights.id(),
             optional(depth.map(u128::from)),
             optional(nodes.map(u128::from)),
             optional(time.map(|time| time.maximum.as_millis())),
             if self.settings.probcut { "on" } else { "off" },
-        )
+        );
+        // The default is left out, so that a folder of version 1 can be completed.
+        if self.starts != Starts::default() {
+            origin += &format!(",start={}", self.starts);
+        }
+        origin
     }
 
     /// The game depends on the seed and its `number` alone.
     pub fn play(&self, pvs: &mut Pvs, seed: u64, number: u64) -> Game {
         pvs.clear();
         let mut rng = random::stream(seed, number);
-        let opening = rng.random_range(OPENING_TURNS);
-        let (mut board, mut turns) = (Board::START, Vec::new());
+        let start = rng.random_range(self.starts.0.clone());
+        let mut temper = Temper::new(rng);
+        let mut game = Game::default();
+        let mut board = Board::START;
+        let mut black_moves = true;
         loop {
             if board.moves() == 0 {
                 board = board.after_pass();
+                black_moves = !black_moves;
             }
-            let outcome = pvs.answer(&Query::new(board, self.limits));
-            let Some(best) = outcome.best_move().and_then(|best| best.square()) else {
-                return Game(turns);
-            };
-            let score = outcome.score();
-            let chance = EXPLORING_CHANCE[usize::from(score.value() > 0)];
-            let explores = turns.len() < opening || rng.random_bool(chance);
-            let square =
-                if explores { explore(pvs, board, &mut rng).unwrap_or(best) } else { best };
-            let (value, exact) = (score.value() as i16, score.is_exact());
-            turns.push(Turn { square, value, exact, explored: square != best });
+            let labelled = board.empties() <= start;
+            let limits = if labelled { self.limits } else { Limits::to_depth(LEAD_IN_DEPTH) };
+            let outcome = pvs.answer(&Query::new(board, limits));
+            let Some(best) = outcome.best_move().and_then(Move::square) else { return game };
+            let square = temper.stray(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);
+            if labelled {
+                let score = outcome.score();
+                game.turns.push(Turn {
+                    square,
+                    value: score.value() as i16,
+                    exact: score.is_exact(),
+                    explored: square != best,
+                });
+            } else {
+                game.lead_in.push(square);
+            }
             board = board.play(square);
+            black_moves = !black_moves;
         }
     }
-}
-
-fn explore(pvs: &Pvs, board: Board, rng: &mut Rng) -> Option<Square> {
-    let noise = NOISE[rng.random_range(0..NOISE.len())];
-    let noisy = |square| (rng.random_range(0..noise) - pvs.estimate(board.play(square)), square);
-    squares(board.moves()).map(noisy).max().map(|(_, square)| square)
 }
