@@ -74,6 +74,7 @@ impl Dialect for Nboard {
                     limits: whole_game,
                 }));
             }
+            "clear" => return Ok(Some(Request::NewGame)),
             "quit" => {}
             // Version 1 sends moves without the word. A garbled one is no unknown command.
             _ if ggf::parse_move(line).is_ok()

@@ -239,12 +239,12 @@ fn a_failing_log_costs_one_warning() {
 #[test]
 fn rejections_are_warnings_and_traffic_is_debug() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.pipe("--log-level debug", "ping 1\nclear\n").stdout, "pong 1\n");
+    assert_eq!(sandbox.pipe("--log-level debug", "ping 1\nwipe\n").stdout, "pong 1\n");
     let entries: Vec<String> =
         sandbox.log().iter().map(|entry| format!("{} {}", entry["level"], entry["line"])).collect();
     assert_eq!(
         entries,
-        [r#""DEBUG" "ping 1""#, r#""DEBUG" "pong 1""#, r#""DEBUG" "clear""#, r#""WARN" "clear""#]
+        [r#""DEBUG" "ping 1""#, r#""DEBUG" "pong 1""#, r#""DEBUG" "wipe""#, r#""WARN" "wipe""#]
     );
 }
 

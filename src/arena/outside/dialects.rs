@@ -172,6 +172,8 @@ impl Conversation {
         self.known_plies = None;
         match self.config.dialect {
             Dialect::Nboard => {
+                // An engine that does not know this command ignores it.
+                self.process.send("clear")?;
                 if let Some(depth) = self.config.options.depth {
                     self.process.send(&format!("set depth {depth}"))?;
                 }
