@@ -4,18 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rand::RngExt;
 
 use super::{Jobs, network};
 use crate::engine::options::Options;
-use crate::learn::errors;
+use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
+use crate::learn::{corrections, errors, probes};
 use crate::progress;
 use crate::pvs::Weights;
-use crate::pvs::eval::Network;
+use crate::pvs::eval::{Network, TYPICAL_SPREAD};
 use crate::pvs::probcut::ErrorModel;
-use crate::random;
 use crate::search::Limits;
 
 /// For measuring ProbCut's errors.
@@ -42,7 +41,13 @@ enum Part {
     },
     /// Fit the evaluation; ProbCut's errors are copied from --weights
     Eval(EvalArgs),
-    /// Measure ProbCut's errors for --weights, to --depth (10) and from --endgame (21)
+    /// Measure the error, slope and lean of --weights against the exact values in self-play games
+    Check {
+        /// Self-play files, or folders of them
+        #[arg(required = true, value_name = "GAMES")]
+        data: Vec<PathBuf>,
+    },
+    /// Measure the corrections and ProbCut's errors for --weights, to --depth (10) and from --endgame (21)
     Probcut(ProbcutArgs),
     /// Fit a policy-value network: a new one, or --weights further
     Network(network::NetworkArgs),
@@ -73,6 +78,14 @@ struct EvalArgs {
     /// Keep only this many rows, the most used, for a small file
     #[arg(long)]
     rows: Option<usize>,
+    /// Go on from --weights, instead of starting from nothing
+    #[arg(long)]
+    refine: bool,
+    /// The size of the steps, in percent
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=300))]
+    rate: u16,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 #[derive(clap::Args)]
@@ -98,7 +111,12 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Part::Network(args) => network::fit_network(args, options),
         #[cfg(feature = "train")]
         Part::Pipeline(args) => network::run_pipeline(args, options),
-        Part::Eval(args) => fit_evaluation(args, options),
+        Part::Eval(args) => {
+            let threads =
+                rayon::ThreadPoolBuilder::new().num_threads(args.jobs.count(1)).build()?;
+            threads.install(|| fit_evaluation(args, options))
+        }
+        Part::Check { data } => check(&data, options),
         Part::Probcut(args) => fit_errors(args, options),
     }
 }
@@ -109,54 +127,69 @@ fn save(network: &Network, errors: &ErrorModel, path: &Path) -> Result<()> {
 }
 
 fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
-    let errors = options.settings()?.weights.errors.clone();
-    let mut data = Dataset::load(&args.files.data, f32::from(args.backup) / 100.0)?;
-    let (games, samples) = (data.games, data.training.len());
-    say!("{games} games: {samples} positions to fit, {} held out", data.held_out.len())?;
+    let weights = options.settings()?.weights;
+    let data = Dataset::open(&args.files.data, f32::from(args.backup) / 100.0)?;
+    let samples = data.samples();
+    say!("{} games: {samples} positions to fit, {} held out", data.games, data.held_out.len())?;
 
-    let seed = options.seed.unwrap_or(0);
-    let training = Training { epochs: args.epochs, seed, rows: args.rows, cpu: options.cpu };
+    let training = Training {
+        epochs: args.epochs,
+        seed: options.seed.unwrap_or(0),
+        start: args.refine.then(|| weights.clone()),
+        rate: f64::from(args.rate) / 100.0,
+        rows: args.rows,
+        cpu: options.cpu,
+    };
     let checkpoint = args.files.out.with_added_extension("checkpoint");
     let bar = progress::bar(args.epochs * samples as u64, "positions");
-    let network = training.run(&mut data.training, &checkpoint, |done| bar.inc(done))?;
+    let network = training.run(&data, &checkpoint, |done| bar.inc(done))?;
     bar.finish_and_clear();
-    save(&network, &errors, &args.files.out)?;
+    save(&network, &weights.errors, &args.files.out)?;
     fs::remove_file(checkpoint)?;
 
-    for (phase, error) in data.errors_by_phase(&network).into_iter().enumerate() {
-        if let Some(error) = error {
-            let (from, to) = (phase * 10 + 1, phase * 10 + 10);
-            say!("held-out error, {from:2} to {to} empties: {error:.3} discs")?;
-        }
+    let mut accuracy = Accuracy::default();
+    for &sample in &data.held_out {
+        accuracy.add(&network, options.cpu, sample);
     }
-    Ok(())
+    for (from, agreement) in &accuracy.labelled {
+        say!("held-out error, {from:2} to {} empties: {:.3} discs", from + 9, agreement.error())?;
+    }
+    say!("{accuracy}")
+}
+
+fn check(data: &[PathBuf], options: &Options) -> Result<()> {
+    let network = &options.settings()?.weights.network;
+    let mut accuracy = Accuracy::default();
+    for_each_game(data, |game| {
+        for sample in game.samples(0.0)? {
+            accuracy.add(network, options.cpu, sample);
+        }
+        Ok(())
+    })?;
+    say!("{accuracy}")
 }
 
 fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let settings = options.settings()?;
-    let mut rng = random::stream(options.seed.unwrap_or(0), 0);
-    let mut boards = Vec::new();
-    for_each_game(&args.files.data, |game| {
-        if boards.len() < args.positions {
-            let mut all = game.boards()?;
-            all.retain(|(board, _)| board.empties() > 2);
-            boards.extend(all.get(rng.random_range(0..all.len().max(1))).map(|&(board, _)| board));
-        }
-        Ok(())
-    })?;
-    let endgame = options.endgame;
-    let limits = Limits { endgame, ..Limits::to_depth(options.depth.unwrap_or(DEFAULT_DEPTH)) };
+    let boards = probes::pick_boards(&args.files.data, args.positions, options.seed.unwrap_or(0))?;
+    let depth = options.depth.unwrap_or(DEFAULT_DEPTH);
+    let limits = Limits { endgame: options.endgame, ..Limits::to_depth(depth) };
     let bar = progress::bar(boards.len() as u64, "positions");
-    let errors =
-        errors::fit(&settings, &boards, limits, args.jobs.count(options.threads), || bar.inc(1))?;
+    let jobs = args.jobs.count(options.threads);
+    let mut probes = probes::measure(&settings, &boards, limits, jobs, || bar.inc(1))?;
     bar.finish_and_clear();
-    save(&settings.weights.network, &errors, &args.files.out)?;
+
+    let mut network = settings.weights.network.try_clone()?;
+    corrections::apply(&mut network, &mut probes);
+    let model = errors::fit(&probes)?;
+    save(&network, &model, &args.files.out)?;
     for empties in (12..=52).step_by(8) {
-        let discs = |shallow, deep| f64::from(errors.deviation(empties, shallow, deep)) / 100.0;
+        let errors = model.at(empties, 10);
+        let discs = |shallow| f64::from(errors.deviation(shallow, 10, TYPICAL_SPREAD)) / 100.0;
         say!(
             "{empties} empties: depth 10 deviates from depth 4 by {:.2} discs, and from depth 0 by {:.2}",
-            discs(4, 10),
-            discs(0, 10)
+            discs(4),
+            discs(0)
         )?;
     }
     Ok(())

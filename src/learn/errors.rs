@@ -1,106 +1,107 @@
-//! Measures how far shallow searches stray from deep ones, and fits ProbCut's model to that.
-
-use std::ops::ControlFlow;
+//! Fits ProbCut's model to how far shallow searches stray from deep ones.
 
 use anyhow::{Result, ensure};
 
-use crate::games::othello::Board;
-use crate::jobs;
-use crate::pvs::probcut::{ERROR_PHASES, ErrorModel, PHASE_EMPTIES, terms};
-use crate::pvs::{Pvs, Query, Settings};
-use crate::search::{Limits, StopFlag};
+use super::probes::Probe;
+use super::regression::Regression;
+use crate::pvs::eval::TYPICAL_SPREAD;
+use crate::pvs::probcut::{ERROR_PHASES, ErrorModel, Errors, Trend, terms};
 
 /// The mean absolute deviation of a normal distribution, in standard deviations.
 const MEAN_DEVIATION: f64 = 0.797_884_56;
 /// A phase with fewer differences than this borrows the fit of the phase below.
-const MIN_DIFFERENCES: f64 = 20.0;
+const MIN_DIFFERENCES: usize = 20;
+/// A trend is drawn towards "no change" as by this many pairs of values.
+const TREND_DOUBT: usize = 40;
 
-/// Searches each board without ProbCut to `limits.depth`, and to the end from `limits.endgame`
-/// empty squares. `advance` is called after each board.
-pub fn fit(
-    settings: &Settings,
-    boards: &[Board],
-    limits: Limits,
-    jobs: usize,
-    mut advance: impl FnMut(),
-) -> Result<ErrorModel> {
-    let worker = || Pvs::new(Settings { probcut: false, ..settings.clone() });
-    let measure = |pvs: &mut Pvs, &board: &Board, stop: &StopFlag| {
-        let mut values = vec![(0, pvs.estimate(board))];
-        let depth = limits.depth.map(|depth| depth.min(board.empties() - 1));
-        pvs.clear();
-        pvs.search(&Query::new(board, Limits { depth, ..Limits::default() }), stop, &mut |found| {
-            values.push((found.reach.depth, found.lines[0].score.value()));
-        });
-        if board.empties() <= limits.endgame {
-            let solved = pvs.search(&Query::new(board, Limits::default()), stop, &mut |_| {});
-            values.push((board.empties(), solved.score().value()));
-        }
-        Ok((board.empties(), values))
-    };
+/// A shallow and a deep value of one position.
+#[derive(Clone, Copy)]
+struct Difference {
+    shallow: u32,
+    deep: u32,
+    guess: f64,
+    truth: f64,
+    spread: i32,
+}
 
-    let mut regressions = [[Regression::default(); 2]; ERROR_PHASES];
-    jobs::in_order(jobs, boards.iter(), worker, measure, |(empties, values)| {
-        for &(deep, truth) in &values {
-            let solved = deep == empties;
-            let regression =
-                &mut regressions[(empties / PHASE_EMPTIES) as usize][usize::from(solved)];
-            // The search probes with a depth of the same parity, or with the static value.
-            let probes = |&&(shallow, _): &&(u32, i32)| {
-                2 * shallow <= deep && deep > 1 && (shallow == 0 || shallow % 2 == deep % 2)
-            };
-            for &(shallow, guess) in values.iter().filter(probes) {
-                let [one, x, y] = terms(shallow, deep).map(|term| f64::from(term) / 256.0);
-                // At the end of the game the deep depth hardly varies within a phase.
-                let regressors = [one, x, if solved { 0.0 } else { y }];
-                regression.add(regressors, f64::from((truth - guess).abs()) / MEAN_DEVIATION);
+pub fn fit(probes: &[Probe]) -> Result<ErrorModel> {
+    let mut differences: [[Vec<Difference>; 2]; ERROR_PHASES] = Default::default();
+    for &Probe { empties, spread, ref values } in probes {
+        for &(deep, truth) in values {
+            let (phase, solved) = ErrorModel::place(empties, deep);
+            for &(shallow, guess) in values {
+                // The search probes with a depth of the same parity, or with the static value.
+                if 2 * shallow <= deep && deep > 0 && (shallow == 0 || shallow % 2 == deep % 2) {
+                    let (guess, truth) = (guess.into(), truth.into());
+                    differences[phase][solved].push(Difference {
+                        shallow,
+                        deep,
+                        guess,
+                        truth,
+                        spread,
+                    });
+                }
             }
         }
-        advance();
-        Ok(ControlFlow::Continue(()))
-    })?;
+    }
+    let is_enough = |found: &Vec<Difference>| found.len() >= MIN_DIFFERENCES;
+    ensure!(differences.as_flattened().iter().any(is_enough), "too few positions for a fit");
 
-    let fits = regressions.map(|kinds| kinds.map(Regression::solve));
-    ensure!(fits.as_flattened().iter().any(Option::is_some), "too few positions for a fit");
     let mut model = ErrorModel::default();
-    for (phase, kinds) in fits.into_iter().enumerate() {
-        let below = model.coefficients[phase.saturating_sub(1)];
-        model.coefficients[phase] = [0, 1].map(|kind| kinds[kind].unwrap_or(below[kind]));
+    for (phase, kinds) in differences.iter().enumerate() {
+        for (solved, found) in kinds.iter().enumerate() {
+            model.0[phase][solved] = if is_enough(found) {
+                fit_phase(found, solved == 1)
+            } else {
+                model.0[phase.saturating_sub(1)][solved]
+            };
+        }
     }
     Ok(model)
 }
 
-/// Least squares with three regressors, the first of which is 1.
-#[derive(Clone, Copy, Default)]
-struct Regression {
-    /// The normal equations, with the right-hand side as the last column.
-    equations: [[f64; 4]; 3],
+fn fit_phase(differences: &[Difference], solved: bool) -> Errors {
+    let lines: [[f64; 2]; 4] = std::array::from_fn(|kind| fit_line(differences, kind));
+    let deviation_of = |found: &Difference| {
+        let [offset, slope] = lines[Trend::kind(found.shallow, found.deep)];
+        (found.truth - offset - slope * found.guess).abs() / MEAN_DEVIATION
+    };
+    let trends = lines.map(|[offset, slope]| Trend {
+        offset: offset.round() as i16,
+        run: (f64::from(Trend::ONE) / slope.clamp(0.5, 2.0)).round() as i16,
+    });
+
+    let mut by_depth = Regression::default();
+    for found in differences {
+        let [one, x, y] = terms(found.shallow, found.deep).map(|term| f64::from(term) / 256.0);
+        // At the end of the game the deep depth hardly varies within a phase.
+        by_depth.add([one, x, if solved { 0.0 } else { y }], deviation_of(found));
+    }
+    let deviation = by_depth.solve().map(|weight| weight.round() as i16);
+    let errors = Errors { deviation, sensitivity: 0, trends };
+
+    let mut by_spread = Regression::default();
+    for found in differences {
+        let typical = f64::from(errors.deviation(found.shallow, found.deep, TYPICAL_SPREAD));
+        let excess = f64::from(found.spread - TYPICAL_SPREAD) / f64::from(TYPICAL_SPREAD);
+        by_spread.add([1.0, excess], deviation_of(found) / typical);
+    }
+    let [scale, slope] = by_spread.solve();
+    let sensitivity = (slope / scale).clamp(0.0, 1.25) * f64::from(TYPICAL_SPREAD);
+    Errors {
+        deviation: deviation.map(|weight| (f64::from(weight) * scale).round() as i16),
+        sensitivity: sensitivity.round() as i16,
+        trends,
+    }
 }
 
-impl Regression {
-    fn add(&mut self, [a, b, c]: [f64; 3], observed: f64) {
-        for (equation, factor) in self.equations.iter_mut().zip([a, b, c]) {
-            for (sum, term) in equation.iter_mut().zip([a, b, c, observed]) {
-                *sum += factor * term;
-            }
-        }
+/// The offset and the slope of one kind of trend.
+fn fit_line(differences: &[Difference], kind: usize) -> [f64; 2] {
+    let mut line = Regression::near_identity(TREND_DOUBT);
+    for found in differences.iter().filter(|found| Trend::kind(found.shallow, found.deep) == kind) {
+        line.add([1.0, found.guess], found.truth);
     }
-
-    fn solve(self) -> Option<[i16; 3]> {
-        let mut equations = self.equations;
-        if equations[0][0] < MIN_DIFFERENCES {
-            return None;
-        }
-        for pivot in 0..3 {
-            // A slight ridge sends the coefficient of an unused regressor to zero.
-            equations[pivot][pivot] += 1e-3;
-            let row = equations[pivot].map(|entry| entry / equations[pivot][pivot]);
-            equations =
-                equations.map(|other| std::array::from_fn(|i| other[i] - other[pivot] * row[i]));
-            equations[pivot] = row;
-        }
-        Some(equations.map(|equation| equation[3].round() as i16))
-    }
+    line.solve()
 }
 
 #[cfg(test)]
@@ -108,12 +109,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_regression_recovers_a_plane() {
-        let mut regression = Regression::default();
-        for (x, y) in (0..8).flat_map(|x| (0..8).map(move |y| (f64::from(x), f64::from(y)))) {
-            regression.add([1.0, x, y], 300.0 - 70.0 * x + 20.0 * y);
+    fn the_fit_finds_a_slope_an_offset_and_errors_that_follow_the_spread() {
+        let mut probes = Vec::new();
+        for guess in -2000..2000 {
+            for spread in [128, 384] {
+                for error in [-spread, spread] {
+                    let values = vec![(0, guess), (4, guess * 5 / 4 + 70 + error)];
+                    probes.push(Probe { empties: 30, spread, values });
+                }
+            }
         }
-        assert_eq!(regression.solve(), Some([300, -70, 20]));
-        assert_eq!(Regression::default().solve(), None);
+        let errors = *fit(&probes).unwrap().at(30, 4);
+        assert_eq!(errors.trends[Trend::kind(0, 4)], Trend { offset: 70, run: 820 });
+        for spread in [128, 384] {
+            let expected = f64::from(spread) / MEAN_DEVIATION;
+            assert!((f64::from(errors.deviation(0, 4, spread)) - expected).abs() < 4.0);
+        }
+        assert!(fit(&[]).is_err());
     }
 }

@@ -29,10 +29,11 @@ pub struct Game {
 
 /// A position whose mover has a move, and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, packed(2))]
+#[repr(C, packed(4))]
 pub struct Sample {
     pub board: Board,
     pub value: i16,
+    pub exact: bool,
 }
 
 impl Game {
@@ -68,7 +69,7 @@ impl Game {
                 label += backup * (if again { later } else { -later } - label);
             }
             later = Some(label);
-            samples.push(Sample { board, value: label.round() as i16 });
+            samples.push(Sample { board, value: label.round() as i16, exact: turn.exact });
         }
         samples.reverse();
         Ok(samples)

@@ -1,9 +1,13 @@
 //! Making weights: self-play, and fitting to its games.
 
+pub mod accuracy;
 pub mod batch;
+pub mod corrections;
 pub mod errors;
 pub mod fit;
 pub mod games;
 pub mod policy;
+pub mod probes;
+mod regression;
 pub mod selfplay;
 mod temper;

@@ -15,8 +15,8 @@ use crate::pvs::{Pvs, Query, Settings};
 use crate::random;
 use crate::search::Limits;
 
-/// The depth of the quick moves that lead up to the first labelled position.
-const LEAD_IN_DEPTH: u32 = 2;
+/// The quick moves that lead up to the first labelled position have half the depth, within this.
+const LEAD_IN_DEPTHS: (u32, u32) = (2, 4);
 
 /// The numbers of empty squares at which a game's labels may start.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +82,8 @@ impl SelfPlay {
         pvs.clear();
         let mut rng = random::stream(seed, number);
         let start = rng.random_range(self.starts.0.clone());
+        let half_depth = self.limits.depth.unwrap_or(0) / 2;
+        let quick = Limits::to_depth(half_depth.clamp(LEAD_IN_DEPTHS.0, LEAD_IN_DEPTHS.1));
         let mut temper = Temper::new(rng);
         let mut game = Game::default();
         let mut board = Board::START;
@@ -92,7 +94,7 @@ impl SelfPlay {
                 black_moves = !black_moves;
             }
             let labelled = board.empties() <= start;
-            let limits = if labelled { self.limits } else { Limits::to_depth(LEAD_IN_DEPTH) };
+            let limits = if labelled { self.limits } else { quick };
             let outcome = pvs.answer(&Query::new(board, limits));
             let Some(best) = outcome.best_move().and_then(Move::square) else { return game };
             let square = temper.stray(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);

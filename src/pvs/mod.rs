@@ -2,6 +2,7 @@
 
 mod deepening;
 mod endgame;
+mod estimates;
 pub mod eval;
 mod ordering;
 mod pace;
@@ -116,7 +117,7 @@ impl Pvs {
 
     /// The value at depth 0.
     pub fn estimate(&self, board: Board) -> i32 {
-        self.settings.weights.network.evaluate_board(board)
+        self.settings.weights.network.evaluate_board(self.settings.cpu, board).value
     }
 
     /// A search that nobody watches or stops.

@@ -179,9 +179,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 self.memory.history.of(node.empties, square)
                     - HISTORY_REPLY_COST * weighted_mobility(replies)
             } else {
-                let child = node.after(square, candidate.flips);
                 trade_off.priority(
-                    -self.preview(&child, trade_off.preview_depth(depth), beta)? - beta,
+                    -self.preview(node, candidate, trade_off.preview_depth(depth), beta)? - beta,
                     replies,
                 )
             };
@@ -203,7 +202,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
             candidate.priority = if depth > 1 && moves.count_ones() > 1 {
                 let shallow = TradeOff::at(node, depth).preview_depth(depth);
-                -self.preview(&node.after(square, candidate.flips), shallow, -INFINITY)?
+                -self.preview(node, candidate, shallow, -INFINITY)?
             } else {
                 self.memory.history.of(node.empties, square)
             };
@@ -212,14 +211,21 @@ impl<K: EvalKernels> Searcher<'_, K> {
         Ok(())
     }
 
-    /// The value at depth `shallow` of a child whose parent has `beta` to reach.
+    /// The value at depth `shallow` after a move of `node`, which has `beta` to reach.
     #[inline(always)]
-    fn preview(&mut self, child: &Node, shallow: u32, beta: i32) -> Searched<i32> {
+    fn preview(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        shallow: u32,
+        beta: i32,
+    ) -> Searched<i32> {
         self.nodes += 1;
         if shallow == 0 {
-            return Ok(self.leaf(child));
+            return Ok(self.leaf_after(node, candidate.square, candidate.flips));
         }
         enter!(self.cpu, {
+            let child = &node.after(candidate.square, candidate.flips);
             let window = Window { alpha: -INFINITY, beta: (HOPELESS - beta).min(INFINITY) };
             let certainty = self.certainty;
             if self.shared.probcut {

@@ -2,8 +2,9 @@
 //! skipped.
 
 use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
 
-use super::eval::EvalKernels;
+use super::eval::{Estimate, EvalKernels, TYPICAL_SPREAD};
 use super::searcher::{Expect, Node, Searched, Searcher};
 use crate::search::WIN;
 use crate::weights::{self, Payload};
@@ -38,15 +39,64 @@ const STATIC_MARGIN_PERCENT: i32 = 160;
 const LEAN_PERCENT: i32 = 10;
 
 /// Phases of the error model are this many empty squares wide.
-pub const PHASE_EMPTIES: u32 = 4;
+const PHASE_EMPTIES: u32 = 4;
 pub const ERROR_PHASES: usize = 16;
 
-/// The standard deviation between a shallow and a deep search, as a weighted sum of [`terms`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ErrorModel {
-    /// By phase, for deep searches that stop short of the end and for those that reach it.
-    pub coefficients: [[[i16; 3]; 2]; ERROR_PHASES],
+/// How a deep search's value follows from a shallow one's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Trend {
+    /// The deep value that is expected after a shallow one of 0.
+    pub offset: i16,
+    /// The inverse of the slope, with [`Trend::ONE`] for 1.
+    pub run: i16,
 }
+
+impl Trend {
+    pub const ONE: i32 = 1024;
+
+    /// The static value and the probes each have a trend to even depths and one to odd depths.
+    #[inline(always)]
+    pub fn kind(shallow: u32, deep: u32) -> usize {
+        usize::from(shallow > 0) * 2 + deep as usize % 2
+    }
+
+    /// The shallow value after which `deep` is expected.
+    #[inline(always)]
+    fn shallow_for(self, deep: i32) -> i32 {
+        (deep - i32::from(self.offset)) * i32::from(self.run) / Self::ONE
+    }
+}
+
+/// What was measured in one phase, for deep searches that reach the end or for those that do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Errors {
+    /// The standard deviation around the trend, as the weights of [`terms`].
+    pub deviation: [i16; 3],
+    /// How much of that follows the position's spread, with [`TYPICAL_SPREAD`] for all of it.
+    pub sensitivity: i16,
+    pub trends: [Trend; 4],
+}
+
+impl Errors {
+    const SMALLEST: i32 = 50;
+    /// Keeps the arithmetic in range, whatever a file holds.
+    const LARGEST: i32 = WIN;
+
+    #[inline(always)]
+    pub fn deviation(&self, shallow: u32, deep: u32, spread: i32) -> i32 {
+        let [a, b, c] = self.deviation.map(i32::from);
+        let [x, y, z] = terms(shallow, deep);
+        let typical = ((a * x + b * y + c * z) >> 8).clamp(0, Self::LARGEST);
+        let excess = (spread - TYPICAL_SPREAD) * i32::from(self.sensitivity) / TYPICAL_SPREAD;
+        (typical + typical * excess / TYPICAL_SPREAD).clamp(Self::SMALLEST, Self::LARGEST)
+    }
+}
+
+/// By phase, for deep searches that stop short of the end and for those that reach it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ErrorModel(pub [[Errors; 2]; ERROR_PHASES]);
 
 /// The regressors. Depths far past those that can be measured are not extrapolated.
 #[inline(always)]
@@ -67,28 +117,37 @@ pub fn terms(shallow: u32, deep: u32) -> [i32; 3] {
 impl Default for ErrorModel {
     /// Five discs everywhere, for weights that have not been measured.
     fn default() -> Self {
-        Self { coefficients: [[[500, 0, 0]; 2]; ERROR_PHASES] }
+        let trends = [Trend { offset: 0, run: Trend::ONE as i16 }; 4];
+        Self([[Errors { deviation: [500, 0, 0], sensitivity: 0, trends }; 2]; ERROR_PHASES])
     }
 }
 
 impl ErrorModel {
-    const SMALLEST: i32 = 50;
+    /// The phase, and whether `deep` reaches the end.
+    #[inline(always)]
+    pub fn place(empties: u32, deep: u32) -> (usize, usize) {
+        ((empties / PHASE_EMPTIES) as usize % ERROR_PHASES, usize::from(deep == empties))
+    }
 
     #[inline(always)]
-    pub fn deviation(&self, empties: u32, shallow: u32, deep: u32) -> i32 {
-        let phase = (empties / PHASE_EMPTIES) as usize % ERROR_PHASES;
-        let [a, b, c] = self.coefficients[phase][usize::from(deep == empties)].map(i32::from);
-        let [x, y, z] = terms(shallow, deep);
-        ((a * x + b * y + c * z) >> 8).max(Self::SMALLEST)
+    pub fn at(&self, empties: u32, deep: u32) -> &Errors {
+        let (phase, solved) = Self::place(empties, deep);
+        &self.0[phase][solved]
     }
 
     pub fn encode(&self, payload: &mut Vec<u8>) {
-        weights::append(payload, self.coefficients.as_flattened().as_flattened());
+        weights::append(payload, bytemuck::cast_slice(&self.0));
     }
 
+    /// Version 1 has only the deviations.
     pub fn decode(payload: &mut Payload) -> Result<Self> {
         let mut model = Self::default();
-        payload.fill(model.coefficients.as_flattened_mut().as_flattened_mut())?;
+        for errors in model.0.as_flattened_mut() {
+            payload.fill(match payload.version {
+                1 => &mut errors.deviation,
+                _ => bytemuck::cast_slice_mut(std::slice::from_mut(errors)),
+            })?;
+        }
         Ok(model)
     }
 }
@@ -96,7 +155,7 @@ impl ErrorModel {
 /// The depth that stands in for `depth`. It has the same parity, so the same side moves last.
 #[inline(always)]
 fn probe_depth(depth: u32, empties: u32) -> u32 {
-    let pairs = if depth == empties { depth.saturating_sub(8) } else { depth - 1 } / 4;
+    let pairs = depth.saturating_sub(if depth == empties { 8 } else { 3 }) / 4;
     2 * pairs + depth % 2
 }
 
@@ -107,41 +166,56 @@ impl<K: EvalKernels> Searcher<'_, K> {
     pub(super) fn probcut(
         &mut self,
         node: &Node,
-        estimate: i32,
+        estimate: Estimate,
         depth: u32,
         beta: i32,
     ) -> Searched<Option<i32>> {
-        let errors = &self.shared.weights.errors;
         let shallow = probe_depth(depth, node.empties);
-        let margin_at =
-            |probe| errors.deviation(node.empties, probe, depth) * self.certainty.margin() / 100;
-        let margin = margin_at(shallow);
-        let below = beta - node.value_step(depth);
+        let percent = if shallow == 0 { 100 } else { STATIC_MARGIN_PERCENT };
+        let bound = self.static_cut(node, estimate, depth, beta, percent);
+        if bound.is_some() || shallow == 0 {
+            return Ok(bound);
+        }
 
-        let sure = margin_at(0) * if shallow == 0 { 100 } else { STATIC_MARGIN_PERCENT } / 100;
-        if estimate >= beta + sure {
-            return Ok(Some(beta));
-        }
-        if estimate <= below - sure {
-            return Ok(Some(below));
-        }
-        if shallow == 0 {
-            return Ok(None);
-        }
+        let errors = self.shared.weights.errors.at(node.empties, depth);
+        let margin =
+            errors.deviation(shallow, depth, estimate.spread) * self.certainty.margin() / 100;
         let lean = margin * LEAN_PERCENT / 100;
-        let (high, low) = (beta + margin, below - margin);
-        if estimate >= beta + lean
-            && high < WIN
-            && self.scout(node, shallow, high, Expect::Cut)? >= high
-        {
-            return Ok(Some(beta));
-        }
-        if estimate <= below - lean
-            && low > -WIN
-            && self.scout(node, shallow, low + 1, Expect::All)? <= low
-        {
-            return Ok(Some(below));
+        let of_static = errors.trends[Trend::kind(0, depth)];
+        let of_probe = errors.trends[Trend::kind(shallow, depth)];
+        let below = beta - node.value_step(depth);
+        if estimate.value >= of_static.shallow_for(beta + lean) {
+            let high = of_probe.shallow_for(beta + margin);
+            if high.abs() < WIN && self.scout(node, shallow, high, Expect::Cut)? >= high {
+                return Ok(Some(beta));
+            }
+        } else if estimate.value <= of_static.shallow_for(below - lean) {
+            let low = of_probe.shallow_for(below - margin);
+            if low.abs() < WIN && self.scout(node, shallow, low + 1, Expect::All)? <= low {
+                return Ok(Some(below));
+            }
         }
         Ok(None)
+    }
+
+    /// The same from `estimate` alone, which must be out by this percentage of its margin.
+    #[inline(always)]
+    pub(super) fn static_cut(
+        &self,
+        node: &Node,
+        estimate: Estimate,
+        depth: u32,
+        beta: i32,
+        percent: i32,
+    ) -> Option<i32> {
+        let errors = self.shared.weights.errors.at(node.empties, depth);
+        let deviation = errors.deviation(0, depth, estimate.spread);
+        let margin = deviation * self.certainty.margin() * percent / 10_000;
+        let trend = errors.trends[Trend::kind(0, depth)];
+        let below = beta - node.value_step(depth);
+        if estimate.value >= trend.shallow_for(beta + margin) {
+            return Some(beta);
+        }
+        (estimate.value <= trend.shallow_for(below - margin)).then_some(below)
     }
 }

@@ -74,7 +74,20 @@ impl<K: EvalKernels> Searcher<'_, K> {
     pub fn leaf(&mut self, node: &Node) -> i32 {
         match self.cpu.moves(node.board) {
             0 => self.leaf_without_moves(node.board),
-            moves => self.estimate(node, moves),
+            moves => self.estimate(node, moves).value,
+        }
+    }
+
+    /// The value at depth 0 after a move, for the opponent.
+    #[inline(always)]
+    pub fn leaf_after(&mut self, node: &Node, square: Square, flips: u64) -> i32 {
+        let board = node.board.after(square, flips);
+        if let Some(known) = self.memory.estimates.get(board) {
+            return known.value;
+        }
+        match self.cpu.moves(board) {
+            0 => self.leaf_without_moves(board),
+            moves => self.evaluate(board, &node.views.after(square, flips).own, moves).value,
         }
     }
 
@@ -85,7 +98,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             0 => board.final_margin() * DISC,
             moves => {
                 self.nodes += 1;
-                -self.estimate(&Node::new(passed), moves)
+                -self.estimate(&Node::new(passed), moves).value
             }
         }
     }
@@ -108,12 +121,18 @@ impl<K: EvalKernels> Searcher<'_, K> {
             // A search of depth 1 never polls, so nothing interrupts it.
             return self.scout_pass(node, 1, beta, Expect::All).unwrap_or(-INFINITY);
         }
+        if self.certainty != Certainty::Proved {
+            let estimate = self.estimate(node, moves);
+            if let Some(bound) = self.static_cut(node, estimate, 1, beta, 100) {
+                return bound;
+            }
+        }
         let mut best = -INFINITY;
         while moves != 0 {
             let square = self.memory.history.most_promising(node.empties, moves);
             moves ^= square.bit();
             self.nodes += 1;
-            let value = -self.leaf(&node.after(square, self.cpu.flips(node.board, square)));
+            let value = -self.leaf_after(node, square, self.cpu.flips(node.board, square));
             self.memory.history.record(node.empties, square, value - beta);
             if value >= beta {
                 return value;

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::endgame::Cache;
-use super::eval::{EvalKernels, Inputs, Views};
+use super::estimates::Estimates;
+use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
 use super::table::Table;
@@ -89,6 +90,7 @@ pub struct Shared<'a> {
 #[derive(Default)]
 pub struct Memory {
     pub cache: Cache,
+    pub estimates: Estimates,
     pub history: MoveHistory,
     /// All the nodes that this thread has searched.
     pub nodes: u64,
@@ -148,9 +150,19 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
 
     /// The static value for a side that has these `moves`, at least one.
     #[inline(always)]
-    pub fn estimate(&self, node: &Node, moves: u64) -> i32 {
-        let inputs =
-            Inputs { view: &node.views.own, empties: node.empties, mobility: moves.count_ones() };
-        self.shared.weights.network.evaluate(self.cpu, inputs)
+    pub fn estimate(&mut self, node: &Node, moves: u64) -> Estimate {
+        match self.memory.estimates.get(node.board) {
+            Some(known) => known,
+            None => self.evaluate(node.board, &node.views.own, moves),
+        }
+    }
+
+    /// The same for a board that is not among the recent ones.
+    #[inline(always)]
+    pub fn evaluate(&mut self, board: Board, view: &View, moves: u64) -> Estimate {
+        let inputs = Inputs::new(self.cpu, board, view, moves);
+        let estimate = self.shared.weights.network.evaluate(self.cpu, &inputs);
+        self.memory.estimates.put(board, estimate);
+        estimate
     }
 }

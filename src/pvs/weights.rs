@@ -9,7 +9,7 @@ use super::eval::Network;
 use super::probcut::ErrorModel;
 use crate::weights::{self, Format};
 
-const FORMAT: Format = Format { name: "pattern weights", tag: *b"EVAL", version: 1 };
+const FORMAT: Format = Format { name: "pattern weights", tag: *b"EVAL", version: 2 };
 
 pub struct Weights {
     pub network: Network,

@@ -3,33 +3,145 @@
 //! A phase's weights are the sum of a part that all phases share and a part of its own. The own
 //! parts are pulled towards those of their neighbours, which regularises across phases.
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use rand::RngExt;
-use wide::f32x8;
 
-use crate::pvs::eval::{HIDDEN, Head, OUTPUT_VALUE, PHASES, UNIT_ONE, WEIGHT_BITS, WIDTH};
+use super::vector::{add_scaled, clip, dot};
+use crate::pvs::eval::{self, HIDDEN, Head, PHASES, UNIT_ONE, WEIGHT_BITS, WIDTH};
 use crate::random;
-use crate::search::DISC;
 
-/// Huber's loss: errors past this count in proportion, and not by their square.
-const LOSS_BEND: f32 = (5 * DISC) as f32 / OUTPUT_VALUE as f32;
-const STEP: f32 = 0.006;
-const NEIGHBOUR_PULL: f32 = 0.03;
+const INITIAL_WEIGHT: f32 = 0.3;
+const STEP: f32 = 0.004;
+const NEIGHBOUR_PULL: f32 = 0.015;
+const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
 
-/// `f32x8` is the same arithmetic on every CPU, so training repeats anywhere.
-pub type Vector = [f32x8; WIDTH / 8];
+pub type Vector = [f32; WIDTH];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Layers {
-    input_to_hidden: [Vector; HIDDEN],
-    hidden_bias: [f32x8; HIDDEN / 8],
-    hidden_to_output: [f32x8; HIDDEN / 8],
-    input_to_output: Vector,
+struct Output {
+    from_hidden: [f32; HIDDEN],
+    from_input: Vector,
 }
 
-const SIZE: usize = size_of::<Layers>() / size_of::<f32x8>();
-type Flat = [f32x8; SIZE];
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Layers {
+    input_to_hidden: [Vector; HIDDEN],
+    hidden_bias: [f32; HIDDEN],
+    /// The value and the spread.
+    outputs: [Output; 2],
+}
+
+const SIZE: usize = size_of::<Layers>() / size_of::<f32>();
+type Flat = [f32; SIZE];
+
+/// What one sample did in the layers, from which their gradient follows.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Trace {
+    input: Vector,
+    hidden: [f32; HIDDEN],
+    /// The loss's slope at each hidden unit.
+    blames: [f32; HIDDEN],
+    /// The same at each output.
+    errors: [f32; 2],
+}
+
+/// The layers of one phase, ready for use.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Phase {
+    layers: Layers,
+    /// `input_to_hidden` by input, since sums of scaled vectors are quicker than dot products.
+    transposed: [[f32; HIDDEN]; WIDTH],
+}
+
+impl Phase {
+    /// Gives the value, and how far the spread is above 1.
+    #[inline(always)]
+    pub fn forward(&self, input: &Vector, trace: &mut Trace) -> [f32; 2] {
+        // Two chains of additions overlap in the CPU.
+        let mut even = self.layers.hidden_bias;
+        let mut odd = [0.0; HIDDEN];
+        for pair in 0..WIDTH / 2 {
+            add_scaled(&mut even, &self.transposed[2 * pair], input[2 * pair]);
+            add_scaled(&mut odd, &self.transposed[2 * pair + 1], input[2 * pair + 1]);
+        }
+        for unit in 0..HIDDEN {
+            trace.hidden[unit] = clip(even[unit] + odd[unit], 0.0, f32::MAX);
+        }
+        trace.input = *input;
+        let [value, spread] = &self.layers.outputs;
+        [
+            dot(&trace.hidden, &value.from_hidden) + dot(input, &value.from_input),
+            dot(&trace.hidden, &spread.from_hidden) + dot(input, &spread.from_input),
+        ]
+    }
+
+    /// Gives the loss's slope at the input, from its slopes at the outputs.
+    #[inline(always)]
+    pub fn backward(&self, errors: [f32; 2], trace: &mut Trace) -> Vector {
+        let mut slope = [0.0; WIDTH];
+        let mut blames = [0.0; HIDDEN];
+        for (output, error) in self.layers.outputs.iter().zip(errors) {
+            add_scaled(&mut slope, &output.from_input, error);
+            add_scaled(&mut blames, &output.from_hidden, error);
+        }
+        for (blame, unit) in blames.iter_mut().zip(trace.hidden) {
+            *blame = if unit > 0.0 { *blame } else { 0.0 };
+        }
+        for (weights, blame) in self.layers.input_to_hidden.iter().zip(blames) {
+            add_scaled(&mut slope, weights, blame);
+        }
+        trace.blames = blames;
+        trace.errors = errors;
+        slope
+    }
+}
+
+impl Layers {
+    /// Adds one sample to these layers, which stand for a gradient.
+    #[inline(always)]
+    pub fn add_gradient(&mut self, trace: &Trace) {
+        for (weights, blame) in self.input_to_hidden.iter_mut().zip(trace.blames) {
+            add_scaled(weights, &trace.input, blame);
+        }
+        add_scaled(&mut self.hidden_bias, &trace.blames, 1.0);
+        for (output, error) in self.outputs.iter_mut().zip(trace.errors) {
+            add_scaled(&mut output.from_hidden, &trace.hidden, error);
+            add_scaled(&mut output.from_input, &trace.input, error);
+        }
+    }
+
+    fn of_head(head: &Head) -> Self {
+        let weight = |weight: i16| f32::from(weight) / WEIGHT_ONE;
+        let of_unit =
+            |unit: usize| std::array::from_fn(|n| head.input_to_hidden[n / 2][unit][n % 2]);
+        Self {
+            input_to_hidden: std::array::from_fn(|unit| of_unit(unit).map(weight)),
+            hidden_bias: head.hidden_bias.map(|bias| f32::from(bias) / UNIT_ONE as f32),
+            outputs: [head.value, head.spread].map(|output| Output {
+                from_hidden: output.from_hidden.map(weight),
+                from_input: output.from_input.map(weight),
+            }),
+        }
+    }
+
+    fn quantised(&self) -> Head {
+        let weight = |weight: f32| (weight * WEIGHT_ONE).round() as i16;
+        let pairs: [[[f32; 2]; WIDTH / 2]; HIDDEN] = cast(self.input_to_hidden);
+        let [value, spread] = self.outputs.map(|output| eval::Output {
+            from_hidden: output.from_hidden.map(weight),
+            from_input: output.from_input.map(weight),
+        });
+        Head {
+            input_to_hidden: std::array::from_fn(|n| pairs.map(|unit| unit[n].map(weight))),
+            hidden_bias: self.hidden_bias.map(|bias| (bias * UNIT_ONE as f32).round() as i16),
+            value,
+            spread,
+        }
+    }
+}
 
 /// Weights with the running moments of their gradients.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,6 +153,10 @@ struct Adam {
 }
 
 impl Adam {
+    fn new(layers: Layers) -> Self {
+        Self { weights: cast(layers), ..Zeroable::zeroed() }
+    }
+
     #[inline(always)]
     fn step(&mut self, gradient: &Flat, size: f32) {
         for (i, &slope) in gradient.iter().enumerate() {
@@ -53,120 +169,79 @@ impl Adam {
 }
 
 pub struct Heads {
-    shared: Adam,
-    own: Vec<Adam>,
-    /// `shared` plus `own`.
-    layers: Vec<Layers>,
-    /// Since the last step.
-    gradients: Vec<Layers>,
+    /// Each phase's own part, and last the shared one.
+    parts: Vec<Adam>,
+    pub phases: Vec<Phase>,
 }
 
 impl Heads {
     pub fn new(seed: u64) -> Self {
         let mut rng = random::stream(seed, 0);
-        let mut start: Layers = cast([(); SIZE * 8].map(|()| rng.random_range(-0.3_f32..0.3)));
-        start.hidden_bias = [f32x8::splat(0.1); _];
-        Self {
-            shared: Adam { weights: cast(start), ..Zeroable::zeroed() },
-            own: vec![Zeroable::zeroed(); PHASES],
-            layers: vec![start; PHASES],
-            gradients: vec![Zeroable::zeroed(); PHASES],
-        }
+        let mut shared: Layers =
+            cast([(); SIZE].map(|()| rng.random_range(-INITIAL_WEIGHT..INITIAL_WEIGHT)));
+        shared.hidden_bias = [0.1; HIDDEN];
+        shared.outputs[1] = Output::zeroed();
+        Self::of_parts([Layers::zeroed(); PHASES], shared)
     }
 
-    /// Adds one sample's gradient, and gives the loss's slope at the input.
-    #[inline(always)]
-    pub fn learn(&mut self, phase: usize, input: &Vector, target: f32) -> Vector {
-        let (layers, gradient) = (&self.layers[phase], &mut self.gradients[phase]);
-        let mut sums = [0.0; HIDDEN];
-        for (sum, weights) in sums.iter_mut().zip(&layers.input_to_hidden) {
-            *sum = dot(weights, input);
+    /// The `fresh` inputs get random weights.
+    pub fn of_network(heads: &[Head; PHASES], fresh: &[usize], seed: u64) -> Self {
+        let mut rng = random::stream(seed, 0);
+        let mut shared = Layers::zeroed();
+        for weights in &mut shared.input_to_hidden {
+            for &input in fresh {
+                weights[input] = rng.random_range(-INITIAL_WEIGHT..INITIAL_WEIGHT);
+            }
         }
-        let mut hidden = layers.hidden_bias;
-        add_scaled(&mut hidden, &cast(sums), 1.0);
-        hidden.iter_mut().for_each(|units| *units = units.fast_max(f32x8::ZERO));
-        let output = dot(&hidden, &layers.hidden_to_output) + dot(input, &layers.input_to_output);
-        let error = (output - target).clamp(-LOSS_BEND, LOSS_BEND);
+        Self::of_parts(heads.each_ref().map(Layers::of_head), shared)
+    }
 
-        let mut slope = Vector::zeroed();
-        add_scaled(&mut slope, &layers.input_to_output, error);
-        add_scaled(&mut gradient.input_to_output, input, error);
-        add_scaled(&mut gradient.hidden_to_output, &hidden, error);
-        let mut blames = layers.hidden_to_output;
-        for (blames, units) in blames.iter_mut().zip(hidden) {
-            *blames = (*blames * error) & units.simd_gt(f32x8::ZERO);
-        }
-        add_scaled(&mut gradient.hidden_bias, &blames, 1.0);
-        for (unit, blame) in cast::<_, [f32; HIDDEN]>(blames).into_iter().enumerate() {
-            add_scaled(&mut gradient.input_to_hidden[unit], input, blame);
-            add_scaled(&mut slope, &layers.input_to_hidden[unit], blame);
-        }
-        slope
+    fn of_parts(own: [Layers; PHASES], shared: Layers) -> Self {
+        let parts = own.into_iter().chain([shared]).map(Adam::new).collect();
+        let mut heads = Self { parts, phases: vec![Phase::zeroed(); PHASES] };
+        heads.add_up();
+        heads
     }
 
     #[inline(always)]
-    pub fn step(&mut self, rate: f32) {
+    pub fn step(&mut self, gradients: &[Layers], rate: f32) {
         let size = rate * STEP;
-        let mut total = Flat::zeroed();
-        for phase in 0..PHASES {
-            let mut gradient: Flat = cast(self.gradients[phase]);
-            self.gradients[phase] = Zeroable::zeroed();
+        let mut total = [0.0; SIZE];
+        for (phase, &gradient) in gradients.iter().enumerate() {
+            let mut gradient: Flat = cast(gradient);
             add_scaled(&mut total, &gradient, 1.0);
             for neighbour in [phase.saturating_sub(1), (phase + 1).min(PHASES - 1)] {
-                add_scaled(&mut gradient, &self.own[phase].weights, NEIGHBOUR_PULL);
-                add_scaled(&mut gradient, &self.own[neighbour].weights, -NEIGHBOUR_PULL);
+                add_scaled(&mut gradient, &self.parts[phase].weights, NEIGHBOUR_PULL);
+                add_scaled(&mut gradient, &self.parts[neighbour].weights, -NEIGHBOUR_PULL);
             }
-            self.own[phase].step(&gradient, size / 2.0);
+            self.parts[phase].step(&gradient, size / 2.0);
         }
-        self.shared.step(&total, size);
-        for (layers, own) in self.layers.iter_mut().zip(&self.own) {
-            let mut sum = self.shared.weights;
-            add_scaled(&mut sum, &own.weights, 1.0);
-            *layers = cast(sum);
+        self.parts[PHASES].step(&total, size);
+        self.add_up();
+    }
+
+    /// Makes `phases` follow the parts.
+    #[inline(always)]
+    pub fn add_up(&mut self) {
+        for (phase, own) in self.phases.iter_mut().zip(&self.parts) {
+            let sum: &mut Flat = cast_mut(&mut phase.layers);
+            *sum = self.parts[PHASES].weights;
+            add_scaled(sum, &own.weights, 1.0);
+            let by_unit = &phase.layers.input_to_hidden;
+            for (input, weights) in phase.transposed.iter_mut().enumerate() {
+                for (weight, unit) in weights.iter_mut().zip(by_unit) {
+                    *weight = unit[input];
+                }
+            }
         }
     }
 
     pub fn quantised(&self) -> [Head; PHASES] {
-        let weight = |weight: f32| (weight * (1 << WEIGHT_BITS) as f32).round() as i16;
-        std::array::from_fn(|phase| {
-            let layers = &self.layers[phase];
-            let pairs: [[[f32; 2]; WIDTH / 2]; HIDDEN] = cast(layers.input_to_hidden);
-            let bias: [f32; HIDDEN] = cast(layers.hidden_bias);
-            Head {
-                input_to_hidden: std::array::from_fn(|n| pairs.map(|unit| unit[n].map(weight))),
-                hidden_bias: bias.map(|bias| (bias * UNIT_ONE as f32).round() as i16),
-                hidden_to_output: cast::<_, [f32; HIDDEN]>(layers.hidden_to_output).map(weight),
-                input_to_output: cast::<_, [f32; WIDTH]>(layers.input_to_output).map(weight),
-            }
-        })
+        std::array::from_fn(|phase| self.phases[phase].layers.quantised())
     }
 
-    /// All that a checkpoint must hold.
-    pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        let parts: [&mut [f32]; 3] = [
-            bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.shared)),
-            bytemuck::cast_slice_mut(&mut self.own),
-            bytemuck::cast_slice_mut(&mut self.layers),
-        ];
-        parts.into_iter().flatten()
+    /// All that a checkpoint must hold. [`Self::add_up`] must follow a change.
+    pub fn numbers(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.parts)
     }
-}
-
-#[inline(always)]
-pub fn add_scaled<const N: usize>(sum: &mut [f32x8; N], term: &[f32x8; N], factor: f32) {
-    for index in 0..N {
-        sum[index] += term[index] * factor;
-    }
-}
-
-#[inline(always)]
-pub fn dot<const N: usize>(a: &[f32x8; N], b: &[f32x8; N]) -> f32 {
-    let mut lanes = a[0] * b[0];
-    for index in 1..N {
-        lanes += a[index] * b[index];
-    }
-    // Written out, as the order of `reduce_add` differs between CPUs.
-    let [low, high]: [wide::f32x4; 2] = cast(lanes);
-    let [a, b, c, d] = (low + high).to_array();
-    (a + c) + (b + d)
 }

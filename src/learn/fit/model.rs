@@ -1,28 +1,38 @@
 //! The evaluation in floating point, and one step of learning.
+//!
+//! A step first studies a batch of samples against fixed weights, and then lets each table of rows
+//! learn from them in their order. Both halves divide among threads, and neither depends on how.
 
 use anyhow::Result;
-use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
-use rand::RngExt;
-use wide::f32x8;
+use rayon::prelude::*;
 
-use super::head::{Heads, Vector, add_scaled, dot};
-use crate::cpu::{Portable, enter, prefetch};
-use crate::games::othello::{Board, Kernels, Symmetry};
+use super::head::{Heads, Layers, Trace, Vector};
+use super::vector::{add_scaled, clip, dot};
+use crate::cpu::{Portable, Token, enter, prefetch};
+use crate::games::othello::{Board, Kernels};
 use crate::learn::games::Sample;
 use crate::pvs::eval::{
-    EMPTIES_ROWS, Inputs, Network, OUTPUT_VALUE, PATTERNS_PER_SIDE, ROW_ONE, ROWS, SIDE_MAX, SIDES,
-    View, WIDTH,
+    COMMON_TABLES, FIRST_ROWS, Inputs, Network, OUTPUT_VALUE, PHASES, ROW_ONE, ROWS, SIDE_MAX,
+    SIDES, TABLES, View, WIDTH,
 };
 use crate::pvs::pages::Pages;
-use crate::random::Rng;
+use crate::search::DISC;
 use crate::weights::Payload;
 
-/// Samples between two steps of the heads. Rows step at every sample.
-const BATCH: usize = 2048;
-/// The rows of this many samples are fetched from memory together.
-const GROUP: usize = 4;
-const ROW_STEP: f32 = 0.35;
+/// The samples of one step.
+pub const BATCH: usize = 512;
+/// Those that one thread studies at a time.
+const SHARE: usize = 32;
+/// Huber's loss: errors past this count in proportion, and not by their square.
+const LOSS_BEND: f32 = (8 * DISC) as f32 / OUTPUT_VALUE as f32;
+/// The weight of the spread's loss beside that of the value.
+const SPREAD_WEIGHT: f32 = 0.01;
+/// How far each sample moves the typical error at its number of empty squares.
+const TYPICAL_STEP: f32 = 0.001;
+/// The first table starts each unit here, where its square has a slope.
+const INITIAL_SUM: f32 = 0.25;
+const ROW_STEP: f32 = 0.45;
 /// Damps the first steps of a row, which rest on a single position.
 const INITIAL_WEAR: f32 = 0.5;
 const DECAY_PER_SAMPLE: f32 = 6e-7;
@@ -34,148 +44,196 @@ const CLIP: f32 = SIDE_MAX as f32 / ROW_ONE as f32;
 #[repr(C, align(64))]
 struct Row(Vector);
 
-/// The rows that one position reads.
-struct Lookup {
-    common: [usize; 2],
-    sides: [[u32; PATTERNS_PER_SIDE]; SIDES],
+/// What one sample teaches.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+struct Lesson {
+    /// For the rows of each side.
+    gradients: [Row; SIDES],
+    /// Their squared lengths.
+    sizes: [f32; SIDES],
+    rows: [[u32; SIDES]; TABLES],
+    trace: Trace,
     phase: usize,
+    empties: usize,
+    error: f32,
 }
 
-impl Lookup {
+impl Lesson {
     #[inline(always)]
-    fn new(cpu: impl Kernels, board: Board) -> Self {
-        let (view, mobility) = (&View::of(board), cpu.moves(board).count_ones());
-        let inputs = Inputs { view, empties: board.empties(), mobility };
-        let mut sides = [[0; PATTERNS_PER_SIDE]; SIDES];
-        for (side, rows) in sides.iter_mut().enumerate() {
-            for (shape, row) in rows.iter_mut().enumerate() {
-                *row = inputs.pattern_row(side, shape) as u32;
-            }
+    fn look_up(&mut self, cpu: impl Kernels, board: Board) {
+        let view = View::of(board);
+        let inputs = Inputs::new(cpu, board, &view, cpu.moves(board));
+        inputs.common_rows(|table, row| self.rows[table] = [row as u32; SIDES]);
+        for side in 0..SIDES {
+            inputs.side_rows(side, |table, row| self.rows[table][side] = row as u32);
         }
-        Self { common: inputs.common_rows(), sides, phase: inputs.phase() }
+        self.phase = inputs.phase();
+        self.empties = board.empties() as usize;
     }
+}
 
-    #[inline(always)]
-    fn pattern_rows(&self) -> impl Iterator<Item = usize> {
-        self.sides.as_flattened().iter().map(|&row| row as usize)
-    }
+/// The part of the model that one thread changes in a step.
+enum Learner<'a> {
+    Table { table: usize, rows: &'a mut [Row], wear: &'a mut [f32] },
+    Heads { heads: &'a mut Heads, typical_errors: &'a mut [f32; 64] },
 }
 
 pub struct Model {
-    /// They start at zero, so a pattern that is never seen says nothing.
     rows: Pages<Row>,
     /// Each row's sum of squared gradients (AdaGrad). Infinity freezes the row.
     wear: Vec<f32>,
     heads: Heads,
+    /// The mean error by the number of empty squares. The spread is an error's ratio to it.
+    typical_errors: [f32; 64],
 }
 
 impl Model {
+    /// Rows start at zero, so a pattern that is never seen says nothing.
     pub fn new(seed: u64) -> Result<Self> {
-        let mut rows = Pages::zeroed(ROWS)?;
-        // The rows for the number of empty squares start each unit in its linear range.
-        rows[..EMPTIES_ROWS].fill(Row([f32x8::splat(0.25); _]));
-        Ok(Self { rows, wear: vec![INITIAL_WEAR; ROWS], heads: Heads::new(seed) })
+        let mut model = Self::with_heads(Heads::new(seed))?;
+        model.rows[..FIRST_ROWS[1]].fill(Row([INITIAL_SUM; WIDTH]));
+        Ok(model)
+    }
+
+    /// Units that `network` never uses, such as those that version 1 lacks, start afresh.
+    pub fn of_network(network: &Network, seed: u64) -> Result<Self> {
+        let is_unused = |&unit: &usize| (0..FIRST_ROWS[1]).all(|row| network.row(row)[unit] == 0);
+        let unused: Vec<usize> = (0..WIDTH).filter(is_unused).collect();
+        let mut model = Self::with_heads(Heads::of_network(&network.heads, &unused, seed))?;
+        for (index, row) in model.rows.iter_mut().enumerate() {
+            row.0 = network.row(index).map(|entry| f32::from(entry) / ROW_ONE as f32);
+            if index < FIRST_ROWS[1] {
+                unused.iter().for_each(|&unit| row.0[unit] = INITIAL_SUM);
+            }
+        }
+        Ok(model)
+    }
+
+    fn with_heads(heads: Heads) -> Result<Self> {
+        Ok(Self {
+            rows: Pages::zeroed(ROWS)?,
+            wear: vec![INITIAL_WEAR; ROWS],
+            heads,
+            typical_errors: [LOSS_BEND / 2.0; 64],
+        })
     }
 
     pub fn keep_most_used(&mut self, samples: &[Sample], count: usize) {
         let mut uses = vec![0_u64; ROWS];
-        for &Sample { board, .. } in samples {
-            for board in [board, board.transformed(Symmetry::MIRROR)] {
-                let lookup = Lookup::new(Portable, board);
-                lookup.pattern_rows().chain(lookup.common).for_each(|row| uses[row] += 1);
-            }
+        let mut lesson = Lesson::zeroed();
+        for sample in samples {
+            lesson.look_up(Portable, sample.board);
+            lesson.rows.as_flattened().iter().for_each(|&row| uses[row as usize] += 1);
         }
         let mut ranking: Vec<usize> = (0..ROWS).collect();
         ranking.sort_by_key(|&row| std::cmp::Reverse(uses[row]));
-        ranking.into_iter().skip(count).for_each(|row| self.wear[row] = f32::INFINITY);
+        for row in ranking.into_iter().skip(count) {
+            self.rows[row] = Row::zeroed();
+            self.wear[row] = f32::INFINITY;
+        }
     }
 
-    /// `rate` scales the step sizes, from 1 at the start of training to 0 at its end.
-    pub fn learn(&mut self, cpu: impl Kernels, samples: &[Sample], rate: f32, rng: &mut Rng) {
-        enter!(cpu, {
-            for batch in samples.chunks(BATCH) {
-                for group in batch.chunks(GROUP) {
-                    let mut lookups = ArrayVec::<_, GROUP>::new();
-                    for &Sample { board, .. } in group {
-                        // Rotations share their rows, so a mirror completes the symmetries.
-                        let board =
-                            if rng.random() { board.transformed(Symmetry::MIRROR) } else { board };
-                        let lookup = Lookup::new(cpu, board);
-                        for row in lookup.pattern_rows() {
-                            self.rows[row].0.iter().step_by(2).for_each(prefetch);
-                            prefetch(&self.wear[row]);
-                        }
-                        lookups.push(lookup);
-                    }
-                    for (lookup, sample) in lookups.iter().zip(group) {
-                        self.step(lookup, f32::from(sample.value) / OUTPUT_VALUE as f32, rate);
-                    }
+    /// `rate` scales the step sizes, and is asked with the number of samples done.
+    pub fn learn(&mut self, cpu: impl Kernels, samples: &[Sample], rate: impl Fn(usize) -> f32) {
+        let mut lessons = vec![Lesson::zeroed(); BATCH];
+        for (index, batch) in samples.chunks(BATCH).enumerate() {
+            let lessons = &mut lessons[..batch.len()];
+            let model = &*self;
+            (lessons.par_chunks_mut(SHARE).zip(batch.par_chunks(SHARE)))
+                .for_each(|(lessons, samples)| enter!(cpu, model.study(cpu, samples, lessons)));
+            let lessons = &*lessons;
+            let rate = rate(index * BATCH);
+            (self.learners().into_par_iter())
+                .for_each(|learner| enter!(cpu, learner.learn(lessons, rate)));
+        }
+        self.shrink(cpu, rate(samples.len()) * samples.len() as f32 * DECAY_PER_SAMPLE);
+    }
+
+    #[inline(always)]
+    fn study(&self, cpu: impl Kernels, samples: &[Sample], lessons: &mut [Lesson]) {
+        for (lesson, sample) in lessons.iter_mut().zip(samples) {
+            lesson.look_up(cpu, sample.board);
+        }
+        for (index, sample) in samples.iter().enumerate() {
+            // The next sample's rows come from memory meanwhile.
+            if let Some(next) = lessons.get(index + 1) {
+                for &row in next.rows[COMMON_TABLES..].as_flattened() {
+                    self.rows[row as usize].0.iter().step_by(16).for_each(prefetch);
                 }
-                self.heads.step(rate);
             }
-            self.shrink(samples.len(), rate);
-        });
-    }
-
-    #[inline(always)]
-    fn step(&mut self, lookup: &Lookup, target: f32, rate: f32) {
-        let mut common = self.rows[lookup.common[0]].0;
-        add_scaled(&mut common, &self.rows[lookup.common[1]].0, 1.0);
-        let mut sums = [common; SIDES];
-        let (mut pooled, zero, clip) = (Vector::zeroed(), f32x8::ZERO, f32x8::splat(CLIP));
-        for (sum, rows) in sums.iter_mut().zip(&lookup.sides) {
-            for &row in rows {
-                add_scaled(sum, &self.rows[row as usize].0, 1.0);
-            }
-            for (pooled, sum) in pooled.iter_mut().zip(sum) {
-                let clipped = sum.fast_max(zero).fast_min(clip);
-                *pooled += clipped * clipped / SIDES as f32;
-            }
-        }
-
-        let slope = self.heads.learn(lookup.phase, &pooled, target);
-
-        let mut common_gradient = Vector::zeroed();
-        for (sum, rows) in sums.iter().zip(&lookup.sides) {
-            let mut gradient = slope;
-            for (slope, sum) in gradient.iter_mut().zip(sum) {
-                *slope = (*slope * 2.0 * *sum) & sum.simd_gt(zero) & sum.simd_lt(clip);
-            }
-            let size = dot(&gradient, &gradient);
-            for &row in rows {
-                self.descend(row as usize, &gradient, size, rate);
-            }
-            add_scaled(&mut common_gradient, &gradient, 1.0);
-        }
-        let size = dot(&common_gradient, &common_gradient);
-        for row in lookup.common {
-            self.descend(row, &common_gradient, size, rate);
+            self.find_gradients(f32::from(sample.value) / OUTPUT_VALUE as f32, &mut lessons[index]);
         }
     }
 
     #[inline(always)]
-    fn descend(&mut self, row: usize, gradient: &Vector, size: f32, rate: f32) {
-        self.wear[row] += size;
-        let step = rate * ROW_STEP / self.wear[row].sqrt();
-        add_scaled(&mut self.rows[row].0, gradient, -step);
+    fn find_gradients(&self, target: f32, lesson: &mut Lesson) {
+        let mut sums = [[0.0; WIDTH]; SIDES];
+        let mut pooled = [0.0; WIDTH];
+        for (side, clipped) in sums.iter_mut().enumerate() {
+            let mut sum = [0.0; WIDTH];
+            for rows in &lesson.rows {
+                add_scaled(&mut sum, &self.rows[rows[side] as usize].0, 1.0);
+            }
+            for unit in 0..WIDTH {
+                clipped[unit] = clip(sum[unit], 0.0, CLIP);
+                pooled[unit] += clipped[unit] * clipped[unit] / SIDES as f32;
+            }
+        }
+
+        let phase = &self.heads.phases[lesson.phase];
+        let [value, extra_spread] = phase.forward(&pooled, &mut lesson.trace);
+        lesson.error = (value - target).abs();
+        let spread = lesson.error / self.typical_errors[lesson.empties];
+        let errors = [
+            clip(value - target, -LOSS_BEND, LOSS_BEND),
+            clip(1.0 + extra_spread - spread, -4.0, 4.0) * SPREAD_WEIGHT,
+        ];
+        let slope = phase.backward(errors, &mut lesson.trace);
+
+        for (side, sum) in sums.iter().enumerate() {
+            let mut gradient = [0.0; WIDTH];
+            for unit in 0..WIDTH {
+                gradient[unit] = if sum[unit] < CLIP { 2.0 * sum[unit] * slope[unit] } else { 0.0 };
+            }
+            lesson.sizes[side] = dot(&gradient, &gradient);
+            lesson.gradients[side] = Row(gradient);
+        }
+    }
+
+    fn learners(&mut self) -> Vec<Learner<'_>> {
+        let Self { rows, wear, heads, typical_errors } = self;
+        let mut learners = vec![Learner::Heads { heads, typical_errors }];
+        let (mut later_rows, mut later_wear) = (&mut rows[..], &mut wear[..]);
+        for table in 0..TABLES {
+            let count = FIRST_ROWS[table + 1] - FIRST_ROWS[table];
+            let (rows, wear);
+            (rows, later_rows) = later_rows.split_at_mut(count);
+            (wear, later_wear) = later_wear.split_at_mut(count);
+            learners.push(Learner::Table { table, rows, wear });
+        }
+        learners
     }
 
     /// Weight decay, which keeps rare patterns modest, and the limits of a byte.
-    #[inline(always)]
-    fn shrink(&mut self, samples: usize, rate: f32) {
-        let (low, high) = (f32x8::splat(-MAX_ENTRY), f32x8::splat(MAX_ENTRY));
-        let decay = rate * samples as f32 * DECAY_PER_SAMPLE;
-        for (Row(row), wear) in self.rows.iter_mut().zip(&self.wear) {
-            let kept = 1.0 - decay / wear.sqrt();
-            row.iter_mut()
-                .for_each(|entries| *entries = (*entries * kept).fast_max(low).fast_min(high));
-        }
+    fn shrink(&mut self, cpu: impl Token, decay: f32) {
+        const ROWS_AT_A_TIME: usize = 4096;
+        let parts = self.rows.par_chunks_mut(ROWS_AT_A_TIME);
+        parts.zip(self.wear.par_chunks(ROWS_AT_A_TIME)).for_each(|(rows, wear)| {
+            enter!(cpu, {
+                for (Row(row), wear) in rows.iter_mut().zip(wear) {
+                    let kept = 1.0 - decay / wear.sqrt();
+                    for entry in row {
+                        *entry = clip(*entry * kept, -MAX_ENTRY, MAX_ENTRY);
+                    }
+                }
+            })
+        });
     }
 
     pub fn quantised(&self) -> Result<Network> {
         let mut network = Network::blank()?;
-        for (index, &row) in self.rows.iter().enumerate() {
-            let row: [f32; WIDTH] = bytemuck::cast(row);
+        for (index, Row(row)) in self.rows.iter().enumerate() {
             network.set_row(index, row.map(|entry| (entry * ROW_ONE as f32).round() as i8));
         }
         network.heads = self.heads.quantised();
@@ -183,8 +241,8 @@ impl Model {
     }
 
     fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        let rows: &mut [f32] = bytemuck::cast_slice_mut(&mut self.rows);
-        rows.iter_mut().chain(&mut self.wear).chain(self.heads.numbers())
+        let rows = bytemuck::cast_slice_mut(&mut self.rows);
+        [rows, &mut self.wear, self.heads.numbers(), &mut self.typical_errors].into_iter().flatten()
     }
 
     pub fn store(&mut self, payload: &mut Vec<u8>) {
@@ -192,6 +250,50 @@ impl Model {
     }
 
     pub fn restore(&mut self, payload: &mut Payload) -> Result<()> {
-        self.numbers().try_for_each(|n| payload.array().map(|bytes| *n = f32::from_le_bytes(bytes)))
+        for number in self.numbers() {
+            *number = f32::from_le_bytes(payload.array()?);
+        }
+        self.heads.add_up();
+        Ok(())
+    }
+}
+
+impl Learner<'_> {
+    #[inline(always)]
+    fn learn(self, lessons: &[Lesson], rate: f32) {
+        match self {
+            Self::Table { table, rows, wear } => descend(table, rows, wear, lessons, rate),
+            Self::Heads { heads, typical_errors } => {
+                let mut gradients = [Layers::zeroed(); PHASES];
+                for lesson in lessons {
+                    gradients[lesson.phase].add_gradient(&lesson.trace);
+                    let typical = &mut typical_errors[lesson.empties];
+                    *typical += TYPICAL_STEP * (lesson.error.max(1e-3) - *typical);
+                }
+                heads.step(&gradients, rate);
+            }
+        }
+    }
+}
+
+/// Moves the rows of one table against their gradients.
+#[inline(always)]
+fn descend(table: usize, rows: &mut [Row], wear: &mut [f32], lessons: &[Lesson], rate: f32) {
+    const LOOK_AHEAD: usize = 4;
+    // A common row takes four steps for each sample.
+    let step = rate * if table < COMMON_TABLES { ROW_STEP / 2.0 } else { ROW_STEP };
+    for (index, lesson) in lessons.iter().enumerate() {
+        if let Some(later) = lessons.get(index + LOOK_AHEAD) {
+            for row in later.rows[table] {
+                let row = row as usize - FIRST_ROWS[table];
+                rows[row].0.iter().step_by(16).for_each(prefetch);
+                prefetch(&wear[row]);
+            }
+        }
+        for side in 0..SIDES {
+            let row = lesson.rows[table][side] as usize - FIRST_ROWS[table];
+            wear[row] += lesson.sizes[side];
+            add_scaled(&mut rows[row].0, &lesson.gradients[side].0, -step / wear[row].sqrt());
+        }
     }
 }

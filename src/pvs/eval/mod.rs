@@ -1,36 +1,56 @@
 //! The static evaluation: a small integer network on top of patterns.
 //!
-//! Each pattern's index picks a row of [`WIDTH`] numbers. The rows of one side of the board are
-//! added up, with one for the number of empty squares and one for the number of moves, then clipped
-//! and squared. The sum of the four sides goes through the [`Head`] of the game's phase.
+//! Each pattern of discs or of legal moves picks a row of [`WIDTH`] numbers from its table. The rows
+//! of one side of the board are added up, with those for the numbers of empty squares, moves and
+//! replies, then clipped and squared. The sum of the four sides goes through the [`Head`] of the
+//! game's phase.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod chances;
+mod file;
 mod patterns;
 mod portable;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 
-use patterns::FIRST_INDEX;
-pub use patterns::{PATTERNS_PER_SIDE, SIDES, View, Views};
+use patterns::PATTERNS_PER_SIDE;
+pub use patterns::{SIDES, View, Views};
 
 use super::pages::Pages;
-use crate::cpu::Portable;
+use crate::cpu::{Cpu, enter, with_token};
 use crate::games::othello::{Board, Kernels};
 use crate::search::{DISC, WIN};
-use crate::weights::{self, Payload};
 
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = 64;
 pub const HIDDEN: usize = 16;
 pub const PHASES: usize = 16;
 
-pub const EMPTIES_ROWS: usize = 64;
-const MOBILITY_ROWS: usize = 32;
-const FIRST_PATTERN_ROW: usize = EMPTIES_ROWS + MOBILITY_ROWS;
-pub const ROWS: usize = FIRST_PATTERN_ROW + FIRST_INDEX[PATTERNS_PER_SIDE];
-/// Room for any 16-bit index of any shape, which makes bounds checks unnecessary.
-const PADDED_ROWS: usize = FIRST_PATTERN_ROW + FIRST_INDEX[PATTERNS_PER_SIDE - 1] + (1 << 16);
+/// The rows for the number of empty squares, of moves and of replies. All sides share them.
+const COMMON_ROWS: [usize; 3] = [64, 32, 32];
+pub const COMMON_TABLES: usize = COMMON_ROWS.len();
+const CHANCE_TABLES: usize = chances::INDICES.len();
+const FIRST_DISC_TABLE: usize = COMMON_TABLES + CHANCE_TABLES;
+pub const TABLES: usize = FIRST_DISC_TABLE + PATTERNS_PER_SIDE;
+/// Where each table begins when all rows are numbered in one sequence; the last is the total.
+pub const FIRST_ROWS: [usize; TABLES + 1] = {
+    let mut first = [0; TABLES + 1];
+    let mut table = 0;
+    while table < TABLES {
+        let rows = match table {
+            ..COMMON_TABLES => COMMON_ROWS[table],
+            COMMON_TABLES..FIRST_DISC_TABLE => chances::INDICES[table - COMMON_TABLES],
+            _ => patterns::indices(table - FIRST_DISC_TABLE),
+        };
+        first[table + 1] = first[table] + rows;
+        table += 1;
+    }
+    first
+};
+pub const ROWS: usize = FIRST_ROWS[TABLES];
+/// Room for any 16-bit index of any table, which makes bounds checks unnecessary.
+const PADDED_ROWS: usize = FIRST_ROWS[TABLES - 1] + (1 << 16);
 
 /// 1.0 in a row.
 pub const ROW_ONE: i32 = 128;
@@ -42,23 +62,25 @@ const SQUARE_SHIFT: i32 = 5;
 pub const UNIT_ONE: i32 = ((ROW_ONE * ROW_ONE) >> SQUARE_SHIFT) * SIDES as i32;
 /// 1.0 in a head's weights is `1 << WEIGHT_BITS`.
 pub const WEIGHT_BITS: i32 = 10;
-/// What an output of 1.0 is worth.
+/// What an output of 1.0 is worth before its correction.
 pub const OUTPUT_VALUE: i32 = 32 * DISC;
+/// The spread of a typical position.
+pub const TYPICAL_SPREAD: i32 = 256;
 /// An estimate stays short of a wipe-out.
 const MAX_ESTIMATE: i32 = WIN - 1;
 
 /// A row's entries as bytes, each raised by [`Row::OFFSET`], so that the table takes little cache.
 ///
-/// Word `n` has entry `n` in its low byte, and entry `n + 16` in its high byte. Adding up the
+/// Word `n` has entry `n` in its low byte, and entry `n + WIDTH / 2` in its high byte. Adding up the
 /// words, and their high bytes apart, gives both sums without widening anything.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Row([u16; WIDTH / 2]);
 
 impl Row {
     const OFFSET: u8 = 128;
-    /// What the offsets add up to on one side, with its two common rows.
-    const SIDE_OFFSET: i16 = Self::OFFSET as i16 * (PATTERNS_PER_SIDE as i16 + 2);
+    /// What the offsets add up to on one side.
+    const SIDE_OFFSET: i16 = Self::OFFSET as i16 * TABLES as i16;
     const BLANK: Self = Self([u16::from_le_bytes([Self::OFFSET; 2]); _]);
 
     fn new(entries: [i8; WIDTH]) -> Self {
@@ -74,55 +96,117 @@ impl Row {
     }
 }
 
-/// The layers of one phase: a hidden one with ReLU, and an output that also reads the input.
+/// The layers of one phase: a hidden one with ReLU, and two outputs that also read the input.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Head {
     /// By pair of inputs, hidden unit, and input within the pair.
     pub input_to_hidden: [[[i16; 2]; HIDDEN]; WIDTH / 2],
     pub hidden_bias: [i16; HIDDEN],
-    pub hidden_to_output: [i16; HIDDEN],
-    pub input_to_output: [i16; WIDTH],
+    pub value: Output,
+    /// How far the spread is above the typical one.
+    pub spread: Output,
 }
 
-/// What the evaluation reads of a position.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Output {
+    pub from_hidden: [i16; HIDDEN],
+    pub from_input: [i16; WIDTH],
+}
+
+/// Turns the network's output into a value, so that searches neither lean nor understate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Correction {
+    /// What an output of 1.0 is worth.
+    pub unit: i16,
+    pub offset: i16,
+}
+
+impl Correction {
+    const NONE: Self = Self { unit: OUTPUT_VALUE as i16, offset: 0 };
+}
+
+/// What the network makes of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Estimate {
+    pub value: i32,
+    /// How far off `value` is likely to be, with [`TYPICAL_SPREAD`] for the usual error of its phase.
+    pub spread: i32,
+}
+
+/// What the evaluation reads of a position: an index for each table.
 pub struct Inputs<'a> {
-    pub view: &'a View,
-    pub empties: u32,
-    /// The number of legal moves.
-    pub mobility: u32,
+    common: [u8; COMMON_TABLES],
+    chances: [[u16; CHANCE_TABLES]; SIDES],
+    view: &'a View,
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    /// `view` and `moves` are those of `board`.
     #[inline(always)]
-    pub fn phase(self) -> usize {
-        self.empties as usize / 4 % PHASES
+    pub fn new(cpu: impl Kernels, board: Board, view: &'a View, moves: u64) -> Self {
+        let empty = board.empty();
+        let replies = cpu.moves(board.after_pass());
+        let count =
+            |set: u64, table: usize| set.count_ones().min(COMMON_ROWS[table] as u32 - 1) as u8;
+        Self {
+            common: [count(empty, 0), count(moves, 1), count(replies, 2)],
+            chances: [
+                chances::indices(0, empty, moves, replies),
+                chances::indices(1, empty, moves, replies),
+                chances::indices(2, empty, moves, replies),
+                chances::indices(3, empty, moves, replies),
+            ],
+            view,
+        }
     }
 
-    /// The rows that all sides share.
     #[inline(always)]
-    pub fn common_rows(self) -> [usize; 2] {
-        let mobility = (self.mobility as usize).min(MOBILITY_ROWS - 1);
-        [self.empties as usize % EMPTIES_ROWS, EMPTIES_ROWS + mobility]
+    fn empties(&self) -> usize {
+        usize::from(self.common[0]) % 64
     }
 
     #[inline(always)]
-    pub fn pattern_row(self, side: usize, shape: usize) -> usize {
-        let index = self.view.0[side * PATTERNS_PER_SIDE + shape];
-        FIRST_PATTERN_ROW + FIRST_INDEX[shape] + usize::from(index)
+    pub fn phase(&self) -> usize {
+        self.empties() / 4
+    }
+
+    /// Visits each common table with its row.
+    #[inline(always)]
+    pub fn common_rows(&self, mut visit: impl FnMut(usize, usize)) {
+        for (table, index) in self.common.into_iter().enumerate() {
+            visit(table, FIRST_ROWS[table] + usize::from(index));
+        }
+    }
+
+    /// Visits each of the other tables with the row that one side reads there.
+    #[inline(always)]
+    pub fn side_rows(&self, side: usize, mut visit: impl FnMut(usize, usize)) {
+        for shape in 0..PATTERNS_PER_SIDE {
+            let table = FIRST_DISC_TABLE + shape;
+            let index = self.view.0[side * PATTERNS_PER_SIDE + shape];
+            visit(table, FIRST_ROWS[table] + usize::from(index));
+        }
+        for kind in 0..CHANCE_TABLES {
+            let table = COMMON_TABLES + kind;
+            visit(table, FIRST_ROWS[table] + usize::from(self.chances[side][kind]));
+        }
     }
 }
 
 /// The network's arithmetic, once for each CPU path. All paths give the same bits.
 pub trait EvalKernels: Kernels {
-    /// The output, with 1.0 as `UNIT_ONE << WEIGHT_BITS`.
-    fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: Inputs) -> i32;
+    /// The two outputs, with 1.0 as `UNIT_ONE << WEIGHT_BITS`.
+    fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2];
 }
 
 pub struct Network {
     rows: Pages<[Row; PADDED_ROWS]>,
     pub heads: [Head; PHASES],
+    /// By the number of empty squares.
+    pub corrections: [Correction; 64],
 }
 
 impl Network {
@@ -130,58 +214,51 @@ impl Network {
     pub fn blank() -> Result<Self> {
         let mut rows = Pages::<[Row; PADDED_ROWS]>::zeroed(1)?;
         rows[0].fill(Row::BLANK);
-        Ok(Self { rows, heads: Zeroable::zeroed() })
+        Ok(Self { rows, heads: Zeroable::zeroed(), corrections: [Correction::NONE; 64] })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self { heads: self.heads, corrections: self.corrections, ..Self::blank()? };
+        copy.rows[0].copy_from_slice(&self.rows[0]);
+        Ok(copy)
+    }
+
+    pub fn row(&self, index: usize) -> [i8; WIDTH] {
+        self.rows[0][index].entries()
     }
 
     pub fn set_row(&mut self, index: usize, entries: [i8; WIDTH]) {
         self.rows[0][index] = Row::new(entries);
     }
 
-    /// The value for a side that has a move.
+    /// For a side that has a move.
     #[inline(always)]
-    pub fn evaluate(&self, cpu: impl EvalKernels, inputs: Inputs) -> i32 {
-        let output = cpu.forward(&self.rows[0], &self.heads[inputs.phase()], inputs);
-        let value = i64::from(output) * i64::from(OUTPUT_VALUE);
-        ((value >> (UNIT_ONE.ilog2() as i32 + WEIGHT_BITS)) as i32)
-            .clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
-    }
-
-    /// The value of any board, read from scratch. It is for use outside a search.
-    pub fn evaluate_board(&self, board: Board) -> i32 {
-        match board.moves().count_ones() {
-            0 if board.is_over() => board.final_margin() * DISC,
-            0 => -self.evaluate_board(board.after_pass()),
-            mobility => self.evaluate(
-                Portable,
-                Inputs { view: &View::of(board), empties: board.empties(), mobility },
-            ),
+    pub fn evaluate(&self, cpu: impl EvalKernels, inputs: &Inputs) -> Estimate {
+        let [value, spread] = cpu.forward(&self.rows[0], &self.heads[inputs.phase()], inputs);
+        let scaled = |output: i32, one: i32| {
+            ((i64::from(output) * i64::from(one)) >> (UNIT_ONE.ilog2() as i32 + WEIGHT_BITS)) as i32
+        };
+        let Correction { unit, offset } = self.corrections[inputs.empties()];
+        let value = scaled(value, unit.into()) + i32::from(offset);
+        let spread = TYPICAL_SPREAD + scaled(spread, TYPICAL_SPREAD);
+        Estimate {
+            value: value.clamp(-MAX_ESTIMATE, MAX_ESTIMATE),
+            spread: spread.clamp(TYPICAL_SPREAD / 4, TYPICAL_SPREAD * 4 - 1),
         }
     }
 
-    /// Writes the heads, and then the rows in groups of eight: a byte with a bit for each row that
-    /// is not all zero, followed by those rows.
-    pub fn encode(&self, payload: &mut Vec<u8>) {
-        weights::append(payload, bytemuck::cast_slice(&self.heads));
-        for group in self.rows[0][..ROWS].chunks(8) {
-            let present = |row: &&Row| **row != Row::BLANK;
-            payload
-                .push(group.iter().rev().fold(0, |bits, row| bits << 1 | u8::from(present(&row))));
-            payload.extend(
-                group.iter().filter(present).flat_map(|row| row.entries().map(i8::cast_unsigned)),
-            );
-        }
-    }
-
-    pub fn decode(payload: &mut Payload) -> Result<Self> {
-        let mut network = Self::blank()?;
-        payload.fill(bytemuck::cast_slice_mut(&mut network.heads))?;
-        for first in (0..ROWS).step_by(8) {
-            let present = payload.byte()?;
-            for offset in (0..8).filter(|offset| present >> offset & 1 != 0) {
-                network.set_row(first + offset, payload.array()?.map(u8::cast_signed));
+    /// For any board, read from scratch. It is for use outside a search.
+    pub fn evaluate_board(&self, cpu: Cpu, board: Board) -> Estimate {
+        match board.moves() {
+            0 if board.is_over() => Estimate { value: board.final_margin() * DISC, spread: 0 },
+            0 => {
+                let passed = self.evaluate_board(cpu, board.after_pass());
+                Estimate { value: -passed.value, ..passed }
             }
+            moves => with_token!(cpu, token => enter!(token, {
+                self.evaluate(token, &Inputs::new(token, board, &View::of(board), moves))
+            })),
         }
-        Ok(network)
     }
 }
 
@@ -190,7 +267,8 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::cpu::{Cpu, with_token};
+    use crate::cpu::Portable;
+    use crate::games::othello::Symmetry;
     use crate::games::othello::testing::random_positions;
     use crate::random;
 
@@ -198,20 +276,38 @@ mod tests {
     fn every_path_gives_the_same_bits_for_any_weights() {
         let mut rng = random::stream(7, 0);
         let mut network = Network::blank().unwrap();
-        (0..ROWS).for_each(|row| network.set_row(row, rng.random()));
+        (0..ROWS).for_each(|row| network.set_row(row, [(); WIDTH].map(|()| rng.random())));
         // The full range overflows the sums, which must then wrap alike.
         for shrink in [0, 5] {
             let weights: &mut [i16] = bytemuck::cast_slice_mut(&mut network.heads);
             weights.fill_with(|| rng.random::<i16>() >> shrink);
             for position in random_positions(7, 300, 1..=60) {
-                let (board, view) = (position.board, &View::of(position.board));
-                let inputs =
-                    Inputs { view, empties: board.empties(), mobility: board.moves().count_ones() };
+                let board = position.board;
+                let view = View::of(board);
+                let inputs = &Inputs::new(Portable, board, &view, board.moves());
                 let (rows, head) = (&network.rows[0], &network.heads[inputs.phase()]);
                 for cpu in Cpu::available() {
                     let output = with_token!(cpu, token => token.forward(rows, head, inputs));
                     assert_eq!(output, Portable.forward(rows, head, inputs));
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_quarter_turn_moves_every_row_to_the_next_side() {
+        let rows = |board: Board, side: usize| {
+            let view = View::of(board);
+            let inputs = &Inputs::new(Portable, board, &view, board.moves());
+            let mut rows = Vec::new();
+            inputs.side_rows(side, |_, row| rows.push(row));
+            rows
+        };
+        let clockwise = Symmetry::all().find(|turn| turn.apply(0b10) == 1 << 15).unwrap();
+        for position in random_positions(8, 100, 1..=60) {
+            let turned = position.board.transformed(clockwise);
+            for side in 0..SIDES {
+                assert_eq!(rows(position.board, side), rows(turned, (side + 1) % SIDES));
             }
         }
     }

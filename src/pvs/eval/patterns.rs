@@ -24,16 +24,10 @@ pub const SIDES: usize = 4;
 pub const PATTERNS_PER_SIDE: usize = SHAPES.len();
 const PATTERNS: usize = SIDES * PATTERNS_PER_SIDE;
 
-/// Where each shape's indices begin when all are numbered in one sequence; the last is the total.
-pub const FIRST_INDEX: [usize; PATTERNS_PER_SIDE + 1] = {
-    let mut first = [0; PATTERNS_PER_SIDE + 1];
-    let mut shape = 0;
-    while shape < PATTERNS_PER_SIDE {
-        first[shape + 1] = first[shape] + 3_usize.pow(SHAPES[shape].len().div_ceil(3) as u32);
-        shape += 1;
-    }
-    first
-};
+/// How many indices a shape has.
+pub const fn indices(shape: usize) -> usize {
+    3_usize.pow(SHAPES[shape].len().div_ceil(3) as u32)
+}
 
 /// The index of every pattern, side by side, as one player sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,10 +145,10 @@ mod tests {
 
     #[test]
     fn a_board_of_twos_has_each_shapes_last_index() {
-        let View(indices) = View::of(Board { own: 0, other: u64::MAX });
-        for (pattern, index) in indices.into_iter().enumerate() {
+        let View(last) = View::of(Board { own: 0, other: u64::MAX });
+        for (pattern, index) in last.into_iter().enumerate() {
             let shape = pattern % PATTERNS_PER_SIDE;
-            assert_eq!(FIRST_INDEX[shape] + usize::from(index) + 1, FIRST_INDEX[shape + 1]);
+            assert_eq!(usize::from(index) + 1, indices(shape));
         }
     }
 }

@@ -4,22 +4,20 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4, u16x8};
 
 use super::{
-    EvalKernels, HIDDEN, Head, Inputs, PADDED_ROWS, PATTERNS_PER_SIDE, Row, SIDE_MAX, SIDES,
-    SQUARE_SHIFT, WEIGHT_BITS, WIDTH,
+    EvalKernels, HIDDEN, Head, Inputs, Output, PADDED_ROWS, Row, SIDE_MAX, SIDES, SQUARE_SHIFT,
+    WEIGHT_BITS, WIDTH,
 };
 use crate::cpu::Portable;
 
 impl EvalKernels for Portable {
     #[inline(always)]
-    fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: Inputs) -> i32 {
-        let [first, second] = inputs.common_rows();
-        let common = Sums::default().plus(&rows[first]).plus(&rows[second]);
+    fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2] {
+        let mut common = Sums::default();
+        inputs.common_rows(|_, row| common = common.plus(&rows[row]));
         let mut pooled = [i16x8::ZERO; WIDTH / 8];
         for side in 0..SIDES {
             let mut sums = common;
-            for shape in 0..PATTERNS_PER_SIDE {
-                sums = sums.plus(&rows[inputs.pattern_row(side, shape)]);
-            }
+            inputs.side_rows(side, |_, row| sums = sums.plus(&rows[row]));
             for (pooled, sum) in pooled.iter_mut().zip(sums.entries()) {
                 let clipped: u16x8 = cast(sum.max(i16x8::ZERO).min(i16x8::splat(SIDE_MAX)));
                 *pooled += cast::<_, i16x8>((clipped * clipped) >> SQUARE_SHIFT);
@@ -39,25 +37,31 @@ impl EvalKernels for Portable {
             let sum = (sums[unit] >> WEIGHT_BITS) + i32::from(head.hidden_bias[unit]);
             sum.clamp(0, i16::MAX.into()) as i16
         });
-        let output = dot::<2>(cast(hidden), cast(head.hidden_to_output))
-            + dot(pooled, cast(head.input_to_output));
-        output.to_array().into_iter().fold(0, i32::wrapping_add)
+        let output = |weights: Output| {
+            let lanes = dot::<2>(cast(hidden), cast(weights.from_hidden))
+                + dot(pooled, cast(weights.from_input));
+            lanes.to_array().into_iter().fold(0, i32::wrapping_add)
+        };
+        [output(head.value), output(head.spread)]
     }
 }
+
+/// The vectors of one row.
+const PARTS: usize = WIDTH / 16;
 
 /// The sums of some rows' words, and of their high bytes.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    words: [u16x8; 2],
-    high: [u16x8; 2],
+    words: [u16x8; PARTS],
+    high: [u16x8; PARTS],
 }
 
 impl Sums {
     #[inline(always)]
     fn plus(mut self, row: &Row) -> Self {
-        for (half, words) in cast::<_, [u16x8; 2]>(*row).into_iter().enumerate() {
-            self.words[half] += words;
-            self.high[half] += words >> 8;
+        for (part, words) in cast::<_, [u16x8; PARTS]>(*row).into_iter().enumerate() {
+            self.words[part] += words;
+            self.high[part] += words >> 8;
         }
         self
     }
@@ -65,8 +69,11 @@ impl Sums {
     /// The sums of a whole side's entries.
     #[inline(always)]
     fn entries(self) -> [i16x8; WIDTH / 8] {
-        let low = |half: usize| self.words[half] - (self.high[half] << 8);
-        let raised: [i16x8; WIDTH / 8] = cast([low(0), low(1), self.high[0], self.high[1]]);
+        let mut low = self.words;
+        for (low, high) in low.iter_mut().zip(self.high) {
+            *low -= high << 8;
+        }
+        let raised: [i16x8; WIDTH / 8] = cast([low, self.high]);
         raised.map(|sum| sum - i16x8::splat(Row::SIDE_OFFSET))
     }
 }

@@ -1,0 +1,128 @@
+//! Self-play files as a stream of shuffled samples, of which only a window is in memory.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use crate::files;
+use crate::games::othello::Symmetry;
+use crate::learn::batch::{Batch, Stored};
+use crate::learn::games::{Game, Sample};
+use crate::random::{self, Rng};
+
+/// One game in this many is held out.
+const HELD_OUT_EVERY: usize = 100;
+/// The files whose samples are shuffled together: about 300 MB of them.
+const WINDOW_FILES: usize = 256;
+
+/// One file of games.
+struct Part {
+    path: PathBuf,
+    /// How many of its samples are for training.
+    samples: usize,
+}
+
+pub struct Dataset {
+    parts: Vec<Part>,
+    /// The share of a label that comes from the next one.
+    backup: f32,
+    pub games: usize,
+    pub held_out: Vec<Sample>,
+    /// Names the files' content and `backup`.
+    pub id: u32,
+}
+
+impl Dataset {
+    /// Reads every file once, so that a damaged one is found before the work.
+    pub fn open(paths: &[PathBuf], backup: f32) -> Result<Self> {
+        let scan = |path: PathBuf| {
+            let content = Content::read(&path, backup)?;
+            let checksum = files::checksum(&path)?;
+            let part = Part { path, samples: content.training.len() };
+            Ok((part, content.games, content.held_out, checksum))
+        };
+        let files = files::with_extension(paths, Game::EXTENSION)?;
+        let scanned: Vec<Result<_>> = files.into_par_iter().map(scan).collect();
+
+        let mut data = Self { parts: Vec::new(), backup, games: 0, held_out: Vec::new(), id: 0 };
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&backup.to_le_bytes());
+        for file in scanned {
+            let (part, games, held_out, checksum) = file?;
+            data.parts.push(part);
+            data.games += games;
+            data.held_out.extend(held_out);
+            hasher.update(checksum.as_bytes());
+        }
+        data.id = hasher.finalize();
+        ensure!(data.samples() > 0, "there are no games to train on");
+        Ok(data)
+    }
+
+    /// How many an epoch has.
+    pub fn samples(&self) -> usize {
+        self.parts.iter().map(|part| part.samples).sum()
+    }
+
+    /// The files of one epoch, in windows of about equal size.
+    pub fn windows(&self, rng: &mut Rng) -> Vec<Window<'_>> {
+        let mut parts: Vec<&Part> = self.parts.iter().collect();
+        parts.shuffle(rng);
+        let size = parts.len().div_ceil(parts.len().div_ceil(WINDOW_FILES));
+        let window =
+            |parts: &[_]| Window { parts: parts.to_vec(), backup: self.backup, seed: rng.random() };
+        parts.chunks(size).map(window).collect()
+    }
+}
+
+pub struct Window<'a> {
+    parts: Vec<&'a Part>,
+    backup: f32,
+    seed: u64,
+}
+
+impl Window<'_> {
+    pub fn samples(&self) -> usize {
+        self.parts.iter().map(|part| part.samples).sum()
+    }
+
+    /// Rotations share their rows, so mirroring half of the samples completes the symmetries.
+    pub fn read(&self) -> Result<Vec<Sample>> {
+        let read = |part: &&Part| Ok(Content::read(&part.path, self.backup)?.training);
+        let by_file: Vec<Vec<Sample>> = self.parts.par_iter().map(read).collect::<Result<_>>()?;
+        let mut samples = by_file.concat();
+        ensure!(samples.len() == self.samples(), "the games have changed during the fit");
+        samples.shuffle(&mut random::stream(self.seed, 0));
+        for sample in samples.iter_mut().step_by(2) {
+            sample.board = { sample.board }.transformed(Symmetry::MIRROR);
+        }
+        Ok(samples)
+    }
+}
+
+#[derive(Default)]
+struct Content {
+    games: usize,
+    training: Vec<Sample>,
+    held_out: Vec<Sample>,
+}
+
+impl Content {
+    fn read(path: &Path, backup: f32) -> Result<Self> {
+        let mut content = Self::default();
+        for game in Batch::<Game>::load(path)?.games {
+            content.games += 1;
+            let place = || format!("{}: game {}", path.display(), content.games);
+            let samples = game.samples(backup).with_context(place)?;
+            if content.games.is_multiple_of(HELD_OUT_EVERY) {
+                content.held_out.extend(samples);
+            } else {
+                content.training.extend(samples);
+            }
+        }
+        Ok(content)
+    }
+}

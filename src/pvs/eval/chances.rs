@@ -1,0 +1,49 @@
+//! What patterns of discs cannot show: where each player may move, as seen from each side of the
+//! board.
+
+use super::SIDES;
+
+/// The number of indices of each kind: the tally of a quadrant, the mover's moves on an edge, and
+/// the opponent's there.
+pub const INDICES: [usize; 3] = [1 << 12, 256, 256];
+
+/// The quadrant at the start of each side, clockwise from the top.
+const QUADRANTS: [u64; SIDES] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0xf0f0_f0f0 << 32, 0x0f0f_0f0f << 32];
+
+/// The indices of one side. `replies` are the opponent's moves, were it to move.
+#[inline(always)]
+pub fn indices(side: usize, empty: u64, moves: u64, replies: u64) -> [u16; INDICES.len()] {
+    // How many of the quadrant's squares are empty, and how many both, only the mover and only the
+    // opponent may take: three bits each.
+    let count = |set: u64| (set & QUADRANTS[side]).count_ones().min(7) as u16;
+    let tally = count(empty) << 9
+        | count(moves & replies) << 6
+        | count(moves & !replies) << 3
+        | count(replies & !moves);
+    [tally, edge(moves, side).into(), edge(replies, side).into()]
+}
+
+/// The bits of `set` on one side's edge, read clockwise.
+#[inline(always)]
+fn edge(set: u64, side: usize) -> u8 {
+    const COLUMN: u64 = 0x0101_0101_0101_0101;
+    /// These gather a column in the top byte, with its first row as the lowest bit or the highest.
+    const DOWNWARDS: u64 = 0x0102_0408_1020_4080;
+    const UPWARDS: u64 = 0x8040_2010_0804_0201;
+    static REVERSED: [u8; 256] = {
+        let mut bytes = [0; 256];
+        let mut byte = 0;
+        while byte < bytes.len() {
+            bytes[byte] = (byte as u8).reverse_bits();
+            byte += 1;
+        }
+        bytes
+    };
+    let column = |column: usize, gather: u64| ((set >> column & COLUMN).wrapping_mul(gather)) >> 56;
+    match side {
+        0 => set.to_le_bytes()[0],
+        1 => column(7, DOWNWARDS) as u8,
+        2 => REVERSED[usize::from(set.to_be_bytes()[0])],
+        _ => column(0, UPWARDS) as u8,
+    }
+}
