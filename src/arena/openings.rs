@@ -50,7 +50,7 @@ impl Opens for Table {
     }
 
     fn list(_: &Path, _: u64) -> Result<List<Self>> {
-        bail!("Splendor has no openings file; each pair is dealt from --seed")
+        bail!("Splendor has no openings file; each pair is dealt from the seed")
     }
 }
 

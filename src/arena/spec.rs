@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::contestant::{Contestant, Own, Random, Rule, Searcher};
 use super::outside::{self, Outside};
 use crate::engine::clock::Clock;
-use crate::engine::options::{GameName, Options, spec_items};
+use crate::engine::options::{Algorithm, Options, spec_items};
 use crate::engine::player::Player;
 use crate::games::othello::History;
 use crate::games::splendor::{self, Table, rule_based};
@@ -32,7 +32,8 @@ pub struct Spec {
 impl Spec {
     /// `shared` holds the settings that were given for both players. An outside engine takes only
     /// the limits from them.
-    pub fn parse(text: &str, shared: &[(String, String)], game: GameName) -> Result<Self> {
+    pub fn parse(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
+        let game = base.game;
         let word = text.trim().to_ascii_lowercase();
         let named = match word.as_str() {
             "random" => Some(Kind::Random),
@@ -56,13 +57,16 @@ impl Spec {
         let kind = if is_outside {
             Kind::Outside(outside::Config::new(&items, clock.is_some(), game)?)
         } else {
-            let mut options = Options { game, ..Options::default() };
+            let mut options = base.clone();
             items.iter().try_for_each(|(key, value)| options.set(key, value))?;
-            ensure!(options.game == game, "the game is that of the whole match; give it as --game");
+            ensure!(
+                options.game == game,
+                "the game is that of the whole match; give it for both players"
+            );
             let is_embedded = options.uses_puct() && options.network() == Source::TeacherTrained;
             ensure!(
                 !options.ponder,
-                "only an outside engine can ponder in a match; use cmd=reluca --ponder on"
+                "only an outside engine can ponder in a match; name our own binary as cmd"
             );
             for (key, value) in items.iter_mut().filter(|(key, _)| !is_embedded || key != "weights")
             {
@@ -86,6 +90,11 @@ impl Spec {
             clock: clock.map(|(_, text)| parse_clock(&text)).transpose()?,
             description,
         })
+    }
+
+    /// That of our own engine.
+    pub fn algorithm(&self) -> Option<Algorithm> {
+        if let Kind::Own(options) = &self.kind { Some(options.algorithm()) } else { None }
     }
 
     /// The threads that the player keeps busy.

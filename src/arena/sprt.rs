@@ -7,7 +7,7 @@ const RISK: f64 = 0.05;
 /// What an empty bin counts as.
 const EMPTY_BIN: f64 = 0.001;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Model {
     Normalized,

@@ -1,17 +1,12 @@
 //! The user's own book, which several engines may add to at once.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::Book;
 use crate::files::folder_of;
-
-pub fn default_path() -> Result<PathBuf> {
-    let folder = dirs::data_dir().context("there is no data folder; name a file with user-book")?;
-    Ok(folder.join("reluca").join("othello.book"))
-}
 
 /// Merges `lesson` into the file. If that is damaged, it is left as it is.
 pub fn add(path: &Path, lesson: Book) -> Result<Book> {

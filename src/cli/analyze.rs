@@ -18,7 +18,7 @@ use crate::review::{self, Review, report};
 use crate::search::StopFlag;
 use crate::{files, jobs};
 
-const DEFAULT_LEVEL: u32 = 12;
+pub const DEFAULT_LEVEL: u32 = 12;
 
 /// Score every move of every game; by default at level 12
 #[derive(clap::Args)]

@@ -18,9 +18,9 @@ use crate::search::Limits;
 const MIDGAME: &str = include_str!("positions/midgame.obf");
 /// The same, with 18 to 20.
 const ENDGAME: &str = include_str!("positions/endgame.obf");
-const DEPTH: u32 = 16;
+pub const DEPTH: u32 = 16;
 const RANDOM_GAMES: u32 = 30_000;
-const SIMULATIONS: u64 = 4096;
+pub const SIMULATIONS: u64 = 4096;
 
 /// Run fixed work on one thread; the node count is the search's signature
 #[derive(clap::Args)]

@@ -15,7 +15,7 @@ use crate::progress;
 use crate::pvs::Pvs;
 use crate::records::{Entry, Reader};
 
-const DEFAULT_LEVEL: u32 = 12;
+pub const DEFAULT_LEVEL: u32 = 12;
 /// Positions that are chosen together, and saved together. It is fixed so that `--jobs` changes
 /// nothing.
 const ROUND: usize = 16;

@@ -18,7 +18,7 @@ use crate::pvs::{Pvs, Query};
 use crate::records::{Entry, Reader};
 use crate::search::{Iteration, Line, Outcome, Reach, StopFlag};
 
-const DEFAULT_DEPTH: u32 = 10;
+pub const DEFAULT_DEPTH: u32 = 10;
 
 /// Search the same positions with two settings, and compare them depth by depth
 #[derive(clap::Args)]

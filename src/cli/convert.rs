@@ -6,7 +6,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::batch::Tally;
+use super::flags::choice;
 use crate::records::{Format, Reader};
+
+const FORMATS: &[(&str, Format, &str)] = &[
+    ("transcript", Format::Transcript, "The moves, one game a line"),
+    ("ggf", Format::Ggf, ""),
+    ("sgf", Format::Sgf, ""),
+    ("pgn", Format::Pgn, ""),
+    ("obf", Format::Obf, "The last position, one a line"),
+];
 
 /// Convert games to another format, on stdout
 #[derive(clap::Args)]
@@ -14,7 +23,7 @@ use crate::records::{Format, Reader};
 pub struct Args {
     /// Games in any format; - is standard input
     file: PathBuf,
-    #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT")]
+    #[arg(long, value_parser = choice(FORMATS), ignore_case = true, value_name = "FORMAT")]
     to: Format,
 }
 

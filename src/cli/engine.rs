@@ -5,14 +5,31 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::flags::choice;
 use crate::engine::options::Options;
 use crate::log::{Config, Level, Log};
 use crate::protocol::{self, Input, Output, Protocol};
 
+const PROTOCOLS: &[(&str, Protocol, &str)] = &[
+    ("auto", Protocol::Auto, "The first command decides"),
+    ("nboard", Protocol::Nboard, ""),
+    ("gtp", Protocol::Gtp, ""),
+    ("ugi", Protocol::Ugi, ""),
+];
+const LEVELS: &[(&str, Level, &str)] = &[
+    ("debug", Level::Debug, ""),
+    ("info", Level::Info, ""),
+    ("warn", Level::Warn, ""),
+    ("error", Level::Error, ""),
+    ("off", Level::Off, ""),
+];
+/// The fields of [`Args`], which mean nothing to a subcommand.
+pub const FLAGS: [&str; 5] = ["protocol", "log_dir", "log_level", "log_days", "log_stderr"];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The dialect to speak
-    #[arg(long, value_enum, default_value_t = Protocol::Auto, hide_possible_values = true, value_name = "auto|nboard|gtp|ugi")]
+    #[arg(long, value_parser = choice(PROTOCOLS), default_value = "auto", hide_possible_values = true, value_name = "auto|nboard|gtp|ugi")]
     protocol: Protocol,
     /// The folder for reluca-YYYY-MM-DD.log
     #[arg(
@@ -24,7 +41,7 @@ pub struct Args {
     )]
     log_dir: std::ffi::OsString,
     /// The least important entries to write
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Level::Info, value_name = "LEVEL", help_heading = "Log")]
+    #[arg(long, value_parser = choice(LEVELS), ignore_case = true, default_value = "info", value_name = "LEVEL", help_heading = "Log")]
     log_level: Level,
     /// Delete log files dated this many days ago or more
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..), value_name = "N", help_heading = "Log")]

@@ -11,12 +11,9 @@ use crate::learn::policy::teacher::Taught;
 
 /// Repeat the published experiments on PUCT, and print our figures beside theirs
 #[derive(clap::Args)]
-#[command(
-    after_help = "The game is Splendor unless --game says otherwise. Of the other engine options,
-only --seed, --weights, --cpuct and --cpu apply. Examples:
+#[command(after_help = "Examples:
   reluca experiment all --seed 1
-  reluca experiment search-gain reuse --game othello"
-)]
+  reluca experiment search-gain reuse --game othello")]
 pub struct Args {
     /// The experiments to run
     #[arg(required = true, value_name = "NAME", value_parser = names())]

@@ -1,32 +1,163 @@
 //! The option table as command-line flags.
+//!
+//! Every command accepts every flag, before or after its name. Its help shows those that apply to
+//! it, and the others give a warning.
 
+use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches};
 
-use crate::engine::options::{Kind, OPTIONS};
+use super::{analyze, bench, book, compare, selfplay, train};
+use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
 
-/// They are global, so that they may stand before or after a subcommand.
-pub fn option_flags() -> impl Iterator<Item = Arg> {
-    OPTIONS.iter().map(|option| {
-        let value_name = match option.kind {
-            Kind::Number { .. } | Kind::Optional { .. } => "N".to_owned(),
-            Kind::Decimal { .. } => "X".to_owned(),
-            Kind::Switch(_) => "on|off".to_owned(),
-            Kind::Choice { names, .. } => names.join("|"),
-            Kind::File(_) => "FILE".to_owned(),
-        };
-        let flag = Arg::new(option.name).long(option.name).value_name(value_name).global(true);
-        let flag = match option.kind {
-            Kind::Number { .. } | Kind::Optional { .. } | Kind::Decimal { .. } => {
-                flag.allow_negative_numbers(true)
-            }
-            _ => flag,
-        };
-        flag.help(format!("{} [{}]", option.help, option.default)).help_heading("Engine options")
+/// The name of `reluca` without a subcommand.
+const ENGINE: &str = "engine";
+
+/// A command's own defaults as a SPEC, and the limits that it takes when none is given.
+fn defaults(command: &str) -> (String, String) {
+    let none = String::new;
+    match command {
+        "play" => ("book=on".into(), none()),
+        "experiment" => ("game=splendor".into(), none()),
+        "analyze" => (none(), format!("level={}", analyze::DEFAULT_LEVEL)),
+        "book" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
+        "compare" => (none(), format!("depth={}", compare::DEFAULT_DEPTH)),
+        "bench" => (none(), format!("depth={},sims={}", bench::DEPTH, bench::SIMULATIONS)),
+        "selfplay" => (
+            format!("endgame={}", selfplay::DEFAULT_ENDGAME),
+            format!("depth={},sims={}", selfplay::DEFAULT_DEPTH, selfplay::DEFAULT_SIMULATIONS),
+        ),
+        "train-probcut" => (
+            format!("endgame={}", train::DEFAULT_ENDGAME),
+            format!("depth={}", train::DEFAULT_DEPTH),
+        ),
+        "train-pipeline" => (none(), format!("sims={}", selfplay::DEFAULT_SIMULATIONS)),
+        _ => (none(), none()),
+    }
+}
+
+fn subcommand_name(parent: &str, name: &str) -> String {
+    if parent == ENGINE { name.to_owned() } else { format!("{parent}-{name}") }
+}
+
+/// Adds the flags to `reluca` and to all its subcommands.
+pub fn add_to(root: clap::Command) -> clap::Command {
+    add_below(root, ENGINE)
+}
+
+fn add_below(command: clap::Command, name: &str) -> clap::Command {
+    let (own, limits) = defaults(name);
+    let usual: Options = own.parse().unwrap_or_default();
+    let unlimited = usual.with_spec(&limits).unwrap_or_default();
+    let flags = OPTIONS.iter().map(|option| {
+        let mut default = (option.get)(&unlimited);
+        if default != (option.get)(&usual) {
+            default += ", if no limit is given";
+        }
+        let applies = option.commands().any(|its| its.split(':').next() == Some(name));
+        flag(option).help(format!("{} [{default}]", option.help)).hide(!applies)
+    });
+    command.args(flags).mut_subcommands(|inner| {
+        let name = subcommand_name(name, inner.get_name());
+        add_below(inner, &name)
     })
 }
 
-/// The flags that were given, as names and values, in the table's order.
-pub fn given(matches: &ArgMatches) -> Vec<(String, String)> {
-    let given = |name: &str| Some((name.to_owned(), matches.get_one::<String>(name)?.clone()));
-    OPTIONS.iter().filter_map(|option| given(option.name)).collect()
+fn flag(option: &Definition) -> Arg {
+    let flag = Arg::new(option.name).long(option.name).help_heading("Engine options");
+    match (option.shape)() {
+        Shape::Whole { .. } | Shape::Optional => flag.value_name("N").allow_negative_numbers(true),
+        Shape::Decimal => flag.value_name("X").allow_negative_numbers(true),
+        Shape::Switch => flag.value_name("on|off"),
+        Shape::Choice(names) => flag.value_name(names.join("|")),
+        Shape::File => flag.value_name("FILE"),
+    }
+}
+
+/// The flags of one command line.
+pub struct Flags {
+    command: String,
+    /// In the table's order.
+    given: Vec<(&'static Definition, String)>,
+}
+
+impl Flags {
+    pub fn of(root: &ArgMatches) -> Self {
+        let mut command = ENGINE.to_owned();
+        let mut levels = vec![root];
+        while let Some((name, inner)) = levels[levels.len() - 1].subcommand() {
+            command = subcommand_name(&command, name);
+            levels.push(inner);
+        }
+        let given = |option: &'static Definition| {
+            let value = levels.iter().rev().find_map(|level| level.get_one::<String>(option.name));
+            Some((option, value?.clone()))
+        };
+        Self { command, given: OPTIONS.iter().filter_map(given).collect() }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = (String, String)> {
+        self.given.iter().map(|(option, value)| (option.name.to_owned(), value.clone()))
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options: Options = defaults(&self.command).0.parse()?;
+        options.default_user_book = super::default_user_book();
+        for (name, value) in self.items() {
+            options.set(&name, &value)?;
+        }
+        Ok(options)
+    }
+
+    /// Warns of the flags that mean nothing to the command, when it runs these searches.
+    pub fn warn_of_idle(&self, searches: &[Algorithm]) {
+        let with = |search: &Algorithm| format!("{}:{search:?}", self.command).to_lowercase();
+        let mut names: Vec<String> = searches.iter().map(with).collect();
+        names.push(self.command.clone());
+        for (option, _) in &self.given {
+            if !option.commands().any(|its| names.iter().any(|name| name == its)) {
+                warn_of(option.name);
+            }
+        }
+    }
+}
+
+pub fn warn_of(idle_flag: &str) {
+    super::tell(&format!("warning: --{idle_flag} does not apply here, and is ignored"));
+}
+
+/// Parses one of these names, each with its value and its help.
+pub fn choice<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    let named = |&(name, _, help): &(&'static str, T, &'static str)| {
+        let value = PossibleValue::new(name);
+        if help.is_empty() { value } else { value.help(help) }
+    };
+    PossibleValuesParser::new(choices.iter().map(named)).try_map(|text| {
+        let found = choices.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&text));
+        found.map(|&(_, value, _)| value).ok_or("no such value")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_name_real_commands_whose_defaults_parse() {
+        let mut names = vec![ENGINE.to_owned()];
+        for command in crate::cli::definition().get_subcommands() {
+            let name = command.get_name();
+            names.push(name.to_owned());
+            names.extend(command.get_subcommands().map(|c| subcommand_name(name, c.get_name())));
+        }
+        for command in OPTIONS.iter().flat_map(Definition::commands) {
+            let name = command.trim_end_matches(":pvs").trim_end_matches(":puct");
+            assert!(names.iter().any(|known| known == name), "{command}");
+        }
+        for (own, limits) in names.iter().map(|name| defaults(name)) {
+            own.parse::<Options>().unwrap().with_spec(&limits).unwrap();
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::flags::Flags;
 use super::{Jobs, statistics};
 use crate::arena::contestant::Contestant;
 use crate::arena::ledger::{Conditions, Ending, Ledger};
@@ -59,7 +60,7 @@ pub struct Args {
 }
 
 /// `flags` are the engine options on the command line, which hold for both players.
-pub fn run(args: Args, options: &Options, flags: Vec<(String, String)>) -> Result<()> {
+pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     match options.game {
         GameName::Othello => play(args, options, flags, Spec::summon_othello),
         GameName::Splendor => play(args, options, flags, Spec::summon_splendor),
@@ -69,16 +70,20 @@ pub fn run(args: Args, options: &Options, flags: Vec<(String, String)>) -> Resul
 fn play<G: Opens>(
     args: Args,
     options: &Options,
-    mut flags: Vec<(String, String)>,
+    given: &Flags,
     summon: fn(&Spec) -> Result<Box<dyn Contestant<G>>>,
 ) -> Result<()> {
+    let mut flags: Vec<_> = given.items().collect();
     flags.retain(|(key, _)| key != "seed" && key != "game");
     flags.extend(args.clock.clone().map(|clock| ("clock".into(), clock)));
     flags.extend(args.timeout.clone().map(|timeout| ("timeout".into(), timeout)));
+    let default_user_book = options.default_user_book.clone();
+    let base = &Options { game: options.game, default_user_book, ..Options::default() };
     let (a, b) = (
-        Spec::parse(&args.a, &flags, options.game).context("--a")?,
-        Spec::parse(&args.b, &flags, options.game).context("--b")?,
+        Spec::parse(&args.a, &flags, base).context("--a")?,
+        Spec::parse(&args.b, &flags, base).context("--b")?,
     );
+    given.warn_of_idle(&[&a, &b].into_iter().filter_map(Spec::algorithm).collect::<Vec<_>>());
     let seed = options.seed.unwrap_or(0);
     let list = args.openings.as_deref().map(|path| G::list(path, seed)).transpose()?;
     if let Some(List { openings, .. }) = &list {

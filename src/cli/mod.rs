@@ -29,13 +29,16 @@ mod train;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use batch::AlreadyReported;
+use batch::AlreadyReported;
+use flags::Flags;
 
-use crate::engine::options::{GameName, Options, with_game};
+use crate::engine::options::with_game;
 use crate::{files, jobs, text};
 
 #[derive(Parser)]
@@ -70,22 +73,8 @@ enum Command {
     Completions(completions::Args),
 }
 
-impl Command {
-    /// The options before any flag is applied.
-    fn defaults(&self) -> Options {
-        let usual = Options::default();
-        match self {
-            Self::Play(_) => Options { book: true, ..usual },
-            Self::Selfplay(_) => Options { endgame: selfplay::DEFAULT_ENDGAME, ..usual },
-            Self::Train(_) => Options { endgame: train::DEFAULT_ENDGAME, ..usual },
-            Self::Experiment(_) => Options { game: GameName::Splendor, ..usual },
-            _ => usual,
-        }
-    }
-}
-
 fn definition() -> clap::Command {
-    Cli::command().args(flags::option_flags())
+    flags::add_to(Cli::command())
 }
 
 #[derive(clap::Args)]
@@ -102,13 +91,24 @@ impl Jobs {
     }
 }
 
-pub fn run() -> Result<()> {
+/// The whole program.
+pub fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    // Whoever closed the pipe has all that they want.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    if !error.is::<AlreadyReported>() {
+        tell(&format!("error: {error:#}"));
+    }
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
     let matches = definition().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
-    let flags = flags::given(&matches);
-    let mut options = cli.command.as_ref().map(Command::defaults).unwrap_or_default();
-    flags.iter().try_for_each(|(name, value)| options.set(name, value))?;
-    let options = &options;
+    let flags = Flags::of(&matches);
+    let options = &flags.options()?;
     if cli.version {
         let weights = match options.uses_puct() {
             true => with_game!(options.game, S => options.network().load::<S>()?.id()),
@@ -118,6 +118,15 @@ pub fn run() -> Result<()> {
         return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
     }
     let Some(command) = cli.command else { return engine::run(&cli.engine, options) };
+    for id in engine::FLAGS {
+        if matches.value_source(id) == Some(ValueSource::CommandLine) {
+            flags::warn_of(&id.replace('_', "-"));
+        }
+    }
+    // The searches of a match are those of its players.
+    if !matches!(command, Command::Match(_)) {
+        flags.warn_of_idle(&[options.algorithm()]);
+    }
     match command {
         Command::Play(args) => play::run(args, options),
         Command::Analyze(args) => analyze::run(args, options),
@@ -125,7 +134,7 @@ pub fn run() -> Result<()> {
         Command::Convert(args) => convert::run(args),
         Command::Bench(args) => bench::run(args, options),
         Command::Compare(args) => compare::run(args, options),
-        Command::Match(args) => matches::run(args, options, flags),
+        Command::Match(args) => matches::run(args, options, &flags),
         Command::Report(args) => report::run(args),
         Command::Book(args) => book::run(args, options),
         Command::Perft(args) => perft::run(args, options),
@@ -136,8 +145,12 @@ pub fn run() -> Result<()> {
     }
 }
 
+fn default_user_book() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("reluca").join("othello.book"))
+}
+
 /// Prints a message, which may quote the user's files, on stderr.
-pub fn tell(message: &str) {
+fn tell(message: &str) {
     // With stderr closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "{}", text::ascii(message));
 }

@@ -12,9 +12,9 @@ use crate::learn::policy::play::Author;
 use crate::learn::policy::teacher::Taught;
 use crate::learn::selfplay::{SelfPlay, Starts};
 
-const DEFAULT_DEPTH: u32 = 4;
+pub const DEFAULT_DEPTH: u32 = 4;
 pub const DEFAULT_ENDGAME: u32 = 14;
-const DEFAULT_SIMULATIONS: u64 = 320;
+pub const DEFAULT_SIMULATIONS: u64 = 320;
 
 /// Play training games; running it again resumes
 #[derive(clap::Args)]

@@ -6,11 +6,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::flags::choice;
 use crate::arena::ledger::{Conditions, Ending, Pair};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
 use crate::files::Draft;
 use crate::records::{Format, Reader};
+
+const MODELS: &[(&str, Model, &str)] =
+    &[("normalized", Model::Normalized, ""), ("logistic", Model::Logistic, "")];
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,7 +27,7 @@ pub struct Args {
     #[arg(value_parser = parse_bounds)]
     pub sprt: Option<[f64; 2]>,
     /// The kind of Elo in --sprt
-    #[arg(long, value_enum, default_value_t = Model::Normalized, value_name = "MODEL")]
+    #[arg(long, value_parser = choice(MODELS), default_value = "normalized", value_name = "MODEL")]
     sprt_model: Model,
     /// Write all the games to this file, as GGF
     #[arg(long, value_name = "FILE")]

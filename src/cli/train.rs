@@ -18,7 +18,7 @@ use crate::pvs::probcut::ErrorModel;
 use crate::search::Limits;
 
 /// For measuring ProbCut's errors.
-const DEFAULT_DEPTH: u32 = 10;
+pub const DEFAULT_DEPTH: u32 = 10;
 pub const DEFAULT_ENDGAME: u32 = 21;
 
 /// Make weights from self-play games
@@ -47,7 +47,7 @@ enum Part {
         #[arg(required = true, value_name = "GAMES")]
         data: Vec<PathBuf>,
     },
-    /// Measure the corrections and ProbCut's errors for --weights, to --depth (10) and from --endgame (21)
+    /// Measure the corrections and ProbCut's errors for --weights, to --depth and from --endgame
     Probcut(ProbcutArgs),
     /// Fit a policy-value network: a new one, or --weights further
     Network(network::NetworkArgs),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rand::seq::IndexedRandom;
 
 use super::options::Options;
@@ -164,7 +164,8 @@ impl Player {
 }
 
 fn user_book_path(options: &Options) -> Result<PathBuf> {
-    options.user_book.clone().map_or_else(user::default_path, Ok)
+    let path = options.user_book.clone().or_else(|| options.default_user_book.clone());
+    path.context("there is no data folder; name a file with user-book")
 }
 
 /// The book to play from, and the reason if the user's own could not be added to it.

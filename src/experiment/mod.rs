@@ -12,7 +12,7 @@ use anyhow::Result;
 
 pub use lab::{Finding, Lab};
 
-use crate::engine::options::{Options, RefillName};
+use crate::engine::options::{Algorithm, Options, RefillName};
 use crate::games::{othello, splendor};
 use crate::puct::network::Source;
 
@@ -38,7 +38,7 @@ impl Study {
         let network = (self == Self::Search).then(|| Source::TEACHER_TRAINED.into());
         Options {
             game: given.game,
-            puct_for_othello: true,
+            search: Algorithm::Puct,
             weights: given.weights.clone().or(network),
             cpu: given.cpu,
             cpuct: given.cpuct,

@@ -20,7 +20,7 @@ pub const ITERATION_MESSAGE: &str = "Iterative deepening completed";
 /// The `msg` of the entry for an answer.
 pub const SEARCH_MESSAGE: &str = "Search completed";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Debug,
     Info,

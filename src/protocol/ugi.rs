@@ -9,7 +9,7 @@ use super::dialect::{Dialect, Session, split_word};
 use super::info::{info_line, multipv_lines};
 use super::output::Output;
 use crate::engine::clock::Clock;
-use crate::engine::options::{Definition, GameName, Kind, OPTIONS, whole_number};
+use crate::engine::options::{Definition, GameName, OPTIONS, Options, Shape, whole_number};
 use crate::engine::pace::Paced;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{History, Position};
@@ -99,13 +99,14 @@ fn best_move<M: Copy + Display>(outcome: &Outcome<M>) -> String {
 }
 
 fn declaration(option: &Definition) -> String {
-    let Definition { name, default, .. } = *option;
-    match option.kind {
-        Kind::Number { min, max, .. } if default != "none" => {
+    let name = option.name;
+    let default = (option.get)(&Options::default());
+    match (option.shape)() {
+        Shape::Whole { min, max } => {
             format!("option name {name} type spin default {default} min {min} max {max}")
         }
-        Kind::Switch(_) => format!("option name {name} type check default {}", default == "on"),
-        Kind::Choice { names, .. } => {
+        Shape::Switch => format!("option name {name} type check default {}", default == "on"),
+        Shape::Choice(names) => {
             format!("option name {name} type combo default {default} var {}", names.join(" var "))
         }
         _ => format!("option name {name} type string default {default}"),

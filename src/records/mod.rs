@@ -105,7 +105,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub enum Format {
     /// The moves, one game a line
     Transcript,

@@ -1,15 +1,16 @@
 //! The options' values, how text sets them, and what they make of a search.
 
+mod forms;
 mod table;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-pub use table::{Definition, Kind, OPTIONS};
+pub use forms::{Shape, whole_number};
+pub use table::{Definition, OPTIONS, Options};
 
-use crate::cpu::Cpu;
+use crate::Error;
 use crate::memory;
 use crate::puct::features::Encoded;
 use crate::puct::network::{Inference, Source};
@@ -48,136 +49,60 @@ pub enum RefillName {
     Capped,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Options {
-    pub game: GameName,
-    /// Splendor has PUCT whatever this says.
-    pub puct_for_othello: bool,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    pub movetime: Option<Duration>,
-    pub sims: Option<u64>,
-    pub endgame: u32,
-    pub multipv: usize,
-    pub contempt: i32,
-    pub ponder: bool,
-    pub threads: usize,
-    pub hash: u32,
-    pub tt: bool,
-    pub aspiration: bool,
-    pub probcut: bool,
-    pub book: bool,
-    pub book_file: Option<PathBuf>,
-    pub user_book: Option<PathBuf>,
-    pub cpu: Cpu,
-    pub weights: Option<PathBuf>,
-    pub seed: Option<u64>,
-    pub cpuct: f32,
-    pub reuse: bool,
-    pub refill: RefillName,
-    pub outcomes: u8,
-    pub widen: Option<u32>,
-    pub late_sims: Option<u64>,
-    pub late_points: u8,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            game: GameName::Othello,
-            puct_for_othello: false,
-            depth: None,
-            nodes: None,
-            movetime: None,
-            sims: None,
-            endgame: 0,
-            multipv: 1,
-            contempt: 0,
-            ponder: false,
-            threads: 1,
-            hash: 64,
-            tt: true,
-            aspiration: true,
-            probcut: true,
-            book: false,
-            book_file: None,
-            user_book: None,
-            cpu: Cpu::fastest(),
-            weights: None,
-            seed: None,
-            cpuct: 0.8,
-            reuse: true,
-            refill: RefillName::Capped,
-            outcomes: 1,
-            widen: Some(16),
-            late_sims: None,
-            late_points: 11,
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    Pvs,
+    Puct,
 }
 
 /// From each level on, the empty squares from which it solves exactly. Below, twice the level.
 const ENDGAME_BY_LEVEL: [(u32, u32); 5] = [(10, 18), (12, 20), (16, 22), (20, 24), (24, 26)];
 
-pub fn whole_number(text: &str, min: i64, max: i64) -> Result<i64> {
-    let number = text.parse().ok().filter(|number| (min..=max).contains(number));
-    number.ok_or_else(|| anyhow!("'{text:.40}' is not a whole number from {min} to {max}"))
+impl FromStr for Options {
+    type Err = Error;
+
+    /// The defaults, changed by a list such as `depth=8,tt=off`.
+    fn from_str(spec: &str) -> Result<Self, Error> {
+        Self::default().with_spec(spec)
+    }
 }
 
 impl Options {
-    /// An error changes nothing.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let definition = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
-        let definition = definition.ok_or_else(|| anyhow!("there is no option '{name:.40}'"))?;
-        self.apply(definition, value).with_context(|| format!("option {}", definition.name))
-    }
-
-    fn apply(&mut self, definition: &Definition, value: &str) -> Result<()> {
-        let word = value.to_ascii_lowercase();
-        match definition.kind {
-            Kind::Number { .. } if definition.name == "seed" && word == "none" => self.seed = None,
-            Kind::Number { min, max, set } => set(self, whole_number(value, min, max)?),
-            Kind::Optional { set, .. } if word == "none" => set(self, None),
-            Kind::Optional { max, set } => set(self, Some(whole_number(value, 1, max)?)),
-            Kind::Decimal { max, set } => {
-                let number = value.parse().ok().filter(|number| (0.0..=max).contains(number));
-                set(
-                    self,
-                    number
-                        .ok_or_else(|| anyhow!("'{value:.40}' is not a number from 0 to {max}"))?,
-                )
-            }
-            Kind::Switch(field) => match word.as_str() {
-                "on" | "true" => *field(self) = true,
-                "off" | "false" => *field(self) = false,
-                _ => bail!("'{value:.40}' is not on or off"),
-            },
-            Kind::Choice { names, set } => {
-                ensure!(
-                    names.contains(&&*word),
-                    "'{value:.40}' is not one of: {}",
-                    names.join(", ")
-                );
-                set(self, &word)?;
-            }
-            Kind::File(field) => {
-                *field(self) =
-                    (!value.is_empty() && word != definition.default).then(|| value.into());
-            }
+    /// Sets one option from its text. An error changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let refuse = |message| Err(Error::BadOption(message));
+        let Some(option) = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+        else {
+            return refuse(format!("there is no option '{name:.40}'"));
+        };
+        if option.name == "search"
+            && self.game == GameName::Splendor
+            && value.eq_ignore_ascii_case("pvs")
+        {
+            return refuse("option search: Splendor has only puct".into());
+        }
+        if let Err(cause) = (option.set)(self, value) {
+            return refuse(format!("option {}: {cause}", option.name));
+        }
+        if option.name == "level" {
+            self.set_level(self.level);
         }
         Ok(())
     }
 
     /// These options, changed by a SPEC such as `depth=8,tt=off`.
-    pub fn with_spec(&self, spec: &str) -> Result<Self> {
+    pub(crate) fn with_spec(&self, spec: &str) -> Result<Self, Error> {
         let mut options = self.clone();
-        for (name, value) in spec_items(spec)? {
+        for (name, value) in
+            spec_items(spec).map_err(|cause| Error::classify(Error::BadOption, cause))?
+        {
             options.set(&name, &value)?;
         }
         Ok(options)
     }
 
-    pub fn set_level(&mut self, level: Option<u32>) {
+    pub(crate) fn set_level(&mut self, level: Option<u32>) {
+        self.level = level;
         self.depth = level;
         self.endgame = level.map_or(0, |level| {
             let listed = ENDGAME_BY_LEVEL.iter().rfind(|&&(from, _)| from <= level);
@@ -185,45 +110,22 @@ impl Options {
         });
     }
 
-    fn set_cpu(&mut self, name: &str) -> Result<()> {
-        let named = Cpu::available().into_iter().rfind(|cpu| name == "auto" || cpu.name() == name);
-        self.cpu = named.ok_or_else(|| anyhow!("this CPU cannot run the {name} path"))?;
-        Ok(())
+    pub(crate) fn algorithm(&self) -> Algorithm {
+        if self.game == GameName::Othello { self.search } else { Algorithm::Puct }
     }
 
-    fn set_game(&mut self, name: &str) -> Result<()> {
-        self.game = if name == "splendor" { GameName::Splendor } else { GameName::Othello };
-        Ok(())
+    pub(crate) fn uses_puct(&self) -> bool {
+        self.algorithm() == Algorithm::Puct
     }
 
-    fn set_search(&mut self, name: &str) -> Result<()> {
-        ensure!(name == "puct" || self.game == GameName::Othello, "Splendor has only puct");
-        self.puct_for_othello = name == "puct";
-        Ok(())
-    }
-
-    fn set_refill(&mut self, name: &str) -> Result<()> {
-        self.refill = match name {
-            "distinct" => RefillName::Distinct,
-            "bundle" => RefillName::Bundle,
-            "capped" => RefillName::Capped,
-            _ => RefillName::Iid,
-        };
-        Ok(())
-    }
-
-    pub fn uses_puct(&self) -> bool {
-        self.game == GameName::Splendor || self.puct_for_othello
-    }
-
-    pub fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> Limits {
         let time = self.movetime.map(TimeBudget::fixed);
         let nodes = self.nodes.into_iter().chain(self.sims).min();
         Limits { depth: self.depth, endgame: self.endgame, nodes, time }
     }
 
     /// The limits for each position of a whole game, which are those of `level` unless any is set.
-    pub fn limits_or_level(&self, level: u32) -> Limits {
+    pub(crate) fn limits_or_level(&self, level: u32) -> Limits {
         let mut options = self.clone();
         if !self.limits().is_bounded() {
             options.set_level(Some(level));
@@ -232,16 +134,16 @@ impl Options {
         options.limits()
     }
 
-    pub fn require_pvs(&self) -> Result<()> {
+    pub(crate) fn require_pvs(&self) -> Result<()> {
         ensure!(!self.uses_puct(), "this works only for Othello with search=pvs");
         Ok(())
     }
 
-    pub fn network(&self) -> Source {
+    pub(crate) fn network(&self) -> Source {
         Source::named(self.weights.as_deref())
     }
 
-    pub fn puct_settings(&self) -> puct::Settings {
+    pub(crate) fn puct_settings(&self) -> puct::Settings {
         let Self { cpuct, reuse, outcomes, widen, .. } = *self;
         let refill = match self.refill {
             RefillName::Iid => Refill::Independent,
@@ -253,7 +155,7 @@ impl Options {
     }
 
     /// Loads the network, and makes a searcher that is ready for a game.
-    pub fn puct<S: Encoded>(&self) -> Result<Puct<S>> {
+    pub(crate) fn puct<S: Encoded>(&self) -> Result<Puct<S>> {
         memory::require_free(self.hash)?;
         let mut puct =
             Puct::new(self.puct_settings(), Inference::new(self.network().load()?, self.cpu));
@@ -262,7 +164,7 @@ impl Options {
     }
 
     /// Whether a searcher made by these options would be the same as one made by `other`.
-    pub fn searches_like(&self, other: &Self) -> bool {
+    pub(crate) fn searches_like(&self, other: &Self) -> bool {
         let shared = |o: &Self| (o.game, o.uses_puct(), o.weights.clone(), o.cpu, o.hash);
         let pvs = |o: &Self| (o.threads, o.tt, o.aspiration, o.probcut);
         let puct = |o: &Self| (o.puct_settings(), o.seed);
@@ -271,7 +173,7 @@ impl Options {
     }
 
     /// Those of PVS. It loads the weights, if a file is named.
-    pub fn settings(&self) -> Result<Settings> {
+    pub(crate) fn settings(&self) -> Result<Settings> {
         self.require_pvs()?;
         Ok(Settings {
             weights: self.weights.as_deref().map_or_else(Weights::embedded, Weights::load)?,
@@ -302,10 +204,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_stated_defaults_are_the_real_ones() {
+    fn every_default_is_read_back_from_its_text() {
         let mut options = Options::default();
         for option in OPTIONS {
-            options.set(option.name, option.default).unwrap();
+            options.set(option.name, &(option.get)(&Options::default())).unwrap();
             assert_eq!(options, Options::default(), "{}", option.name);
         }
     }

@@ -1,225 +1,159 @@
-//! The one table of options. Each is a flag, a UGI option and a key in a SPEC.
+//! The one declaration of each option. It is a field, a flag, a UGI option and a key in a SPEC.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Options;
-
-/// The values that an option takes, and where they go.
-pub enum Kind {
-    Number {
-        min: i64,
-        max: i64,
-        set: fn(&mut Options, i64),
-    },
-    /// A number from 1, or `none`.
-    Optional {
-        max: i64,
-        set: fn(&mut Options, Option<i64>),
-    },
-    /// A number from 0, which may have a fraction.
-    Decimal {
-        max: f32,
-        set: fn(&mut Options, f32),
-    },
-    Switch(fn(&mut Options) -> &mut bool),
-    Choice {
-        names: &'static [&'static str],
-        set: fn(&mut Options, &str) -> Result<()>,
-    },
-    File(fn(&mut Options) -> &mut Option<PathBuf>),
-}
+use super::forms::{
+    Choice, CpuPath, Decimal, File, Form, Milliseconds, OrNone, Shape, Switch, Whole,
+};
+use super::{Algorithm, GameName, RefillName};
+use crate::cpu::Cpu;
 
 pub struct Definition {
     pub name: &'static str,
-    /// As a user would write it.
-    pub default: &'static str,
     pub help: &'static str,
-    pub kind: Kind,
+    /// The commands that it applies to, in groups. `bench:pvs` is `bench` with that search.
+    commands: &'static [&'static str],
+    pub shape: fn() -> Shape,
+    pub set: fn(&mut Options, &str) -> Result<()>,
+    /// The value as a user would write it.
+    pub get: fn(&Options) -> String,
 }
 
-/// Flags are applied in this order, so `--depth` and `--endgame` override `--level`.
-pub const OPTIONS: &[Definition] = &[
-    Definition {
-        name: "game",
-        default: "othello",
-        help: "The game",
-        kind: Kind::Choice { names: &["othello", "splendor"], set: Options::set_game },
-    },
-    Definition {
-        name: "search",
-        default: "pvs",
-        help: "The search; Splendor always has puct",
-        kind: Kind::Choice { names: &["pvs", "puct"], set: Options::set_search },
-    },
-    Definition {
-        name: "level",
-        default: "none",
-        help: "Sets depth, and endgame to match",
-        kind: Kind::Optional { max: 64, set: |o, n| o.set_level(n.map(|n| n as u32)) },
-    },
-    Definition {
-        name: "depth",
-        default: "none",
-        help: "Plies to search; passes use none",
-        kind: Kind::Optional { max: 1000, set: |o, n| o.depth = n.map(|n| n as u32) },
-    },
-    Definition {
-        name: "nodes",
-        default: "none",
-        help: "Positions to search",
-        kind: Kind::Optional { max: i64::MAX, set: |o, n| o.nodes = n.map(|n| n as u64) },
-    },
-    Definition {
-        name: "movetime",
-        default: "none",
-        help: "Milliseconds to search",
-        kind: Kind::Optional {
-            max: i32::MAX as i64,
-            set: |o, n| o.movetime = n.map(|n| Duration::from_millis(n as u64)),
-        },
-    },
-    Definition {
-        name: "sims",
-        default: "none",
-        help: "Simulations of PUCT, which are its nodes",
-        kind: Kind::Optional { max: i64::MAX, set: |o, n| o.sims = n.map(|n| n as u64) },
-    },
-    Definition {
-        name: "endgame",
-        default: "0",
-        help: "Solve exactly from this many empty squares, whatever depth says",
-        kind: Kind::Number { min: 0, max: 64, set: |o, n| o.endgame = n as u32 },
-    },
-    Definition {
-        name: "multipv",
-        default: "1",
-        help: "How many of the best moves get a value",
-        kind: Kind::Number { min: 1, max: 64, set: |o, n| o.multipv = n as usize },
-    },
-    Definition {
-        name: "contempt",
-        default: "0",
-        help: "What a proved draw in the book is worth to Black, in discs",
-        kind: Kind::Number { min: -100, max: 100, set: |o, n| o.contempt = n as i32 },
-    },
-    Definition {
-        name: "ponder",
-        default: "off",
-        help: "Think on the opponent's time",
-        kind: Kind::Switch(|o| &mut o.ponder),
-    },
-    Definition {
-        name: "threads",
-        default: "1",
-        help: "Threads in one search; one is exactly repeatable",
-        kind: Kind::Number { min: 1, max: 256, set: |o, n| o.threads = n as usize },
-    },
-    Definition {
-        name: "hash",
-        default: "64",
-        help: "Size of the transposition table, or the most for PUCT's tree, in MiB",
-        kind: Kind::Number { min: 1, max: i32::MAX as i64, set: |o, n| o.hash = n as u32 },
-    },
-    Definition {
-        name: "tt",
-        default: "on",
-        help: "Use the transposition table",
-        kind: Kind::Switch(|o| &mut o.tt),
-    },
-    Definition {
-        name: "aspiration",
-        default: "on",
-        help: "Start each depth with a narrow window",
-        kind: Kind::Switch(|o| &mut o.aspiration),
-    },
-    Definition {
-        name: "probcut",
-        default: "on",
-        help: "Skip moves that shallow searches rule out; exact results stay exact",
-        kind: Kind::Switch(|o| &mut o.probcut),
-    },
-    Definition {
-        name: "book",
-        default: "off",
-        help: "Play from the opening book",
-        kind: Kind::Switch(|o| &mut o.book),
-    },
-    Definition {
-        name: "book-file",
-        default: "embedded",
-        help: "The opening book",
-        kind: Kind::File(|o| &mut o.book_file),
-    },
-    Definition {
-        name: "user-book",
-        default: "default",
-        help: "The book that learning writes; by default in the user's data folder",
-        kind: Kind::File(|o| &mut o.user_book),
-    },
-    Definition {
-        name: "cpu",
-        default: "auto",
-        help: "The code path; all give the same results",
-        kind: Kind::Choice { names: &["auto", "portable", "avx2"], set: Options::set_cpu },
-    },
-    Definition {
-        name: "weights",
-        default: "embedded",
-        help: "The evaluation's weights; for PUCT a network, or teacher-trained",
-        kind: Kind::File(|o| &mut o.weights),
-    },
-    Definition {
-        name: "seed",
-        default: "none",
-        help: "Fixes all random choices",
-        kind: Kind::Number { min: 0, max: i64::MAX, set: |o, n| o.seed = Some(n as u64) },
-    },
-    Definition {
-        name: "cpuct",
-        default: "0.8",
-        help: "How much PUCT explores",
-        kind: Kind::Decimal { max: 100.0, set: |o, x| o.cpuct = x },
-    },
-    Definition {
-        name: "reuse",
-        default: "on",
-        help: "PUCT keeps what its last tree knows of the position",
-        kind: Kind::Switch(|o| &mut o.reuse),
-    },
-    Definition {
-        name: "refill",
-        default: "capped",
-        help: "How PUCT draws unseen cards",
-        kind: Kind::Choice {
-            names: &["iid", "distinct", "bundle", "capped"],
-            set: Options::set_refill,
-        },
-    },
-    Definition {
-        name: "outcomes",
-        default: "1",
-        help: "The cards that a capped refill starts with",
-        kind: Kind::Number { min: 1, max: 40, set: |o, n| o.outcomes = n as u8 },
-    },
-    Definition {
-        name: "widen",
-        default: "16",
-        help: "A capped refill gets one more card at 1, 4, 9... times this many visits",
-        kind: Kind::Optional { max: 1_000_000, set: |o, n| o.widen = n.map(|n| n as u32) },
-    },
-    Definition {
-        name: "late-sims",
-        default: "none",
-        help: "Replaces sims in Splendor once either player has late-points",
-        kind: Kind::Optional { max: i64::MAX, set: |o, n| o.late_sims = n.map(|n| n as u64) },
-    },
-    Definition {
-        name: "late-points",
-        default: "11",
-        help: "The points at which late-sims begins",
-        kind: Kind::Number { min: 0, max: 15, set: |o, n| o.late_points = n as u8 },
-    },
-];
+impl Definition {
+    pub fn commands(&self) -> impl Iterator<Item = &'static str> {
+        self.commands.iter().flat_map(|group| group.split(' '))
+    }
+}
+
+macro_rules! options {
+    ($(
+        #[doc = $help:literal]
+        $name:literal => $field:ident: $type:ty = $default:expr, $form:expr, for $commands:expr;
+    )*) => {
+        /// The settings of an [`Engine`](crate::Engine), under the names that the manual's page
+        /// on options gives them.
+        ///
+        /// ```
+        /// let mut options: reluca::Options = "level=8,hash=16".parse()?;
+        /// options.set("probcut", "off")?;
+        /// assert!(options.set("threads", "0").is_err());
+        /// # Ok::<(), reluca::Error>(())
+        /// ```
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Options {
+            $(pub(crate) $field: $type,)*
+            /// What `user-book=default` stands for. Only a face knows the user's folders.
+            pub(crate) default_user_book: Option<PathBuf>,
+        }
+
+        impl Default for Options {
+            fn default() -> Self {
+                Self { $($field: $default,)* default_user_book: None }
+            }
+        }
+
+        /// Flags are applied in this order, so `--depth` and `--endgame` override `--level`.
+        pub const OPTIONS: &[Definition] = &[$(Definition {
+            name: $name,
+            help: $help.trim_ascii(),
+            commands: &$commands,
+            shape: || Form::<$type>::shape(&$form),
+            set: |options, text| $form.read(text).map(|value| options.$field = value),
+            get: |options| $form.write(&options.$field),
+        }),*];
+    };
+}
+
+/// The commands that search Othello as they are told.
+const SEARCHING: &str = "engine play analyze solve compare book";
+const WITH_PVS: &str = "match:pvs selfplay:pvs bench:pvs";
+const WITH_PUCT: &str = "engine match:puct selfplay:puct bench:puct train-pipeline";
+const WITH_BOOK: &str = "engine play match";
+const WITH_WEIGHTS: &str = "match selfplay bench experiment train-eval train-check train-probcut";
+const ANY: i64 = i64::MAX;
+
+options! {
+    /// The game
+    "game" => game: GameName = GameName::Othello,
+        Choice(&[("othello", GameName::Othello), ("splendor", GameName::Splendor)]),
+        for ["engine match selfplay bench experiment train-network train-pipeline"];
+    /// The search; Splendor always has puct
+    "search" => search: Algorithm = Algorithm::Pvs,
+        Choice(&[("pvs", Algorithm::Pvs), ("puct", Algorithm::Puct)]),
+        for ["engine match selfplay bench"];
+    /// Sets depth, and endgame to match
+    "level" => level: Option<u32> = None, OrNone(Whole(1, 64)),
+        for [SEARCHING, WITH_PVS, "match train-probcut"];
+    /// Plies to search; passes use none
+    "depth" => depth: Option<u32> = None, OrNone(Whole(1, 1000)),
+        for [SEARCHING, WITH_PVS, "match train-probcut"];
+    /// Positions to search
+    "nodes" => nodes: Option<u64> = None, OrNone(Whole(1, ANY)),
+        for [SEARCHING, WITH_PUCT, "match selfplay"];
+    /// Milliseconds to search
+    "movetime" => movetime: Option<Duration> = None, OrNone(Milliseconds),
+        for [SEARCHING, "match selfplay:pvs"];
+    /// Simulations of PUCT, which are its nodes
+    "sims" => sims: Option<u64> = None, OrNone(Whole(1, ANY)),
+        for [SEARCHING, WITH_PUCT, "match selfplay"];
+    /// Solve exactly from this many empty squares, whatever depth says
+    "endgame" => endgame: u32 = 0, Whole(0, 64),
+        for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
+    /// How many of the best moves get a value
+    "multipv" => multipv: usize = 1, Whole(1, 64), for ["engine solve compare"];
+    /// What a proved draw in the book is worth to Black, in discs
+    "contempt" => contempt: i32 = 0, Whole(-100, 100), for [WITH_BOOK];
+    /// Think on the opponent's time
+    "ponder" => ponder: bool = false, Switch, for ["engine"];
+    /// Threads in one search; one is exactly repeatable
+    "threads" => threads: usize = 1, Whole(1, 256),
+        for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
+    /// Size of the transposition table, or the most for PUCT's tree, in MiB
+    "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64),
+        for [SEARCHING, WITH_PVS, WITH_PUCT, "train-probcut"];
+    /// Use the transposition table
+    "tt" => tt: bool = true, Switch, for [SEARCHING, WITH_PVS, "train-probcut"];
+    /// Start each depth with a narrow window
+    "aspiration" => aspiration: bool = true, Switch, for [SEARCHING, WITH_PVS, "train-probcut"];
+    /// Skip moves that shallow searches rule out; exact results stay exact
+    "probcut" => probcut: bool = true, Switch, for [SEARCHING, WITH_PVS];
+    /// Play from the opening book
+    "book" => book: bool = false, Switch, for [WITH_BOOK];
+    /// The opening book
+    "book-file" => book_file: Option<PathBuf> = None, File("embedded"), for [WITH_BOOK];
+    /// The book that learning writes; by default in the user's data folder
+    "user-book" => user_book: Option<PathBuf> = None, File("default"), for [WITH_BOOK];
+    /// The code path; all give the same results
+    "cpu" => cpu: Cpu = Cpu::fastest(), CpuPath,
+        for [SEARCHING, WITH_WEIGHTS, "perft train-pipeline"];
+    /// The evaluation's weights; for PUCT a network, or teacher-trained
+    "weights" => weights: Option<PathBuf> = None, File("embedded"),
+        for [SEARCHING, WITH_WEIGHTS, "train-network"];
+    /// Fixes all random choices
+    "seed" => seed: Option<u64> = None, OrNone(Whole(0, ANY)),
+        for [WITH_BOOK, WITH_PUCT, "selfplay experiment train-eval train-probcut train-network"];
+    /// How much PUCT explores
+    "cpuct" => cpuct: f32 = 0.8, Decimal(100.0), for [WITH_PUCT, "experiment"];
+    /// PUCT keeps what its last tree knows of the position
+    "reuse" => reuse: bool = true, Switch, for [WITH_PUCT];
+    /// How PUCT draws unseen cards
+    "refill" => refill: RefillName = RefillName::Capped,
+        Choice(&[
+            ("iid", RefillName::Iid),
+            ("distinct", RefillName::Distinct),
+            ("bundle", RefillName::Bundle),
+            ("capped", RefillName::Capped),
+        ]),
+        for [WITH_PUCT];
+    /// The cards that a capped refill starts with
+    "outcomes" => outcomes: u8 = 1, Whole(1, 40), for [WITH_PUCT];
+    /// A capped refill gets one more card at 1, 4, 9... times this many visits
+    "widen" => widen: Option<u32> = Some(16), OrNone(Whole(1, 1_000_000)), for [WITH_PUCT];
+    /// Replaces sims in Splendor once either player has late-points
+    "late-sims" => late_sims: Option<u64> = None, OrNone(Whole(1, ANY)), for ["engine match:puct"];
+    /// The points at which late-sims begins
+    "late-points" => late_points: u8 = 11, Whole(0, 15), for ["engine match:puct"];
+}
