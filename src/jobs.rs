@@ -14,9 +14,20 @@ use crate::search::{STACK_BYTES, StopFlag};
 /// How many results for each job may wait behind a slow one. It bounds memory.
 const LOOK_AHEAD: usize = 64;
 
-pub fn every_core() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+/// How many jobs keep every core busy, when each has this many threads.
+pub fn filling_cores(threads: usize) -> usize {
+    (thread::available_parallelism().map_or(1, NonZero::get) / threads).max(1)
 }
+
+/// Is told how long work is getting on. `()` ignores it.
+pub trait Progress: Sync {
+    /// A new stage has this many units.
+    fn begin(&self, _total: u64, _unit: &str) {}
+
+    fn advance(&self, _done: u64) {}
+}
+
+impl Progress for () {}
 
 /// Runs `work` on each item and hands the results to `consume`, in order, until that breaks or
 /// anything fails. A thread makes its `worker` when it gets its first item. The flag is raised

@@ -13,7 +13,6 @@ mod jobs;
 mod learn;
 mod log;
 mod memory;
-mod progress;
 mod protocol;
 mod puct;
 mod pvs;
@@ -25,4 +24,8 @@ mod text;
 mod weights;
 
 pub use cli::main;
+pub use engine::Engine;
+pub use engine::options::Options;
 pub use error::Error;
+pub use games::othello::{Move, Position};
+pub use search::{Query, Score, StopFlag};

@@ -8,15 +8,10 @@ use cpu_time::ThreadTime;
 use rand::seq::IndexedRandom;
 
 use crate::engine::clock::Clock;
-use crate::engine::options::Options;
-use crate::engine::pace::Paced;
-use crate::engine::player::Player;
-use crate::games::othello::{History, Move};
-use crate::games::{Game, State};
-use crate::puct::features::Encoded;
-use crate::puct::{Puct, Query};
+use crate::engine::{Blueprint, Engine};
+use crate::games::{Game, Playable};
 use crate::random::{self, Rng};
-use crate::search::{Outcome, StopFlag};
+use crate::search::{Outcome, Query};
 
 pub trait Contestant<G: Game> {
     /// Gets ready for a game from `opening`. An error ends the match.
@@ -47,33 +42,6 @@ impl<G: Game> Contestant<G> for Random {
     }
 }
 
-/// Our own Othello engine.
-pub struct Own {
-    pub player: Player,
-    pub cpu_time: Duration,
-}
-
-impl Contestant<History> for Own {
-    fn new_game(&mut self, _: &History, seed: u64) -> Result<()> {
-        self.player.new_game(seed);
-        self.cpu_time = Duration::ZERO;
-        self.player.take_warning().map_or(Ok(()), Err)
-    }
-
-    fn choose(&mut self, game: &History, clocks: [Option<Clock>; 2]) -> Result<Move> {
-        let (began, helpers_before) = (ThreadTime::now(), self.player.helper_cpu_time());
-        let limits = game.current().limits(self.player.options(), clocks[game.seat()]);
-        let answer =
-            self.player.choose(game.current(), limits, 1, &StopFlag::default(), &mut |_| {});
-        self.cpu_time += began.elapsed() + self.player.helper_cpu_time() - helpers_before;
-        answer.outcome.best_move().context("there is no move")
-    }
-
-    fn cpu_time(&self) -> Duration {
-        self.cpu_time
-    }
-}
-
 /// Decides from the mover's view, and remembers nothing.
 pub struct Rule<F>(pub F);
 
@@ -93,63 +61,61 @@ impl<G: Game, F: FnMut(&G::State) -> G::Move> Contestant<G> for Rule<F> {
 
 /// Counts of searches.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct SearchCounts {
     pub searches: u64,
     /// Those that began with visits from an earlier one.
     pub inheriting: u64,
     pub simulations: u64,
 }
 
-/// One tally for a player's copies in all the jobs.
+/// One count for a player's copies in all the jobs.
 #[derive(Clone, Default)]
-pub struct SharedTally(Arc<Mutex<Tally>>);
+pub struct SharedCounts(Arc<Mutex<SearchCounts>>);
 
-impl SharedTally {
-    pub fn get(&self) -> Tally {
-        self.0.lock().map(|tally| *tally).unwrap_or_default()
+impl SharedCounts {
+    pub fn get(&self) -> SearchCounts {
+        self.0.lock().map(|counts| *counts).unwrap_or_default()
     }
 
     fn add<M>(&self, outcome: &Outcome<M>) {
-        if let Ok(mut tally) = self.0.lock() {
-            tally.searches += 1;
-            tally.inheriting += u64::from(outcome.tree.is_some_and(|tree| tree.inherited > 0));
-            tally.simulations += outcome.nodes;
+        if let Ok(mut counts) = self.0.lock() {
+            counts.searches += 1;
+            counts.inheriting += u64::from(outcome.tree.is_some_and(|tree| tree.inherited > 0));
+            counts.simulations += outcome.nodes;
         }
     }
 }
 
-/// PUCT, which is shown only the mover's view.
-pub struct Searcher<S: State> {
-    puct: Puct<S>,
-    /// For the limits and the seed.
-    options: Options,
-    tally: SharedTally,
+/// Our own engine, which is shown only the mover's view.
+pub struct Own<S: Playable> {
+    engine: Engine<S>,
+    counts: SharedCounts,
     cpu_time: Duration,
 }
 
-impl<S: Encoded> Searcher<S> {
-    pub fn new(puct: Puct<S>, options: Options, tally: SharedTally) -> Self {
-        Self { puct, options, tally, cpu_time: Duration::ZERO }
-    }
-
-    pub fn load(options: Options) -> Result<Self> {
-        Ok(Self::new(options.puct()?, options, SharedTally::default()))
+impl<S: Playable> Own<S> {
+    pub fn summon(
+        blueprint: &Blueprint<S>,
+        counts: SharedCounts,
+    ) -> Result<Box<dyn Contestant<S::Game>>> {
+        Ok(Box::new(Self { engine: blueprint.build()?, counts, cpu_time: Duration::ZERO }))
     }
 }
 
-impl<G: Game<State: Encoded + Paced>> Contestant<G> for Searcher<G::State> {
-    fn new_game(&mut self, _: &G, seed: u64) -> Result<()> {
-        self.puct.new_game(self.options.seed.unwrap_or(seed));
+impl<S: Playable> Contestant<S::Game> for Own<S> {
+    fn new_game(&mut self, _: &S::Game, seed: u64) -> Result<()> {
+        self.engine.new_game(Some(seed));
         self.cpu_time = Duration::ZERO;
-        Ok(())
+        self.engine.take_warning().map_or(Ok(()), Err)
     }
 
-    fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move> {
-        let (began, view) = (ThreadTime::now(), game.view());
-        let outcome =
-            self.puct.answer(&Query::new(view, view.limits(&self.options, clocks[game.seat()])));
-        self.cpu_time += began.elapsed();
-        self.tally.add(&outcome);
+    fn choose(&mut self, game: &S::Game, clocks: [Option<Clock>; 2]) -> Result<S::Move> {
+        let began = ThreadTime::now();
+        let view = game.view();
+        let limits = self.engine.options().limits_for(&view, clocks[game.seat()]);
+        let outcome = self.engine.answer(&Query::to_play(view, limits));
+        self.cpu_time += began.elapsed() + outcome.helper_time;
+        self.counts.add(&outcome);
         outcome.best_move().context("there is no move")
     }
 

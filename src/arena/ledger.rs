@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::games::{Game, Recorded};
+use crate::games::{Game, Playable};
 
 const VERSION: u32 = 1;
 const LINE_START: &[u8] = br#"{"version":"#;

@@ -1,6 +1,7 @@
 //! Paired matches: who plays, from which openings, where the results go and what they mean.
 
 pub mod bout;
+pub mod comparison;
 pub mod contestant;
 pub mod ledger;
 pub mod openings;

@@ -75,7 +75,7 @@ impl<G: Game> Referee<G> {
     ) -> Result<()> {
         // Engines disagree about how to pass, so none is asked to.
         if let Some(pass) = game.forced_pass() {
-            return game.advance(pass);
+            return Ok(game.advance(pass)?);
         }
         let asked = Instant::now();
         let chosen = self.contestants[side].choose(game, *clocks);

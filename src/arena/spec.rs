@@ -4,32 +4,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::contestant::{Contestant, Own, Random, Rule, Searcher};
+use super::contestant::{Contestant, Own, Random, Rule};
 use super::outside::{self, Outside};
+use crate::engine::Blueprint;
 use crate::engine::clock::Clock;
 use crate::engine::options::{Algorithm, Options, spec_items};
-use crate::engine::player::Player;
-use crate::games::othello::History;
-use crate::games::splendor::{self, Table, rule_based};
+use crate::games::{self, Playable};
 use crate::puct::network::Source;
 use crate::{files, random};
 
-enum Kind {
+enum Kind<S: Playable> {
     Random,
-    /// A rule-based player of Splendor.
-    Rule(fn(&splendor::Position) -> splendor::Move),
-    Own(Options),
+    Rule(games::Rule<S>),
+    Own(Box<Blueprint<S>>),
     Outside(outside::Config),
 }
 
-pub struct Spec {
-    kind: Kind,
+pub struct Spec<S: Playable> {
+    kind: Kind<S>,
     pub clock: Option<Clock>,
     /// The settings, with checksums in the place of files.
     pub description: String,
 }
 
-impl Spec {
+impl<S: Playable> Spec<S> {
     /// `shared` holds the settings that were given for both players. An outside engine takes only
     /// the limits from them.
     pub fn parse(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
@@ -37,9 +35,8 @@ impl Spec {
         let word = text.trim().to_ascii_lowercase();
         let named = match word.as_str() {
             "random" => Some(Kind::Random),
-            "teacher" => Some(Kind::Rule(rule_based::teacher)),
-            "greedy" => Some(Kind::Rule(rule_based::greedy)),
-            _ => None,
+            "teacher" | "greedy" if S::RULES.is_empty() => bail!("'{word}' plays only Splendor"),
+            _ => S::RULES.iter().find(|(name, _)| *name == word).map(|&(_, rule)| Kind::Rule(rule)),
         };
         if let Some(kind) = named {
             return Ok(Self { kind, clock: None, description: word });
@@ -75,7 +72,7 @@ impl Spec {
                     *value = files::checksum(path)?;
                 }
             }
-            Kind::Own(options)
+            Kind::Own(Box::new(Blueprint::load(options)?))
         };
         let mut words: Vec<String> =
             items.iter().chain(&clock).map(|(key, value)| format!("{key}={value}")).collect();
@@ -94,30 +91,19 @@ impl Spec {
 
     /// That of our own engine.
     pub fn algorithm(&self) -> Option<Algorithm> {
-        if let Kind::Own(options) = &self.kind { Some(options.algorithm()) } else { None }
+        if let Kind::Own(own) = &self.kind { Some(own.options.algorithm()) } else { None }
     }
 
     /// The threads that the player keeps busy.
     pub fn threads(&self) -> usize {
-        if let Kind::Own(options) = &self.kind { options.threads } else { 1 }
+        if let Kind::Own(own) = &self.kind { own.options.threads } else { 1 }
     }
 
-    pub fn summon_othello(&self) -> Result<Box<dyn Contestant<History>>> {
-        Ok(match &self.kind {
-            Kind::Random => Box::new(Random(random::stream(0, 0))),
-            Kind::Own(options) => {
-                Box::new(Own { player: Player::new(options.clone())?, cpu_time: Duration::ZERO })
-            }
-            Kind::Rule(_) => bail!("'{}' plays only Splendor", self.description),
-            Kind::Outside(config) => Box::new(Outside::new(config.clone())),
-        })
-    }
-
-    pub fn summon_splendor(&self) -> Result<Box<dyn Contestant<Table>>> {
+    pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
         Ok(match &self.kind {
             Kind::Random => Box::new(Random(random::stream(0, 0))),
             Kind::Rule(rule) => Box::new(Rule(*rule)),
-            Kind::Own(options) => Box::new(Searcher::load(options.clone())?),
+            Kind::Own(blueprint) => Own::summon(blueprint, Default::default())?,
             Kind::Outside(config) => Box::new(Outside::new(config.clone())),
         })
     }

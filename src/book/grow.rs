@@ -5,7 +5,8 @@ use std::collections::{BinaryHeap, HashSet};
 
 use super::{Book, Consultant, Page};
 use crate::games::othello::{Board, Color, History, Move, Position, squares};
-use crate::pvs::{Pvs, Query};
+use crate::pvs::Pvs;
+use crate::search::Query;
 use crate::search::{DISC, Limits, Line};
 
 /// How many of a position's best moves get the full search.
@@ -46,7 +47,7 @@ impl Book {
     pub fn lesson(&self, pvs: &mut Pvs, game: &History, limits: Limits) -> (Self, u64) {
         let mut boards: Vec<Board> =
             game.positions().map(|at| at.board).filter(|b| b.moves() != 0).collect();
-        let wanted_depth = |board: Board| Query::new(board, limits).depth();
+        let wanted_depth = |board: Board| limits.last_depth(board.empties());
         if limits.depth.is_some()
             && let Some(solved) =
                 boards.iter().position(|&board| wanted_depth(board) == board.empties())

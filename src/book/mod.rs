@@ -14,7 +14,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::games::othello::{Board, Move, Position, Square, Symmetry, squares};
-use crate::search::{DISC, WIN};
+use crate::search::{BookMove, DISC, WIN};
 use crate::weights::{self, Format};
 
 const FORMAT: Format = Format { name: "book", tag: *b"BOOK", version: 1 };
@@ -28,15 +28,6 @@ struct Page {
     games: u32,
     /// For each legal move on the canonical board, from a1 to h8.
     values: Vec<i16>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BookMove {
-    pub square: Square,
-    pub value: i32,
-    pub depth: u32,
-    /// How many learned games went on with this move.
-    pub games: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

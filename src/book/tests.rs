@@ -5,9 +5,10 @@ use crate::games::othello::testing::{
     FIFTEEN, WHITE_PASSES, history, random_game, random_positions,
 };
 use crate::games::othello::{Color, History};
+use crate::pvs::Pvs;
 use crate::pvs::tests::frozen;
-use crate::pvs::{Pvs, Query};
 use crate::random;
+use crate::search::Query;
 use crate::search::{Limits, Score};
 
 fn lesson(game: &History, limits: Limits) -> Book {
@@ -58,7 +59,8 @@ fn contempt_gives_proved_draws_to_one_colour() {
     let mut pvs = Pvs::new(frozen()).unwrap();
     let is_drawn = |at: &Position| {
         at.board.moves() != 0
-            && pvs.answer(&Query::new(at.board, Limits::default())).score() == Score::Exact(0)
+            && pvs.answer(&Query::new(at.board, Limits::default())).score()
+                == Score::Exact { discs: 0 }
     };
     let drawn = random_positions(22, 500, 8..=8).into_iter().find(is_drawn).unwrap();
     let mut consultant = Consultant::new(study(drawn), 0);

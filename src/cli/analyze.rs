@@ -1,24 +1,18 @@
 //! `reluca analyze`.
 
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::Jobs;
 use super::batch::Tally;
+use super::{Jobs, progress};
+use crate::engine::Blueprint;
 use crate::engine::options::Options;
-use crate::files::Draft;
-use crate::progress;
-use crate::pvs::Pvs;
+use crate::files::{self, Draft};
 use crate::records::{self, Entry, Reader, Record};
 use crate::review::page::Page;
-use crate::review::{self, Review, report};
-use crate::search::StopFlag;
-use crate::{files, jobs};
-
-pub const DEFAULT_LEVEL: u32 = 12;
+use crate::review::{DEFAULT_LEVEL, report};
 
 /// Score every move of every game; by default at level 12
 #[derive(clap::Args)]
@@ -66,26 +60,9 @@ impl Args {
     }
 }
 
-/// A stretch of a game.
-struct Part {
-    number: u64,
-    record: Arc<Record>,
-    stretch: Range<usize>,
-}
-
-fn parts(entry: Entry) -> Vec<Result<Part>> {
-    let number = entry.number;
-    match entry.into_record().map(Arc::new) {
-        Ok(record) => {
-            let part = |stretch| Ok(Part { number, record: record.clone(), stretch });
-            review::stretches(&record.history).map(part).collect()
-        }
-        Err(cause) => vec![Err(cause)],
-    }
-}
-
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let (settings, limits) = (options.settings()?, options.limits_or_level(DEFAULT_LEVEL));
+    let blueprint = Blueprint::with_pvs(options)?;
+    let limits = options.limits_or_level(DEFAULT_LEVEL);
     if let Some(html) = &args.html {
         super::refuse_overwriting(html, std::slice::from_ref(&args.file))?;
         // A place that cannot be written is found out before the work, and not after it.
@@ -97,45 +74,19 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         .take_while(|entry| entry.number <= last)
         .inspect(|entry| read = entry.number)
         .filter(|entry| args.wants(entry));
-    let judge = |pvs: &mut Pvs, part: Result<Part>, stop: &StopFlag| {
-        Ok(part.map(|part| {
-            (review::judge(pvs, &part.record.history, part.stretch.clone(), limits, stop), part)
-        }))
-    };
 
-    let (mut tally, mut page, mut verdicts) = (Tally::default(), Page::default(), Vec::new());
-    let (bar, worker) = (progress::spinner("moves"), || Pvs::new(settings.clone()));
-    jobs::in_order(
-        args.jobs.count(options.threads),
-        games.flat_map(parts),
-        worker,
-        judge,
-        |judged| {
-            if let Ok((judged, part)) = judged.map_err(|cause| bar.suspend(|| tally.report(&cause)))
-            {
-                bar.inc(judged.len() as u64);
-                bar.set_message(format!("game {}", part.number));
-                verdicts.extend(judged);
-                if part.stretch.start == 0 {
-                    let verdicts = verdicts.drain(..).rev().collect();
-                    let review = Review {
-                        number: part.number,
-                        record: Arc::unwrap_or_clone(part.record),
-                        verdicts,
-                    };
-                    let text = if args.json {
-                        report::json(&review).to_string()
-                    } else {
-                        report::text(&review)
-                    };
-                    bar.suspend(|| say!("{text}"))?;
-                    args.html.iter().for_each(|_| page.add(&review));
-                    tally.check(Ok(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let mut tally = Tally::default();
+    let mut page = Page::default();
+    let bar = progress::spinner("moves");
+    blueprint.review_all(games, limits, args.jobs.count(options.threads), &bar, |review| {
+        let Some(review) = bar.suspend(|| tally.check(review)) else { return Ok(()) };
+        bar.set_message(format!("game {}", review.record.number));
+        if args.html.is_some() {
+            page.add(&review);
+        }
+        let text = if args.json { serde_json::to_string(&review)? } else { report::text(&review) };
+        bar.suspend(|| say!("{text}"))
+    })?;
     bar.finish_and_clear();
     if let Some(path) = args.html.as_ref().filter(|_| !page.is_empty()) {
         files::save(path, page.html().as_bytes())?;
@@ -158,5 +109,5 @@ fn open(argument: &Path) -> Result<Reader> {
     if is_transcript && !has_extension {
         return Reader::from_bytes("the transcript", text.as_bytes());
     }
-    Reader::open(argument)
+    super::open_games(argument)
 }

@@ -6,13 +6,13 @@ use anyhow::Result;
 use rand::seq::IndexedRandom;
 
 use crate::engine::options::{Options, with_game};
+use crate::engine::{Blueprint, Engine};
+use crate::games::Playable;
 use crate::games::{Next, State};
-use crate::puct;
-use crate::puct::features::Encoded;
-use crate::pvs::{Pvs, Query, Settings};
 use crate::random::{self, Rng};
 use crate::records::Reader;
 use crate::search::Limits;
+use crate::search::Query;
 
 /// From our own self-play, with 24 to 50 empty squares.
 const MIDGAME: &str = include_str!("positions/midgame.obf");
@@ -44,9 +44,12 @@ pub fn run(_: Args, options: &Options) -> Result<()> {
 }
 
 /// Times random games, and then searches from the positions of one game.
-fn puct<S: Encoded>(options: &Options) -> Result<()> {
-    say!("cpu {}, weights {}", options.cpu.name(), options.network().load::<S>()?.id())?;
-    let (mut rng, began, mut turns) = (random::stream(0, 0), Instant::now(), 0);
+fn puct<S: Playable>(options: &Options) -> Result<()> {
+    let blueprint = Blueprint::<S>::load(options.clone())?;
+    say!("cpu {}, weights {}", options.cpu.name(), blueprint.weights_id())?;
+    let mut rng = random::stream(0, 0);
+    let began = Instant::now();
+    let mut turns = 0;
     for _ in 0..RANDOM_GAMES {
         let start = S::start(&mut rng);
         let end = play_out(start, &mut rng, |state, rng| state.moves().choose(rng).copied());
@@ -59,16 +62,21 @@ fn puct<S: Encoded>(options: &Options) -> Result<()> {
         speed(turns, time)
     )?;
 
-    let (mut puct, mut nodes, mut time, mut bytes) = (options.puct::<S>()?, 0, Duration::ZERO, 0);
-    let (simulations, mut signature) =
-        (options.limits().nodes.unwrap_or(SIMULATIONS), crc32fast::Hasher::new());
+    let mut engine = blueprint.build()?;
+    let simulations = options.limits().nodes.unwrap_or(SIMULATIONS);
+    let mut signature = crc32fast::Hasher::new();
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
+    let mut bytes = 0;
     play_out(S::start(&mut rng), &mut rng, |state, _| {
-        let outcome = puct.answer(&puct::Query::with_simulations(state.view(), simulations));
-        (nodes, time, bytes) =
-            (nodes + outcome.nodes, time + outcome.elapsed, puct.tree_bytes().max(bytes));
-        puct.candidates()
-            .iter()
-            .for_each(|candidate| signature.update(&candidate.visits.to_le_bytes()));
+        let outcome = engine.answer(&Query::from(state.view()).nodes(simulations).remembering());
+        nodes += outcome.nodes;
+        time += outcome.elapsed;
+        let puct = engine.puct()?;
+        bytes = puct.tree_bytes().max(bytes);
+        for candidate in puct.candidates() {
+            signature.update(&candidate.visits.to_le_bytes());
+        }
         outcome.best_move()
     });
     say!("search: signature {:08x}, largest tree {} KiB", signature.finalize(), bytes >> 10)?;
@@ -84,34 +92,37 @@ fn play_out<S: State>(
     loop {
         match state.next() {
             Next::Chance(outcomes) => state.reveal(outcomes.draw(rng)),
-            Next::Decision if let Some(chosen) = choose(&state, rng) => state.play(chosen),
+            Next::Decision if let Some(chosen) = choose(&state, rng) => state.apply(chosen),
             _ => return state,
         }
     }
 }
 
 fn pvs(options: &Options) -> Result<()> {
-    let settings = Settings { threads: 1, ..options.settings()? };
-    say!("cpu {}, weights {}", settings.cpu.name(), settings.weights.id())?;
-    let mut pvs = Pvs::new(settings)?;
-    let (mut all_nodes, mut all_time) = (0, Duration::ZERO);
+    let blueprint = Blueprint::with_pvs(&Options { threads: 1, ..options.clone() })?;
+    say!("cpu {}, weights {}", options.cpu.name(), blueprint.weights_id())?;
+    let mut engine: Engine = blueprint.build()?;
+    let mut all_nodes = 0;
+    let mut all_time = Duration::ZERO;
     for (name, positions, limits) in [
         ("midgame", built_in_positions()?, Limits::to_depth(options.depth.unwrap_or(DEPTH))),
         ("endgame", Reader::from_bytes("built-in positions", ENDGAME)?, Limits::default()),
     ] {
-        let (mut nodes, mut time) = (0, Duration::ZERO);
+        let mut nodes = 0;
+        let mut time = Duration::ZERO;
         for entry in positions {
-            pvs.clear();
             let outcome =
-                pvs.answer(&Query::new(entry.into_record()?.history.current().board, limits));
-            (nodes, time) = (nodes + outcome.nodes, time + outcome.elapsed);
+                engine.answer(&Query::new(entry.into_record()?.history.current(), limits));
+            nodes += outcome.nodes;
+            time += outcome.elapsed;
         }
         say!(
             "{name}: {nodes} positions in {:.3} s, {} a second",
             time.as_secs_f64(),
             speed(nodes, time)
         )?;
-        (all_nodes, all_time) = (all_nodes + nodes, all_time + time);
+        all_nodes += nodes;
+        all_time += time;
     }
     say!("{all_nodes} nodes {} nps", speed(all_nodes, all_time))
 }

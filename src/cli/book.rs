@@ -1,24 +1,18 @@
 //! `reluca book`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::Jobs;
 use super::batch::Tally;
-use crate::book::{Book, Consultant, user};
+use super::progress::{self, Bars};
+use crate::book::Consultant;
+use crate::engine::Blueprint;
 use crate::engine::options::Options;
-use crate::games::othello::{Board, Position};
-use crate::jobs;
-use crate::progress;
-use crate::pvs::Pvs;
-use crate::records::{Entry, Reader};
+use crate::games::othello::Position;
 
 pub const DEFAULT_LEVEL: u32 = 12;
-/// Positions that are chosen together, and saved together. It is fixed so that `--jobs` changes
-/// nothing.
-const ROUND: usize = 16;
 
 /// Build an opening book, or add to one
 #[derive(clap::Args)]
@@ -40,45 +34,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let (settings, limits) = (options.settings()?, options.limits_or_level(DEFAULT_LEVEL));
-    let (jobs, worker) = (args.jobs.count(options.threads), || Pvs::new(settings.clone()));
-    let (mut book, mut tally) = (Book::load_or_new(&args.out)?, Tally::default());
-
+    let blueprint = Blueprint::with_pvs(options)?;
+    let limits = options.limits_or_level(DEFAULT_LEVEL);
+    let jobs = args.jobs.count(options.threads);
+    let mut tally = Tally::default();
     if let Some(games) = &args.games {
-        let (known, bar) = (book.clone(), progress::spinner("games"));
-        let learn = |pvs: &mut Pvs, entry: Entry, _: &_| {
-            pvs.clear();
-            Ok(entry.into_record().map(|record| known.lesson(pvs, &record.history, limits).0))
-        };
-        jobs::in_order(jobs, Reader::open(games)?, worker, learn, |lesson| {
-            if let Some(lesson) = bar.suspend(|| tally.check(lesson)) {
-                book = user::add(&args.out, lesson)?;
-            }
+        let bar = progress::spinner("games");
+        blueprint.learn_games(&args.out, super::open_games(games)?, limits, jobs, |learned| {
+            bar.suspend(|| tally.check(learned));
             bar.inc(1);
-            Ok(ControlFlow::Continue(()))
         })?;
     }
-
     let wanted = args.positions.unwrap_or(0);
-    let bar = progress::bar(wanted.saturating_sub(book.positions()) as u64, "positions");
-    while book.positions() < wanted {
-        let (frontier, mut round) =
-            (book.frontier(ROUND.min(wanted - book.positions())), Book::default());
-        let study = |pvs: &mut Pvs, board: Board, _: &_| {
-            pvs.clear();
-            Ok(Book::study(pvs, board, limits).0)
-        };
-        jobs::in_order(jobs, frontier.into_iter(), worker, study, |studied| {
-            round.merge(studied);
-            bar.inc(1);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        if round.positions() == 0 {
-            break;
-        }
-        book = user::add(&args.out, round)?;
-    }
-    bar.finish_and_clear();
+    let book = blueprint.grow_book(&args.out, wanted, limits, jobs, &Bars::default())?;
 
     let positions = book.positions();
     let first = Consultant::new(book, 0)

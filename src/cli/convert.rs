@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::batch::Tally;
 use super::flags::choice;
-use crate::records::{Format, Reader};
+use crate::records::Format;
 
 const FORMATS: &[(&str, Format, &str)] = &[
     ("transcript", Format::Transcript, "The moves, one game a line"),
@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (mut out, mut tally) = (BufWriter::new(io::stdout().lock()), Tally::default());
-    for entry in Reader::open(&args.file)? {
+    for entry in super::open_games(&args.file)? {
         if let Some(record) = tally.check(entry.into_record()) {
             writeln!(out, "{}", args.to.write(&record))?;
         }

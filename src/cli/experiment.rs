@@ -5,9 +5,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::json;
 
 use super::Jobs;
+use super::progress::Bars;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::experiment::{EXPERIMENTS, Experiment, Finding, Lab};
-use crate::learn::policy::teacher::Taught;
+use crate::games::Playable;
 
 /// Repeat the published experiments on PUCT, and print our figures beside theirs
 #[derive(clap::Args)]
@@ -63,7 +64,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn conduct<S: Taught>(
+fn conduct<S: Playable>(
     experiment: &Experiment,
     run: fn(&mut Lab<S>) -> Result<()>,
     args: &Args,
@@ -104,6 +105,7 @@ fn conduct<S: Taught>(
         pairs,
         jobs,
         printer: &mut print,
+        progress: &Bars::default(),
         game: Default::default(),
     })
 }

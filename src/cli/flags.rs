@@ -7,8 +7,10 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches};
 
-use super::{analyze, bench, book, compare, selfplay, train};
+use super::{bench, book, selfplay, train};
+use crate::arena::comparison;
 use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
+use crate::review;
 
 /// The name of `reluca` without a subcommand.
 const ENGINE: &str = "engine";
@@ -19,9 +21,9 @@ fn defaults(command: &str) -> (String, String) {
     match command {
         "play" => ("book=on".into(), none()),
         "experiment" => ("game=splendor".into(), none()),
-        "analyze" => (none(), format!("level={}", analyze::DEFAULT_LEVEL)),
+        "analyze" => (none(), format!("level={}", review::DEFAULT_LEVEL)),
         "book" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
-        "compare" => (none(), format!("depth={}", compare::DEFAULT_DEPTH)),
+        "compare" => (none(), format!("depth={}", comparison::DEFAULT_DEPTH)),
         "bench" => (none(), format!("depth={},sims={}", bench::DEPTH, bench::SIMULATIONS)),
         "selfplay" => (
             format!("endgame={}", selfplay::DEFAULT_ENDGAME),

@@ -7,16 +7,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::flags::Flags;
-use super::{Jobs, statistics};
-use crate::arena::contestant::Contestant;
-use crate::arena::ledger::{Conditions, Ending, Ledger};
-use crate::arena::openings::{List, Opener, Opens};
+use super::{Jobs, progress, statistics};
+use crate::arena::bout;
+use crate::arena::ledger::{Conditions, Ending, Ledger, Pair};
+use crate::arena::openings::List;
 use crate::arena::referee::Referee;
 use crate::arena::spec::Spec;
-use crate::engine::options::{GameName, Options};
-use crate::jobs::{self, Shard};
-use crate::progress;
-use crate::search::StopFlag;
+use crate::engine::options::{Options, with_game};
+use crate::games::Playable;
+use crate::jobs::Shard;
 
 /// Play paired games between two players; running it again resumes
 #[derive(clap::Args)]
@@ -61,31 +60,25 @@ pub struct Args {
 
 /// `flags` are the engine options on the command line, which hold for both players.
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
-    match options.game {
-        GameName::Othello => play(args, options, flags, Spec::summon_othello),
-        GameName::Splendor => play(args, options, flags, Spec::summon_splendor),
-    }
+    with_game!(options.game, S => play::<S>(args, options, flags))
 }
 
-fn play<G: Opens>(
-    args: Args,
-    options: &Options,
-    given: &Flags,
-    summon: fn(&Spec) -> Result<Box<dyn Contestant<G>>>,
-) -> Result<()> {
+fn play<S: Playable>(args: Args, options: &Options, given: &Flags) -> Result<()> {
     let mut flags: Vec<_> = given.items().collect();
     flags.retain(|(key, _)| key != "seed" && key != "game");
     flags.extend(args.clock.clone().map(|clock| ("clock".into(), clock)));
     flags.extend(args.timeout.clone().map(|timeout| ("timeout".into(), timeout)));
     let default_user_book = options.default_user_book.clone();
     let base = &Options { game: options.game, default_user_book, ..Options::default() };
-    let (a, b) = (
-        Spec::parse(&args.a, &flags, base).context("--a")?,
-        Spec::parse(&args.b, &flags, base).context("--b")?,
-    );
+    let a = Spec::<S>::parse(&args.a, &flags, base).context("--a")?;
+    let b = Spec::<S>::parse(&args.b, &flags, base).context("--b")?;
     given.warn_of_idle(&[&a, &b].into_iter().filter_map(Spec::algorithm).collect::<Vec<_>>());
     let seed = options.seed.unwrap_or(0);
-    let list = args.openings.as_deref().map(|path| G::list(path, seed)).transpose()?;
+    let list = args
+        .openings
+        .as_deref()
+        .map(|path| List::read(super::open_games(path)?, seed))
+        .transpose()?;
     if let Some(List { openings, .. }) = &list {
         let count = openings.len() as u64;
         ensure!(
@@ -94,7 +87,8 @@ fn play<G: Opens>(
         );
     }
     let names = [a.description.clone(), b.description.clone()];
-    let conditions = Conditions::new::<G>(names, seed, list.as_ref().map(|list| list.id.clone()))?;
+    let conditions =
+        Conditions::new::<S::Game>(names, seed, list.as_ref().map(|list| list.id.clone()))?;
 
     let mut summary = args.statistics.summary(Some(conditions.clone()));
     let sources: Vec<PathBuf> = args.out.iter().chain(&args.openings).cloned().collect();
@@ -102,56 +96,42 @@ fn play<G: Opens>(
     let resume =
         |path| Ledger::open(path, |pair| summary.add(&pair).and_then(|()| export.add(&pair)));
     let mut ledger = args.out.as_deref().map(resume).transpose()?;
-    let (done, decided): (HashSet<u64>, _) = (summary.numbers().collect(), summary.is_decided());
+    let done: HashSet<u64> = summary.numbers().collect();
+    let decided = summary.is_decided();
     let missing =
         || (1..=args.pairs).filter(|&n| !decided && args.shard.takes(n) && !done.contains(&n));
 
-    let worker = || {
-        let contestants = [summon(&a).context("--a")?, summon(&b).context("--b")?];
-        Ok((Referee { contestants, clocks: [a.clock, b.clock] }, G::opener()?))
-    };
-    let play = |(referee, opener): &mut (Referee<G>, Opener<G>), number: u64, stop: &StopFlag| {
-        let open = |rng: &mut _| match &list {
-            Some(list) => list.openings[number as usize - 1].clone(),
-            None => opener(rng),
-        };
-        referee.play_pair(&conditions, number, open, stop)
+    let summon = || {
+        let contestants = [a.summon().context("--a")?, b.summon().context("--b")?];
+        Ok(Referee { contestants, clocks: [a.clock, b.clock] })
     };
     let bar = progress::bar(missing().count() as u64, "pairs");
-    jobs::in_order(
-        args.jobs.count(a.threads().max(b.threads())),
-        missing(),
-        worker,
-        play,
-        |pair| {
-            ledger.as_mut().map_or(Ok(()), |ledger| ledger.append(&pair))?;
-            summary.add(&pair)?;
-            export.add(&pair)?;
-            for game in &pair.games {
-                if let Ending::Forfeit(forfeit) = &game.ending {
-                    bar.suspend(|| {
-                        super::tell(&format!(
-                            "pair {}: {:?} forfeits: {}",
-                            pair.pair, forfeit.by, forfeit.cause
-                        ))
-                    });
-                }
-            }
-            if args.statistics.json {
-                bar.suspend(|| say!("{}", pair.json()?))?;
-            }
-            bar.inc(1);
-            if !bar.is_hidden() {
-                bar.set_message(summary.brief());
-            }
-            Ok(if summary.is_decided() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        },
-    )?;
+    let record = |pair: Pair| {
+        ledger.as_mut().map_or(Ok(()), |ledger| ledger.append(&pair))?;
+        summary.add(&pair)?;
+        export.add(&pair)?;
+        bar.suspend(|| announce(&pair, args.statistics.json))?;
+        bar.inc(1);
+        if !bar.is_hidden() {
+            bar.set_message(summary.brief());
+        }
+        Ok(if summary.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    };
+    let jobs = args.jobs.count(a.threads().max(b.threads()));
+    bout::play_pairs(&conditions, missing(), list.as_ref(), jobs, summon, record)?;
     bar.finish_and_clear();
     export.finish()?;
     args.statistics.print(&summary)
+}
+
+fn announce(pair: &Pair, json: bool) -> Result<()> {
+    for game in &pair.games {
+        if let Ending::Forfeit(forfeit) = &game.ending {
+            super::tell(&format!(
+                "pair {}: {:?} forfeits: {}",
+                pair.pair, forfeit.by, forfeit.cause
+            ));
+        }
+    }
+    if json { say!("{}", pair.json()?) } else { Ok(()) }
 }

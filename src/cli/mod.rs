@@ -21,6 +21,7 @@ mod matches;
 mod network;
 mod perft;
 mod play;
+mod progress;
 mod report;
 mod selfplay;
 mod solve;
@@ -38,7 +39,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use batch::AlreadyReported;
 use flags::Flags;
 
+use crate::engine::Blueprint;
 use crate::engine::options::with_game;
+use crate::records::Reader;
 use crate::{files, jobs, text};
 
 #[derive(Parser)]
@@ -87,7 +90,7 @@ struct Jobs {
 impl Jobs {
     /// Each job keeps `threads` cores busy.
     fn count(&self, threads: usize) -> usize {
-        self.jobs.map_or_else(|| (jobs::every_core() / threads).max(1), usize::from)
+        self.jobs.map_or_else(|| jobs::filling_cores(threads), usize::from)
     }
 }
 
@@ -110,10 +113,8 @@ fn run() -> Result<()> {
     let flags = Flags::of(&matches);
     let options = &flags.options()?;
     if cli.version {
-        let weights = match options.uses_puct() {
-            true => with_game!(options.game, S => options.network().load::<S>()?.id()),
-            false => options.settings()?.weights.id(),
-        };
+        let weights =
+            with_game!(options.game, G => Blueprint::<G>::load(options.clone())?.weights_id());
         let cpu = options.cpu.name();
         return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
     }
@@ -143,6 +144,14 @@ fn run() -> Result<()> {
         Command::Experiment(args) => experiment::run(args, options),
         Command::Completions(args) => completions::run(args, definition()),
     }
+}
+
+/// `-` is standard input.
+fn open_games(path: &Path) -> Result<Reader> {
+    if path == Path::new("-") {
+        return Reader::new("stdin", io::BufReader::new(io::stdin()), None);
+    }
+    Reader::open(path)
 }
 
 fn default_user_book() -> Option<PathBuf> {

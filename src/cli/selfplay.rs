@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Jobs;
+use super::progress::Bars;
 use crate::engine::options::{Options, with_game};
+use crate::games::Playable;
 use crate::jobs::Shard;
 use crate::learn::batch::Order;
 use crate::learn::policy::play::Author;
-use crate::learn::policy::teacher::Taught;
 use crate::learn::selfplay::{SelfPlay, Starts};
 
 pub const DEFAULT_DEPTH: u32 = 4;
@@ -44,8 +45,15 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let Args { games, shard, teacher, .. } = args;
-    let order =
-        |jobs| Order { folder: &args.out, seed: options.seed.unwrap_or(0), games, shard, jobs };
+    let progress = &Bars::default();
+    let order = |jobs| Order {
+        folder: &args.out,
+        seed: options.seed.unwrap_or(0),
+        games,
+        shard,
+        jobs,
+        progress,
+    };
     let games = if teacher || options.uses_puct() {
         ensure!(args.start.is_none(), "--start is for the games of PVS");
         with_game!(options.game, S => author::<S>(teacher, options)?.fill(order(args.jobs.count(1))))
@@ -70,7 +78,7 @@ pub fn simulations(options: &Options) -> Result<u64> {
     Ok(limits.nodes.unwrap_or(DEFAULT_SIMULATIONS))
 }
 
-fn author<S: Taught>(is_teacher: bool, options: &Options) -> Result<Author<S>> {
+fn author<S: Playable>(is_teacher: bool, options: &Options) -> Result<Author<S>> {
     if is_teacher {
         ensure!(
             options.weights.is_none() && !options.limits().is_bounded(),

@@ -3,18 +3,17 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use serde_json::json;
+use anyhow::{Context, Result};
+use serde::Serialize;
 
-use super::Jobs;
 use super::batch::Tally;
+use super::{Jobs, progress};
 use crate::engine::options::Options;
+use crate::engine::{Blueprint, Engine};
 use crate::games::othello::Move;
-use crate::jobs;
-use crate::progress;
-use crate::pvs::{Goal, Pvs, Query};
-use crate::records::{Entry, Reader};
-use crate::search::{DISC, Line, Outcome, Score, StopFlag};
+use crate::records::Entry;
+use crate::review::answers::Check;
+use crate::search::{Goal, Outcome, Query, Score, StopFlag};
 
 /// Solve positions: exactly, unless a limit is given
 #[derive(clap::Args)]
@@ -34,62 +33,58 @@ pub struct Args {
     jobs: Jobs,
 }
 
+#[derive(Serialize)]
 struct Solved {
     number: u64,
+    #[serde(skip)]
     place: String,
+    #[serde(flatten)]
     outcome: Outcome<Move>,
-    thread_nodes: Vec<u64>,
-    /// The margins that the file gives for moves.
-    answers: Vec<(Move, i32)>,
+    #[serde(flatten)]
+    check: Option<Check>,
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let settings = options.settings()?;
+    let blueprint = Blueprint::with_pvs(options)?;
     let goal = if args.wld { Goal::Winner } else { Goal::Margin };
     let bar = progress::spinner("solved");
-    let solve = |pvs: &mut Pvs, entry: Entry, stop: &StopFlag| {
-        let (number, place) = (entry.number, entry.place.clone());
+    let solve = |engine: &mut Engine, entry: Entry, stop: &StopFlag| {
+        let place = entry.place.clone();
         Ok(entry.into_record().map(|record| {
-            let board = record.history.current().board;
+            let number = record.number;
             let query =
-                Query { goal, lines: options.multipv, ..Query::new(board, options.limits()) };
-            pvs.clear();
-            let before: Vec<u64> = pvs.nodes_by_thread().collect();
-            let outcome = pvs.search(&query, stop, &mut |found| {
+                Query::new(record.history.current(), options.limits()).lines(options.multipv);
+            let outcome = engine.run(&Query { goal, ..query }, stop, &mut |iteration| {
                 if !bar.is_hidden() {
-                    let (best, score) = (found.lines[0].moves[0], found.lines[0].score);
-                    bar.set_message(format!("#{number}: depth {}, {best} {score}", found.reach));
+                    let found = &iteration.so_far;
+                    bar.set_message(format!(
+                        "#{number}: depth {}, {} {}",
+                        found.reach,
+                        found.best_name(),
+                        found.score()
+                    ));
                 }
+                ControlFlow::Continue(())
             });
-            let thread_nodes =
-                pvs.nodes_by_thread().zip(before).map(|(now, before)| now - before).collect();
-            Solved { number, place, outcome, thread_nodes, answers: record.answers }
+            Solved { number, place, check: Check::new(&record.answers, &outcome), outcome }
         }))
     };
 
-    let (mut tally, mut totals) = (Tally::default(), Totals::default());
-    let worker = || Pvs::new(settings.clone());
-    jobs::in_order(
-        args.jobs.count(options.threads),
-        Reader::open(&args.file)?,
-        worker,
-        solve,
-        |solved| {
-            bar.inc(1);
-            bar.suspend(|| {
-                let checked = match solved {
-                    Ok(solved) => {
-                        say!("{}", if args.json { solved.json() } else { solved.text() })?;
-                        totals.add(&solved);
-                        solved.check()
-                    }
-                    Err(cause) => Err(cause),
-                };
-                tally.check(checked);
-                Ok(ControlFlow::Continue(()))
-            })
-        },
-    )?;
+    let mut tally = Tally::default();
+    let mut totals = Totals::default();
+    let mut print = |solved: Result<Solved>| {
+        if let Ok(solved) = &solved {
+            say!("{}", if args.json { serde_json::to_string(solved)? } else { solved.text() })?;
+            totals.add(solved);
+        }
+        tally.check(solved.and_then(Solved::require_correct));
+        Ok(())
+    };
+    let jobs = args.jobs.count(options.threads);
+    blueprint.in_order(jobs, super::open_games(&args.file)?, solve, |solved| {
+        bar.inc(1);
+        bar.suspend(|| print(solved))
+    })?;
     bar.finish_and_clear();
     if totals.positions > 1 {
         super::tell(&totals.text());
@@ -98,85 +93,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 }
 
 impl Solved {
-    fn best_name(&self) -> String {
-        self.outcome.best_move().map_or("none".into(), |best| best.to_string())
-    }
-
-    fn expected(&self) -> Option<i32> {
-        self.answers.iter().map(|&(_, margin)| margin).max()
-    }
-
-    /// The file's margin for the move that was found.
-    fn margin_of_choice(&self) -> Option<i32> {
-        self.answers
-            .iter()
-            .find(|&&(answer, _)| Some(answer) == self.outcome.best_move())
-            .map(|found| found.1)
-    }
-
-    /// Whether a proved result agrees with the file. A file need not list every best move.
-    fn is_correct(&self) -> Option<bool> {
-        let (expected, chosen) = (self.expected()?, self.margin_of_choice());
-        match self.outcome.score() {
-            Score::Exact(value) => {
-                Some(value == expected * DISC && chosen.is_none_or(|c| c == expected))
-            }
-            Score::Decided(value) => Some(
-                [expected, chosen.unwrap_or(expected)].iter().all(|m| m.signum() == value.signum()),
-            ),
-            Score::Estimate(_) => None,
-        }
-    }
-
-    fn check(&self) -> Result<()> {
-        let (Some(false), Some(expected)) = (self.is_correct(), self.expected()) else {
-            return Ok(());
-        };
-        let found = format!("{} {}", self.best_name(), self.outcome.score());
-        let chosen =
-            self.margin_of_choice().map(|margin| format!(", and {margin:+} for that move"));
-        Err(anyhow!(
-            "{}: found {found}, but the file gives {expected:+}{}",
-            self.place,
-            chosen.unwrap_or_default()
-        ))
-    }
-
-    fn json(&self) -> String {
-        let Outcome { reach, nodes, elapsed, lines, .. } = &self.outcome;
-        let discs = |score| match score {
-            Score::Estimate(_) => json!(score.discs()),
-            _ => json!(score.value() / DISC),
-        };
-        let names = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
-        let score = self.outcome.score();
-        let mut object = json!({
-            "number": self.number,
-            "move": self.best_name(),
-            "score": discs(score),
-            "exact": score.is_exact(),
-            "nodes": nodes,
-            "seconds": elapsed.as_micros() as f64 / 1e6,
-            "depth": reach.depth,
-            "confidence": reach.confidence,
-            "pv": names(&lines[0].moves),
-        });
-        if !matches!(score, Score::Estimate(_)) {
-            object["result"] =
-                ["loss", "draw", "win"][(score.value().signum() + 1) as usize].into();
-        }
-        if self.thread_nodes.len() > 1 {
-            object["thread_nodes"] = self.thread_nodes.clone().into();
-        }
-        if lines.len() > 1 {
-            let line =
-                |line: &Line<Move>| json!({ "score": discs(line.score), "pv": names(&line.moves) });
-            object["lines"] = lines.iter().map(line).collect();
-        }
-        if let Some(expected) = self.expected() {
-            (object["expected"], object["correct"]) = (expected.into(), self.is_correct().into());
-        }
-        object.to_string()
+    fn require_correct(self) -> Result<()> {
+        self.check.map_or(Ok(()), |check| check.require_correct(&self.outcome)).context(self.place)
     }
 
     fn text(&self) -> String {
@@ -187,7 +105,7 @@ impl Solved {
         let mut text = format!(
             "{:4}  {:4} {:>14}  depth {:7} {nodes:13} nodes {:9.3} s {}",
             self.number,
-            self.best_name(),
+            self.outcome.best_name(),
             self.outcome.score(),
             reach.to_string(),
             elapsed.as_secs_f64(),
@@ -217,10 +135,13 @@ impl Totals {
         self.nodes += solved.outcome.nodes;
         self.seconds += solved.outcome.elapsed.as_secs_f64();
         let score = solved.outcome.score();
-        if let Some(expected) = solved.expected().filter(|_| !matches!(score, Score::Decided(_))) {
+        if let Some(Check { expected, chosen, .. }) = solved.check
+            && let Some(discs) = score.discs()
+            && !matches!(score, Score::Decided { .. })
+        {
             self.known += 1;
-            self.error += (score.discs() - f64::from(expected)).abs();
-            self.best_moves += u32::from(solved.margin_of_choice() == Some(expected));
+            self.error += (discs - f64::from(expected)).abs();
+            self.best_moves += u32::from(chosen == Some(expected));
         }
     }
 

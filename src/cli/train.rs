@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Jobs, network};
+use super::{Jobs, network, progress};
 use crate::engine::options::Options;
 use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
 use crate::learn::{corrections, errors, probes};
-use crate::progress;
 use crate::pvs::Weights;
 use crate::pvs::eval::{Network, TYPICAL_SPREAD};
 use crate::pvs::probcut::ErrorModel;

@@ -1,7 +1,220 @@
-//! The engine behind every dialect: its options, its clock, and the worker that searches.
+//! The one engine that every command, dialect and library call uses.
 
+mod batches;
+mod blueprint;
 pub mod clock;
+mod library;
 pub mod options;
-pub mod pace;
-pub mod player;
+mod pace;
+pub mod skill;
 pub mod worker;
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+
+pub use blueprint::Blueprint;
+use library::Library;
+use options::Options;
+
+use crate::games::othello::{History, Position};
+use crate::games::{AsOthello, Playable};
+use crate::puct::Puct;
+use crate::pvs::Pvs;
+use crate::records::Record;
+use crate::review::{self, Review};
+use crate::search::{Iteration, Limits, Outcome, Query, Report, StopFlag, unwatched};
+use crate::{Error, jobs, random};
+
+enum Search<G: Playable> {
+    Pvs(Box<Pvs>, AsOthello<G>),
+    Puct(Box<Puct<G>>),
+}
+
+/// A player of the game whose positions are `G`: a search, its memory and an opening book.
+///
+/// ```
+/// use reluca::{Engine, Position, Query};
+///
+/// let mut engine = Engine::new("hash=16".parse()?)?;
+/// let position = Position::from_moves("f5d6")?;
+/// let outcome = engine.search(Query::from(position).depth(8));
+/// assert!(position.legal_moves().contains(&outcome.best_move().unwrap()));
+/// # Ok::<(), reluca::Error>(())
+/// ```
+pub struct Engine<G: Playable = Position> {
+    blueprint: Blueprint<G>,
+    search: Search<G>,
+    library: Library,
+    /// Stands in for the `seed` option in one game.
+    luck: Option<u64>,
+}
+
+impl<G: Playable> Engine<G> {
+    /// Every file that the options name is checked now.
+    pub fn new(options: Options) -> Result<Self, Error> {
+        Blueprint::load(options)?.build()
+    }
+
+    /// The options that it was last given.
+    pub fn options(&self) -> &Options {
+        &self.blueprint.options
+    }
+
+    /// Changes the options. What the engine remembers stays, unless they concern the search
+    /// itself. An error changes nothing.
+    pub fn configure(&mut self, options: Options) -> Result<(), Error> {
+        let options = options.for_game::<G>()?;
+        if options.searches_like(self.options()) {
+            self.library.configure(&self.blueprint.options, &options)?;
+            self.blueprint.options = options;
+        } else {
+            *self = Self::new(options)?;
+        }
+        Ok(())
+    }
+
+    /// Searches within the query's limits. If it has none, those of the options hold, or else one
+    /// second. With one thread and no time limit, the same query always gives the same outcome.
+    pub fn search(&mut self, query: impl Into<Query<G>>) -> Outcome<G::Move> {
+        self.search_with(query, &StopFlag::default(), unwatched)
+    }
+
+    /// Like [`Self::search`], but it also ends when `stop` is raised or `on_iteration` breaks.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use reluca::{Engine, Position, StopFlag};
+    ///
+    /// let mut engine = Engine::new("hash=16,depth=60".parse()?)?;
+    /// let outcome = engine.search_with(Position::START, &StopFlag::default(), |iteration| {
+    ///     println!("{} at depth {}", iteration.so_far.score(), iteration.so_far.depth());
+    ///     if iteration.so_far.depth() < 6 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(outcome.depth(), 6);
+    /// # Ok::<(), reluca::Error>(())
+    /// ```
+    pub fn search_with(
+        &mut self,
+        query: impl Into<Query<G>>,
+        stop: &StopFlag,
+        mut on_iteration: impl FnMut(&Iteration<G::Move>) -> ControlFlow<()>,
+    ) -> Outcome<G::Move> {
+        let mut query = Query { book: true, ..query.into() };
+        if !query.limits.is_bounded() {
+            query.limits = self.options().limits_for(&query.position, None);
+        }
+        self.run(&query, stop, &mut on_iteration)
+    }
+
+    /// Searches each query afresh, on every core, and gives the outcomes in order.
+    pub fn search_many(&self, queries: &[Query<G>]) -> Result<Vec<Outcome<G::Move>>, Error> {
+        self.blueprint.search_many(
+            queries,
+            jobs::filling_cores(self.options().threads),
+            &StopFlag::default(),
+        )
+    }
+
+    /// Forgets all searches. `luck` stands in for the `seed` option; without either, PUCT draws as
+    /// with seed 0, and the book chooses anew each time.
+    pub(crate) fn new_game(&mut self, luck: Option<u64>) {
+        self.luck = luck;
+        self.forget();
+    }
+
+    fn seed(&self) -> Option<u64> {
+        self.options().seed.or(self.luck)
+    }
+
+    fn forget(&mut self) {
+        let seed = self.seed().unwrap_or(0);
+        match &mut self.search {
+            Search::Pvs(pvs, _) => pvs.clear(),
+            Search::Puct(puct) => puct.new_game(seed),
+        }
+    }
+
+    /// A search that nobody watches or stops.
+    pub(crate) fn answer(&mut self, query: &Query<G>) -> Outcome<G::Move> {
+        self.run(query, &StopFlag::default(), &mut unwatched)
+    }
+
+    /// Takes the query's limits as they are: without any, it goes on to the end of the game.
+    pub(crate) fn run(
+        &mut self,
+        query: &Query<G>,
+        stop: &StopFlag,
+        report: Report<G::Move>,
+    ) -> Outcome<G::Move> {
+        if !query.remembers {
+            self.forget();
+        }
+        // A search without limits is analysis.
+        if let Some(othello) = G::OTHELLO.filter(|_| query.book && query.limits.is_bounded()) {
+            let seed = self.seed().unwrap_or_else(random::fresh_seed);
+            if let Some(outcome) = self.library.choose((othello.position)(query.position), seed) {
+                return outcome.map(othello.own_move);
+            }
+        }
+        match &mut self.search {
+            Search::Puct(puct) => puct.search(query, stop, report),
+            Search::Pvs(pvs, othello) => {
+                let query = query.about((othello.position)(query.position).board);
+                let report =
+                    &mut |found: &Iteration<_>| report(&found.clone().map(othello.own_move));
+                pvs.search(&query, stop, report).map(othello.own_move)
+            }
+        }
+    }
+
+    /// Trouble that did not stop play, and has not been reported yet.
+    pub(crate) fn take_warning(&mut self) -> Option<anyhow::Error> {
+        self.library.warning.take()
+    }
+
+    /// For what only PVS can do.
+    pub(crate) fn pvs(&mut self) -> Result<&mut Pvs, Error> {
+        match &mut self.search {
+            Search::Pvs(pvs, _) => Ok(pvs),
+            Search::Puct(_) => Err(options::needs_pvs()),
+        }
+    }
+
+    /// For looking into the tree of the last search.
+    pub(crate) fn puct(&self) -> Option<&Puct<G>> {
+        if let Search::Puct(puct) = &self.search { Some(puct) } else { None }
+    }
+
+    /// Adds a game to the user's book, and gives the nodes that it took.
+    pub(crate) fn learn(&mut self, game: &History, limits: Limits) -> Result<u64> {
+        let Search::Pvs(pvs, _) = &mut self.search else {
+            anyhow::bail!("learning needs search=pvs")
+        };
+        self.library.learn(pvs, game, limits, &self.blueprint.options)
+    }
+}
+
+impl Engine<Position> {
+    /// Finds the result under perfect play, whatever the limits of the options. Each empty square
+    /// more than doubles the time: 20 take about a tenth of a second.
+    ///
+    /// ```
+    /// use reluca::{Engine, Score};
+    ///
+    /// let board = "--OX-OO---OOOO-X-OOOO-OX-OOOOOXXXOOXXOXX-OOOOOOXXOXX-O-XO--XXXXX X";
+    /// let outcome = Engine::new("hash=16".parse()?)?.solve(board.parse()?)?;
+    /// assert_eq!(outcome.score(), Score::Exact { discs: 32 });
+    /// # Ok::<(), reluca::Error>(())
+    /// ```
+    pub fn solve(&mut self, position: Position) -> Result<Outcome<crate::Move>, Error> {
+        self.pvs()?;
+        Ok(self.answer(&position.into()))
+    }
+
+    /// Scores every move of a game, within the limits of the options or else at level 12.
+    pub fn review(&mut self, game: &Record) -> Result<Review, Error> {
+        let limits = self.options().limits_or_level(review::DEFAULT_LEVEL);
+        Ok(review::whole_game(self.pvs()?, game, limits, &StopFlag::default()))
+    }
+}

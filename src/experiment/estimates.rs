@@ -11,8 +11,9 @@ use crate::arena::stats::Moments;
 use crate::games::splendor::{Move, Position, Stage};
 use crate::games::{Next, Outcomes, State, sign};
 use crate::puct::network::Inference;
-use crate::puct::{Drawer, Evaluator, Puct, Query, Refill};
+use crate::puct::{Drawer, Evaluator, Puct, Refill};
 use crate::random;
+use crate::search::Query;
 
 const POSITIONS: usize = 512;
 /// The estimates of one chance node whose errors are averaged.
@@ -104,7 +105,7 @@ pub fn bundle_error(lab: &mut Lab<Position>) -> Result<()> {
         let likeliest = judgement.favourite();
         let truth =
             f64::from(sign(view.seat())) * expected_value(puct.evaluator(), view.after(likeliest));
-        puct.answer(&Query::with_simulations(*view, 128));
+        puct.answer(&Query::from(*view).nodes(128));
         let visited = puct.candidates().into_iter().find(|candidate| candidate.action == likeliest);
         visited.map(|candidate| (f64::from(candidate.value) - truth).powi(2))
     };
@@ -126,7 +127,7 @@ pub fn depth(lab: &mut Lab<Position>) -> Result<()> {
     ] {
         let depths =
             lab.each(&lab.entrant(&format!("refill={refill}"))?, &views, |puct, view| {
-                puct.answer(&Query::with_simulations(*view, simulations))
+                puct.answer(&Query::from(*view).nodes(simulations))
                     .tree
                     .unwrap_or_default()
                     .mean_depth
@@ -149,7 +150,7 @@ pub fn lazy(lab: &mut Lab<Position>) -> Result<()> {
         for side in [number % 2, 1 - number % 2] {
             let began = ThreadTime::now();
             searchers[side].new_game(lab.seed.wrapping_add(number as u64));
-            searchers[side].answer(&Query::with_simulations(*view, 512));
+            searchers[side].answer(&Query::from(*view).nodes(512));
             times[side] += began.elapsed();
             bytes[side] += searchers[side].tree_bytes();
         }

@@ -8,16 +8,19 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 
 use crate::arena::bout::Bout;
-use crate::arena::contestant::{Contestant, Searcher, SharedTally};
+use crate::arena::contestant::{Contestant, Own, SharedCounts};
 use crate::arena::stats::Moments;
 use crate::arena::summary::Summary;
+use crate::engine::Blueprint;
 use crate::engine::options::Options;
+use crate::games::Playable;
+use crate::jobs::{self, Progress};
 use crate::learn::policy::play::{decide_by_visits, play_game};
-use crate::learn::policy::teacher::Taught;
 use crate::puct::network::{Inference, Network};
-use crate::puct::{Puct, Query, Settings};
+use crate::puct::{Puct, Settings};
+use crate::random;
+use crate::search::Query;
 use crate::search::TreeFacts;
-use crate::{jobs, progress, random};
 
 /// The simulations of the self-play that gives the positions.
 const SELF_PLAY_SIMULATIONS: u64 = 32;
@@ -67,10 +70,10 @@ pub struct Entrant<S> {
     pub network: Arc<Network<S>>,
     pub settings: Settings,
     /// Of all its games so far.
-    pub tally: SharedTally,
+    pub counts: SharedCounts,
 }
 
-impl<S: Taught> Entrant<S> {
+impl<S: Playable> Entrant<S> {
     pub fn inference(&self) -> Inference<S> {
         Inference::new(self.network.clone(), self.options.cpu)
     }
@@ -79,8 +82,10 @@ impl<S: Taught> Entrant<S> {
         Puct::new(self.settings, self.inference())
     }
 
-    pub fn summon(&self) -> Box<dyn Contestant<S::Game>> {
-        Box::new(Searcher::new(self.puct(), self.options.clone(), self.tally.clone()))
+    pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
+        let blueprint =
+            Blueprint::with_puct(self.options.clone(), self.settings, self.network.clone());
+        Own::summon(&blueprint, self.counts.clone())
     }
 }
 
@@ -93,10 +98,11 @@ pub struct Lab<'a, S> {
     pub pairs: Option<u64>,
     pub jobs: usize,
     pub printer: &'a mut dyn FnMut(Finding) -> Result<()>,
+    pub progress: &'a dyn Progress,
     pub game: PhantomData<S>,
 }
 
-impl<S: Taught> Lab<'_, S> {
+impl<'a, S: Playable> Lab<'a, S> {
     pub fn report(&mut self, finding: Finding) -> Result<()> {
         (self.printer)(finding)
     }
@@ -104,16 +110,16 @@ impl<S: Taught> Lab<'_, S> {
     pub fn entrant(&self, spec: &str) -> Result<Entrant<S>> {
         let options = self.options.with_spec(spec)?;
         let (network, settings) = (options.network().load()?, options.puct_settings());
-        Ok(Entrant { name: spec.into(), options, network, settings, tally: Default::default() })
+        Ok(Entrant { name: spec.into(), options, network, settings, counts: Default::default() })
     }
 
-    pub fn bout(&self, pairs: u64) -> Bout {
-        let Self { seed, confidence, jobs, .. } = *self;
-        Bout { pairs: self.pairs.unwrap_or(pairs), seed, confidence, jobs }
+    pub fn bout(&self, pairs: u64) -> Bout<'a> {
+        let Self { seed, confidence, jobs, progress, .. } = *self;
+        Bout { pairs: self.pairs.unwrap_or(pairs), seed, confidence, jobs, progress }
     }
 
     pub fn duel(&self, bout: Bout, a: &Entrant<S>, b: &Entrant<S>) -> Result<Summary> {
-        bout.play([&a.name, &b.name], || Ok([a.summon(), b.summon()]))
+        bout.play([&a.name, &b.name], || Ok([a.summon()?, b.summon()?]))
     }
 
     /// A match between two SPECs.
@@ -150,13 +156,15 @@ impl<S: Taught> Lab<'_, S> {
         count: usize,
         pick: impl Fn(Vec<(S, TreeFacts)>, &mut random::Rng) -> Vec<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (entrant, seed, mut found) = (self.entrant(spec)?, self.seed, Vec::new());
-        let bar = progress::bar(count as u64, "positions");
+        let entrant = self.entrant(spec)?;
+        let seed = self.seed;
+        let mut found = Vec::new();
+        self.progress.begin(count as u64, "positions");
         let play = |puct: &mut Puct<S>, number: u64, _: &_| {
             let (mut rng, mut searches) = (random::stream(seed, number), Vec::new());
             puct.new_game(rng.random());
             play_game(random::stream(rng.random(), 0), |view: &S, in_opening, rng| {
-                let outcome = puct.answer(&Query::with_simulations(*view, SELF_PLAY_SIMULATIONS));
+                let outcome = puct.answer(&Query::from(*view).nodes(SELF_PLAY_SIMULATIONS));
                 searches.push((*view, outcome.tree.unwrap_or_default()));
                 decide_by_visits(&puct.candidates(), in_opening, rng)
             })?;
@@ -170,7 +178,7 @@ impl<S: Taught> Lab<'_, S> {
             || Ok(entrant.puct()),
             play,
             |picked| {
-                bar.inc(picked.len() as u64);
+                self.progress.advance(picked.len() as u64);
                 found.extend(picked);
                 Ok(if found.len() < count {
                     ControlFlow::Continue(())

@@ -60,8 +60,8 @@ pub fn late_budget(lab: &mut Lab<Position>) -> Result<()> {
     lab.report(
         Finding::score("the same on new deals", &summary).published("0.485 [0.461, 0.510]"),
     )?;
-    let tally = late.tally.get();
-    let cost = tally.simulations as f64 / tally.searches.max(1) as f64;
+    let counts = late.counts.get();
+    let cost = counts.simulations as f64 / counts.searches.max(1) as f64;
     lab.report(
         Finding::new("mean simulations a move", cost, format!("{cost:.1}")).published("126.8"),
     )

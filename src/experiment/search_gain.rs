@@ -4,9 +4,11 @@ use anyhow::Result;
 
 use super::{Finding, Lab};
 use crate::arena::contestant::{Contestant, Rule};
+use crate::games::Playable;
 use crate::games::splendor::{self, Table, rule_based};
-use crate::learn::policy::teacher::Taught;
-use crate::puct::{Evaluator, Query};
+use crate::learn::policy::teacher;
+use crate::puct::Evaluator;
+use crate::search::Query;
 
 pub const PAIRS: u64 = 300;
 /// As many as the published check had.
@@ -20,13 +22,13 @@ pub fn teacher(lab: &mut Lab<splendor::Position>) -> Result<()> {
     lab.report(Finding::score("the teacher against a greedy buyer", &summary))
 }
 
-pub fn gain<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
+pub fn gain<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let searcher = lab.entrant("sims=32")?;
     let summary = lab.bout(PAIRS).play(["sims=32", "the raw policy"], || {
         let mut network = searcher.inference();
         let policy: Box<dyn Contestant<S::Game>> =
             Box::new(Rule(move |view: &S| network.judge(view).favourite()));
-        Ok([searcher.summon(), policy])
+        Ok([searcher.summon()?, policy])
     })?;
     lab.report(
         Finding::score("32 simulations against the raw policy", &summary).published("0.658"),
@@ -47,11 +49,11 @@ fn share(measure: &str, count: usize, all: usize) -> Finding {
     Finding::new(measure, share, format!("{:.1}% of {all}", 100.0 * share))
 }
 
-pub fn overrule<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
+pub fn overrule<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let searches = lab.collect("", SELF_PLAY_POSITIONS, |game, _| game)?;
     let agreed =
         lab.each(&lab.entrant("")?, &searches[..CHECKED_POSITIONS], |puct, &(view, _)| {
-            let searched = puct.answer(&Query::with_simulations(view, 1)).best_move();
+            let searched = puct.answer(&Query::from(view).nodes(1)).best_move();
             searched == Some(puct.evaluator().judge(&view).favourite())
         })?;
     let agreed = agreed.into_iter().filter(|&agrees| agrees).count();
@@ -67,7 +69,7 @@ pub fn overrule<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
     )
 }
 
-pub fn reuse<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
+pub fn reuse<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let searches = lab.collect("reuse=on", SELF_PLAY_POSITIONS, |game, _| game)?;
     let reused = searches.iter().filter(|(_, facts)| facts.inherited > 0).count();
     lab.report(
@@ -83,17 +85,18 @@ pub fn reuse<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
         let fresh = lab.entrant(&format!("sims={simulations}"))?;
         let reusing = lab.entrant(&format!("sims={simulations},reuse=on"))?;
         let summary = lab.duel(lab.bout(PAIRS), &reusing, &fresh)?;
-        let tally = reusing.tally.get();
+        let counts = reusing.counts.get();
         let measure = format!("match moves that inherit visits, at {simulations}");
         lab.report(
-            share(&measure, tally.inheriting as usize, tally.searches as usize).published("never"),
+            share(&measure, counts.inheriting as usize, counts.searches as usize)
+                .published("never"),
         )?;
         lab.report(Finding::score(format!("reuse against none, at {simulations}"), &summary))?;
     }
     Ok(())
 }
 
-pub fn self_play<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
+pub fn self_play<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let (shipped, first) =
         (lab.entrant("sims=128")?, lab.entrant("sims=128,weights=teacher-trained")?);
     let summary = lab.duel(lab.bout(PAIRS), &shipped, &first)?;
@@ -101,10 +104,10 @@ pub fn self_play<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
     lab.report(finding.published("no gain"))?;
     for (name, entrant) in [("network", &shipped), ("teacher-trained network", &first)] {
         let summary = lab.bout(PAIRS).play([name, "the teacher"], || {
-            let mut teacher = S::teacher()?;
+            let mut teacher = teacher::teacher::<S>()?;
             let teacher: Box<dyn Contestant<S::Game>> =
                 Box::new(Rule(move |view: &S| teacher(view).0));
-            Ok([entrant.summon(), teacher])
+            Ok([entrant.summon()?, teacher])
         })?;
         lab.report(Finding::score(format!("the {name} at 128 against the teacher"), &summary))?;
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Lab;
 use crate::games::splendor::{Held, Move, Player, Position, Stage};
 use crate::games::{Next, State, sign};
-use crate::puct::Query;
+use crate::search::Query;
 
 const POSITIONS: usize = 256;
 /// The leader has at least these points.
@@ -64,7 +64,7 @@ fn proved_moves(view: &Position) -> Option<Vec<Move>> {
 fn is_candidate(view: &Position) -> bool {
     let mut held = view.players.iter().flat_map(Player::held);
     (view.seat(), view.stage) == (0, Stage::Act)
-        && view.leading_points() >= LATE_POINTS
+        && view.top_points() >= LATE_POINTS
         && held.all(|held| matches!(held, Held::Open(_)))
 }
 
@@ -88,7 +88,7 @@ pub fn run(lab: &mut Lab<Position>) -> Result<()> {
             &lab.entrant(&format!("refill={refill}"))?,
             &problems,
             |puct, (view, best)| {
-                let chosen = puct.answer(&Query::with_simulations(*view, simulations)).best_move();
+                let chosen = puct.answer(&Query::from(*view).nodes(simulations)).best_move();
                 f64::from(chosen.is_some_and(|chosen| best.contains(&chosen)))
             },
         )?;

@@ -3,15 +3,15 @@
 use anyhow::Result;
 
 use super::Lab;
-use crate::learn::policy::teacher::Taught;
+use crate::games::Playable;
 
 #[cfg(not(feature = "train"))]
-pub fn run<S: Taught>(_: &mut Lab<S>) -> Result<()> {
+pub fn run<S: Playable>(_: &mut Lab<S>) -> Result<()> {
     anyhow::bail!(crate::learn::policy::NeedsFeature)
 }
 
 #[cfg(feature = "train")]
-pub fn run<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
+pub fn run<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     use super::Finding;
     use super::search_gain::PAIRS;
     use crate::jobs::Shard;
@@ -30,7 +30,14 @@ pub fn run<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
     let rows = |author: Author<S>, name: &str| {
         let folder = folder.path().join(name);
         let (seed, games, jobs) = (lab.seed, GAMES_PER_PAIR * bout.pairs, lab.jobs);
-        author.fill(Order { folder: &folder, seed, games, shard: Shard::WHOLE, jobs })?;
+        author.fill(Order {
+            folder: &folder,
+            seed,
+            games,
+            shard: Shard::WHOLE,
+            jobs,
+            progress: lab.progress,
+        })?;
         Rows::<S>::load(&[folder])
     };
     let (network, cpu, settings) = (base.network.clone(), lab.options.cpu, base.settings);
@@ -43,8 +50,13 @@ pub fn run<S: Taught>(lab: &mut Lab<S>) -> Result<()> {
             teacher_share: f64::from(percent) / 100.0,
             seed: lab.seed,
         };
-        let (matrices, _) =
-            fit(Start::From(lab.options.network().matrices::<S>()?), &own, &teacher, schedule)?;
+        let (matrices, _) = fit(
+            Start::From(lab.options.network().matrices::<S>()?),
+            &own,
+            &teacher,
+            schedule,
+            lab.progress,
+        )?;
         let mut fitted = lab.entrant("sims=32")?;
         fitted.network = Network::new(&matrices);
         let summary = lab.duel(bout, &fitted, &base)?;

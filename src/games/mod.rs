@@ -1,15 +1,17 @@
-//! The rules of the games, and what the arena and PUCT need to know of one.
+//! The games. Each has a folder, in which its position is a [`State`], [`Encoded`](features::Encoded)
+//! and [`Playable`], and its table a [`Game`]. Nothing outside the folder is written for it.
 
+pub mod features;
 pub mod othello;
 pub mod splendor;
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use anyhow::{Error, Result};
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
+use crate::Error;
 use crate::random::Rng;
 
 /// The moves of one decision. No position of either game has more.
@@ -61,7 +63,7 @@ impl Outcomes {
 
 /// A position of a two-player game. It holds nothing of the future: chance is left undecided.
 pub trait State: Copy + PartialEq + Send + Sync + 'static {
-    type Move: Copy + Eq + Debug + Display + Send + Sync;
+    type Move: Copy + Eq + Debug + Display + Send + Sync + 'static;
 
     /// Whose turn it is. Seat 0 is the first player.
     fn seat(&self) -> usize;
@@ -72,7 +74,7 @@ pub trait State: Copy + PartialEq + Send + Sync + 'static {
     fn moves(&self) -> Moves<Self::Move>;
 
     /// Plays one of [`Self::moves`].
-    fn play(&mut self, legal: Self::Move);
+    fn apply(&mut self, legal: Self::Move);
 
     /// Whether a legal move turns up a card at once.
     fn draws(&self, _legal: Self::Move) -> bool {
@@ -89,7 +91,7 @@ pub trait State: Copy + PartialEq + Send + Sync + 'static {
     fn progress(&self) -> u32;
 
     fn after(mut self, legal: Self::Move) -> Self {
-        self.play(legal);
+        self.apply(legal);
         self
     }
 
@@ -99,21 +101,71 @@ pub trait State: Copy + PartialEq + Send + Sync + 'static {
     }
 }
 
-/// A position whose games can be started and stored.
-pub trait Recorded: State + Display + FromStr<Err = Error> {
+/// A position that an [`Engine`](crate::Engine) can search.
+pub trait Playable: features::Encoded + Display + FromStr<Err = Error> {
+    type Game: Game<State = Self, Move = Self::Move>;
+
     /// As the `game` option spells it.
     const GAME: &str;
+    /// Players that follow fixed rules, by name. The first teaches the first network.
+    const RULES: &[(&str, Rule<Self>)] = &[];
+    /// PVS, the book, the game files, NBoard and GTP are for Othello alone, and reach it by this.
+    const OTHELLO: Option<AsOthello<Self>> = None;
 
     fn start(rng: &mut Rng) -> Self;
 
     /// Tells a move from the others of its position. Stored games depend on it.
     fn code(legal: Self::Move) -> u8;
+
+    fn horizon(&self) -> Horizon;
+
+    /// In a game that is won on points.
+    fn leading_points(&self) -> Option<u8> {
+        None
+    }
+}
+
+pub type Rule<S> = fn(&S) -> <S as State>::Move;
+
+/// Shows generic code that its game is Othello. All four change nothing.
+#[derive(Clone, Copy)]
+pub struct AsOthello<S: Playable> {
+    pub position: fn(S) -> othello::Position,
+    pub history: fn(&S::Game) -> &othello::History,
+    pub own_move: fn(othello::Move) -> S::Move,
+    pub own_game: fn(othello::History) -> S::Game,
+}
+
+/// How much of a game is left, for sharing out a clock.
+pub enum Horizon {
+    /// It can be solved once few enough squares are empty.
+    Empties(u32),
+    /// The mover has about this many, which all matter alike.
+    Decisions(u32),
 }
 
 /// A two-player game in progress, as its referee sees it.
-pub trait Game: Clone + Send + Sync {
-    type Move: Copy + Display;
-    type State: Recorded<Move = Self::Move>;
+pub trait Game: Clone + Send + Sync + 'static {
+    type Move: Copy + Display + FromStr<Err = Error>;
+    type State: Playable<Move = Self::Move, Game = Self>;
+
+    /// Whether the start depends on a seed.
+    const IS_DEALT: bool;
+
+    fn begin(seed: u64) -> Self;
+
+    fn starting_at(position: Self::State) -> Self;
+
+    /// Follows one word of a list of moves. An error changes nothing.
+    fn follow(&mut self, word: &str) -> Result<(), Error>;
+
+    /// The game as the seat that must decide may be told it, in the words of UGI's `position`.
+    fn told(&self) -> String;
+
+    /// [`Self::view`], unless something must be settled before the seat can decide.
+    fn ready_view(&self) -> Result<Self::State, Error> {
+        Ok(self.view())
+    }
 
     /// The seat that must decide next.
     fn seat(&self) -> usize;
@@ -128,7 +180,7 @@ pub trait Game: Clone + Send + Sync {
     fn forced_pass(&self) -> Option<Self::Move>;
 
     /// Plays a move, or says why it is illegal.
-    fn advance(&mut self, wanted: Self::Move) -> Result<()>;
+    fn advance(&mut self, wanted: Self::Move) -> Result<(), Error>;
 
     /// Seat 0's winning margin, once the game is over.
     fn margin(&self) -> Option<i32>;

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::jobs::{self, Shard};
-use crate::progress;
+use crate::jobs::{self, Progress, Shard};
 use crate::weights::{self, Format, Payload};
 
 /// A kind of game that is kept in batches.
@@ -65,6 +64,7 @@ pub struct Order<'a> {
     pub games: u64,
     pub shard: Shard,
     pub jobs: usize,
+    pub progress: &'a dyn Progress,
 }
 
 impl Order<'_> {
@@ -75,7 +75,7 @@ impl Order<'_> {
         worker: impl Fn() -> Result<Worker> + Sync,
         play: impl Fn(&mut Worker, u64) -> Result<G> + Sync,
     ) -> Result<u64> {
-        let Self { folder, seed, games, shard, jobs } = self;
+        let Self { folder, seed, games, shard, jobs, progress } = self;
         let size = G::GAMES_PER_FILE;
         let files = (0..games.div_ceil(size)).filter(move |&file| shard.takes(file + 1));
         let files = files.map(move |file| file * size..games.min((file + 1) * size));
@@ -99,9 +99,9 @@ impl Order<'_> {
             Ok(numbers.end - numbers.start)
         };
         let total = files.clone().map(|numbers| numbers.end - numbers.start).sum();
-        let bar = progress::bar(total, "games");
+        progress.begin(total, "games");
         jobs::in_order(jobs, files, worker, complete, |count| {
-            bar.inc(count);
+            progress.advance(count);
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(total)

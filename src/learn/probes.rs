@@ -8,8 +8,9 @@ use rand::seq::IndexedRandom;
 
 use super::games::for_each_game;
 use crate::games::othello::Board;
-use crate::pvs::{Pvs, Query, Settings};
-use crate::search::{Limits, StopFlag};
+use crate::pvs::{Pvs, Settings};
+use crate::search::Query;
+use crate::search::{Limits, StopFlag, unwatched};
 use crate::{jobs, random};
 
 /// The searches of one position.
@@ -61,11 +62,12 @@ pub fn measure(
             &Query::new(board, Limits { depth, ..Limits::default() }),
             stop,
             &mut |found| {
-                values.push((found.reach.depth, found.lines[0].score.value()));
+                values.push((found.so_far.depth(), found.so_far.score().value()));
+                ControlFlow::Continue(())
             },
         );
         if empties <= limits.endgame {
-            let solved = solver.search(&Query::new(board, Limits::default()), stop, &mut |_| {});
+            let solved = solver.search(&Query::new(board, Limits::default()), stop, &mut unwatched);
             values.push((empties, solved.score().value()));
         }
         Ok(Probe { empties, spread: estimate.spread, values })

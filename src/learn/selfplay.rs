@@ -11,9 +11,10 @@ use super::batch::Order;
 use super::games::{Game, Turn};
 use super::temper::Temper;
 use crate::games::othello::{Board, Move};
-use crate::pvs::{Pvs, Query, Settings};
+use crate::pvs::{Pvs, Settings};
 use crate::random;
 use crate::search::Limits;
+use crate::search::Query;
 
 /// The quick moves that lead up to the first labelled position have half the depth, within this.
 const LEAD_IN_DEPTHS: (u32, u32) = (2, 4);

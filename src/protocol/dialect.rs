@@ -1,60 +1,79 @@
 //! What the dialects have in common, and how one is chosen.
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::output::Output;
 use super::{gtp, nboard, ugi};
-use crate::engine::options::{GameName, Options};
+use crate::engine::options::Options;
 use crate::engine::worker::{Event, Request};
-use crate::games::othello::History;
-use crate::games::splendor::Table;
+use crate::games::othello::Position;
+use crate::games::{Game, Playable};
+
+pub const ONLY_UGI: &str = "NBoard and GTP are for Othello; Splendor is played over UGI";
 
 /// Turns commands into requests, and events into text.
-pub trait Dialect {
+pub trait Dialect<G: Playable> {
     /// Answers at once, or gives the request whose events will. An error must change nothing.
     fn command(
         &mut self,
         line: &str,
-        session: &mut Session,
+        session: &mut Session<G>,
         out: &mut Output,
-    ) -> Result<Option<Request>>;
+    ) -> Result<Option<Request<G>>>;
 
-    fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output);
+    fn event(&mut self, event: &Event<G>, session: &mut Session<G>, out: &mut Output);
 
     /// Answers the latest command with an error.
     fn reject(&mut self, cause: &Error, out: &mut Output);
 
     /// The next rejection is for a line that could not be read.
     fn forget_command(&mut self) {}
+}
 
-    fn plays(&self, game: GameName) -> bool {
-        game == GameName::Othello
+/// A dialect of Othello in another game. It refuses every command, in that dialect's words.
+struct Foreign(Box<dyn Dialect<Position>>);
+
+impl<G: Playable> Dialect<G> for Foreign {
+    fn command(
+        &mut self,
+        _: &str,
+        _: &mut Session<G>,
+        _: &mut Output,
+    ) -> Result<Option<Request<G>>> {
+        bail!(ONLY_UGI)
+    }
+
+    fn event(&mut self, _: &Event<G>, _: &mut Session<G>, _: &mut Output) {}
+
+    fn reject(&mut self, cause: &Error, out: &mut Output) {
+        self.0.reject(cause, out);
     }
 }
 
 /// The state that every dialect keeps.
-pub struct Session {
+pub struct Session<G: Playable = Position> {
     pub options: Options,
-    pub game: History,
-    /// The game in Splendor, once a position has been sent.
-    table: Option<Table>,
+    pub game: G::Game,
+    /// Until a position is sent, the start follows the `seed` option.
+    is_fresh: bool,
     /// False once the client and the engine may have different boards.
     trusted: bool,
 }
 
-impl Session {
+impl<G: Playable> Session<G> {
     pub fn new(options: Options) -> Self {
-        Self { options, game: History::default(), table: None, trusted: true }
+        let game = Game::begin(options.seed.unwrap_or(0));
+        Self { options, game, is_fresh: true, trusted: true }
     }
 
     pub fn restart(&mut self) {
         *self = Self::new(self.options.clone());
     }
 
-    /// Another game begins at its start.
     pub fn configure(&mut self, options: &Options) {
-        if std::mem::replace(&mut self.options, options.clone()).game != options.game {
-            self.restart();
+        self.options = options.clone();
+        if self.is_fresh && G::Game::IS_DEALT {
+            self.game = Game::begin(options.seed.unwrap_or(0));
         }
     }
 
@@ -63,30 +82,16 @@ impl Session {
     }
 
     /// Takes a whole new game, or remembers that one was refused.
-    pub fn replace_game(&mut self, game: Result<History>) -> Result<()> {
+    pub fn replace_game(&mut self, game: Result<G::Game>) -> Result<()> {
         self.trusted = game.is_ok();
         self.game = game?;
+        self.is_fresh = false;
         Ok(())
     }
 
-    pub fn replace_table(&mut self, table: Result<Table>) -> Result<()> {
-        self.trusted = table.is_ok();
-        self.table = Some(table?);
-        Ok(())
-    }
-
-    fn require_trust(&self) -> Result<()> {
+    pub fn trusted_game(&self) -> Result<&G::Game> {
         ensure!(self.trusted, "a position or move was rejected; send a whole new position");
-        Ok(())
-    }
-
-    pub fn trusted_game(&self) -> Result<&History> {
-        self.require_trust().map(|()| &self.game)
-    }
-
-    pub fn trusted_table(&self) -> Result<Table> {
-        self.require_trust()?;
-        Ok(self.table.clone().unwrap_or_else(|| Table::dealt(self.options.seed.unwrap_or(0))))
+        Ok(&self.game)
     }
 }
 
@@ -114,12 +119,19 @@ pub enum Urgency {
 }
 
 impl Protocol {
-    pub fn dialect(self) -> Option<Box<dyn Dialect>> {
+    pub fn for_othello(self) -> Option<Box<dyn Dialect<Position>>> {
         match self {
             Self::Auto => None,
             Self::Nboard => Some(Box::new(nboard::Nboard::default())),
             Self::Gtp => Some(Box::new(gtp::Gtp::default())),
             Self::Ugi => Some(Box::new(ugi::Ugi)),
+        }
+    }
+
+    pub fn for_any_game<G: Playable>(self) -> Option<Box<dyn Dialect<G>>> {
+        match self {
+            Self::Ugi => Some(Box::new(ugi::Ugi)),
+            _ => Some(Box::new(Foreign(self.for_othello()?))),
         }
     }
 

@@ -10,7 +10,6 @@ use super::info::info_line;
 use super::output::Output;
 use crate::engine::clock::{Clock, Overtime};
 use crate::engine::options::whole_number;
-use crate::engine::pace::Paced;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
 use crate::records::Reader;
@@ -89,13 +88,13 @@ pub struct Gtp {
     thinking: Option<(Color, Instant)>,
 }
 
-impl Dialect for Gtp {
+impl Dialect<Position> for Gtp {
     fn command(
         &mut self,
         line: &str,
         session: &mut Session,
         out: &mut Output,
-    ) -> Result<Option<Request>> {
+    ) -> Result<Option<Request<Position>>> {
         let (id, command, rest) = parse(line);
         self.id = id.to_owned();
         let arguments: Vec<&str> = rest.split_whitespace().collect();
@@ -105,8 +104,9 @@ impl Dialect for Gtp {
                 bail!("unsupported game")
             }
             ("clear_board", []) | ("boardsize" | "set_game", [_]) => {
-                (session.game, self.undo, self.clocks) =
-                    (History::default(), Vec::new(), [self.full_clock; 2]);
+                session.game = History::default();
+                self.undo.clear();
+                self.clocks = [self.full_clock; 2];
                 return Ok(Some(Request::NewGame));
             }
             ("genmove" | "reg_genmove", [color]) => {
@@ -141,12 +141,12 @@ impl Dialect for Gtp {
         Ok(None)
     }
 
-    fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output) {
+    fn event(&mut self, event: &Event<Position>, session: &mut Session, out: &mut Output) {
         match event {
             Event::Iteration(iteration) => out.aside(info_line(iteration)),
             Event::Warning(cause) => out.aside(format!("warning: {cause:#}")),
             Event::Finished(Ok(Finished::Answered(answer))) => {
-                let best = answer.outcome.best_move().unwrap_or(Move::Pass);
+                let best = answer.best_move().unwrap_or(Move::Pass);
                 if let Some((color, asked)) = self.thinking.take() {
                     if let Some(clock) = &mut self.clocks[color as usize] {
                         clock.spend(asked.elapsed());
@@ -187,19 +187,25 @@ impl Gtp {
         Ok(())
     }
 
-    fn search(&mut self, color: Color, plays: bool, session: &Session) -> Result<Request> {
+    fn search(
+        &mut self,
+        color: Color,
+        plays: bool,
+        session: &Session,
+    ) -> Result<Request<Position>> {
         let mut position = session.game.current();
         if position.mover != color {
             ensure!(position.board.moves() == 0, "it is {}'s turn", position.mover);
             position = position.after(Move::Pass);
         }
         self.thinking = plays.then(|| (color, Instant::now()));
-        let limits = position.limits(&session.options, self.clocks[color as usize]);
+        let limits = session.options.limits_for(&position, self.clocks[color as usize]);
         Ok(Request::Search { position, limits, lines: 1, plays })
     }
 
     fn set_time_left(&mut self, color: &str, time: &str, moves: &str) -> Result<()> {
-        let (color, left) = (color.parse::<Color>()?, seconds(time)?.saturating_sub(ROUNDING));
+        let color = color.parse::<Color>()?;
+        let left = seconds(time)?.saturating_sub(ROUNDING);
         let full = self.full_clock.unwrap_or_default();
         let moves_to_go = match (move_count(moves)?, full.overtime) {
             // Without a main time, any time that is left belongs to a period.
@@ -291,7 +297,7 @@ fn load(arguments: &str) -> Result<History> {
         .and_then(|(file, n)| Some((file.trim(), n.parse::<usize>().ok()?)));
     let (file, before) = numbered.unwrap_or((arguments, usize::MAX));
     // A pipe or a device could keep the engine waiting for ever.
-    ensure!(file != "-" && Path::new(file).is_file(), "{file:.200} is not a file");
+    ensure!(Path::new(file).is_file(), "{file:.200} is not a file");
     let mut game =
         Reader::open(Path::new(file))?.next().context("there is no game")?.into_record()?.history;
     game.truncate(before.saturating_sub(1));

@@ -6,8 +6,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::engine::worker::{Event, Finished};
+use crate::games::Playable;
 use crate::log::{ITERATION_MESSAGE, Level, Log, SEARCH_MESSAGE};
-use crate::search::{Iteration, Line, Outcome, TreeFacts};
+use crate::search::{Iteration, Outcome, TreeFacts};
 
 fn milliseconds(time: Duration) -> u64 {
     time.as_millis() as u64
@@ -17,12 +18,9 @@ fn hundredths(number: f64) -> f64 {
     (number * 100.0).round() / 100.0
 }
 
-fn names<M: Display>(line: &Line<M>) -> String {
-    line.moves.iter().map(M::to_string).collect::<Vec<_>>().join(" ")
-}
-
 pub fn info_line<M: Display>(iteration: &Iteration<M>) -> String {
-    let Iteration { reach, nodes, total, elapsed, lines, tree, .. } = iteration;
+    let nodes = iteration.nodes;
+    let Outcome { reach, nodes: total, elapsed, lines, tree, .. } = &iteration.so_far;
     let confidence = reach.confidence.map(|percent| format!(" confidence {percent}"));
     let tree = tree.map(|TreeFacts { visits, inherited, mean_depth, overruled }| {
         format!(
@@ -38,15 +36,16 @@ pub fn info_line<M: Display>(iteration: &Iteration<M>) -> String {
         confidence.unwrap_or_default(),
         tree.unwrap_or_default(),
         milliseconds(*elapsed),
-        names(&lines[0])
+        lines[0].names().join(" ")
     )
 }
 
 /// One line for each ranked move. They do not begin `info depth`, since they count no nodes.
 pub fn multipv_lines<M: Display>(iteration: &Iteration<M>) -> impl Iterator<Item = String> {
-    iteration.lines.iter().zip(1..).map(|(line, rank)| {
-        let (depth, value) = (iteration.reach.depth, line.score.value());
-        format!("info multipv {rank} depth {depth} value {value} pv {}", names(line))
+    iteration.so_far.lines.iter().zip(1..).map(|(line, rank)| {
+        let depth = iteration.so_far.reach.depth;
+        let value = line.score.value();
+        format!("info multipv {rank} depth {depth} value {value} pv {}", line.names().join(" "))
     })
 }
 
@@ -63,18 +62,13 @@ impl<'a> Journal<'a> {
         Self { log, process: crate::random::fresh_seed() as u32, searches_ended: 0 }
     }
 
-    pub fn record(&mut self, event: &Event) {
+    pub fn record<G: Playable>(&mut self, event: &Event<G>) {
         match event {
             Event::Iteration(iteration) => self.iteration(iteration),
-            Event::SplendorIteration(iteration) => self.iteration(iteration),
-            Event::Finished(Ok(Finished::Answered(answer))) => {
-                self.ending(SEARCH_MESSAGE, &answer.outcome, !answer.book.is_empty());
+            Event::Finished(Ok(Finished::Answered(outcome))) | Event::Analysed { outcome, .. } => {
+                self.ending(SEARCH_MESSAGE, outcome)
             }
-            Event::Finished(Ok(Finished::Decided(outcome))) => {
-                self.ending(SEARCH_MESSAGE, outcome, false)
-            }
-            Event::Analysed { outcome, .. } => self.ending(SEARCH_MESSAGE, outcome, false),
-            Event::Pondered(outcome) => self.ending("Pondering completed", outcome, false),
+            Event::Pondered(outcome) => self.ending("Pondering completed", outcome),
             Event::Finished(Ok(Finished::Learned { nodes })) => {
                 self.write("Game learned", json!({ "nodes": nodes }), None);
                 self.searches_ended += 1;
@@ -93,27 +87,27 @@ impl<'a> Journal<'a> {
 
     fn iteration<M: Display>(&self, iteration: &Iteration<M>) {
         let mut fields = json!({
-            "depth": iteration.reach.depth,
+            "depth": iteration.so_far.reach.depth,
             "nodes": iteration.nodes,
-            "total": iteration.total,
-            "value": iteration.lines[0].score.value(),
-            "ms": milliseconds(iteration.elapsed),
-            "pv": names(&iteration.lines[0]),
+            "total": iteration.so_far.nodes,
+            "value": iteration.so_far.lines[0].score.value(),
+            "ms": milliseconds(iteration.so_far.elapsed),
+            "pv": iteration.so_far.lines[0].names().join(" "),
         });
-        if let Some(confidence) = iteration.reach.confidence {
+        if let Some(confidence) = iteration.so_far.reach.confidence {
             fields["confidence"] = confidence.into();
         }
-        self.write(ITERATION_MESSAGE, fields, iteration.tree);
+        self.write(ITERATION_MESSAGE, fields, iteration.so_far.tree);
     }
 
-    fn ending<M: Copy + Display>(&mut self, message: &str, outcome: &Outcome<M>, from_book: bool) {
+    fn ending<M: Copy + Display>(&mut self, message: &str, outcome: &Outcome<M>) {
         let fields = json!({
-            "move": outcome.best_move().map_or("none".into(), |best| best.to_string()),
+            "move": outcome.best_name(),
             "depth": outcome.reach.depth,
             "nodes": outcome.nodes,
             "value": outcome.score().value(),
             "exact": outcome.score().is_exact(),
-            "book": from_book,
+            "book": !outcome.book.is_empty(),
             "ms": milliseconds(outcome.elapsed),
         });
         self.write(message, fields, outcome.tree);

@@ -13,24 +13,24 @@ mod ugi;
 use std::io::BufRead;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use crossbeam_channel::select;
 use serde_json::json;
 
 pub use dialect::Protocol;
-use dialect::{Dialect, Session};
+use dialect::{Dialect, ONLY_UGI, Session};
 use inbox::{Command, Inbox, MAX_LINE_BYTES, MAX_QUEUE_BYTES};
 use info::Journal;
 pub use output::Output;
 
-use crate::engine::options::{GameName, Options};
-use crate::engine::worker::{Engine, Event, Finished, Request, Worker};
+use crate::engine::Engine;
+use crate::engine::options::{GameName, Options, with_game};
+use crate::engine::worker::{Event, Finished, Request, Worker};
+use crate::games::Playable;
 use crate::log::{Level, Log};
 
 /// How often a silent engine checks that someone still reads its output.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-
-const ONLY_UGI: &str = "NBoard and GTP are for Othello; Splendor is played over UGI";
 
 pub struct Input {
     pub lines: Box<dyn BufRead + Send>,
@@ -50,21 +50,41 @@ pub fn serve(
         options.game == GameName::Othello || matches!(protocol, Protocol::Auto | Protocol::Ugi),
         ONLY_UGI
     );
-    let mut player = Engine::new(options.clone())?;
-    let warning = player.take_warning();
-    let mut engine = EngineLoop {
+    let mut next = Some(open(options)?);
+    let mut link = Link {
         inbox: Inbox::open(input, protocol)?,
-        worker: Worker::start(player)?,
-        dialect: None,
-        session: Session::new(options),
         output,
         journal: Journal::new(log),
         log,
-        running: None,
-        warning,
         line: String::new(),
     };
-    engine.run()
+    while let Some(mut engine_loop) = next {
+        next = engine_loop.run(&mut link)?;
+    }
+    link.output.flush(log)
+}
+
+/// The loop of the game that the options name.
+fn open(options: Options) -> Result<Box<dyn Serve>> {
+    match options.game {
+        GameName::Othello => EngineLoop::open(options, Protocol::for_othello),
+        other => with_game!(other, G => EngineLoop::<G>::open(options, Protocol::for_any_game)),
+    }
+}
+
+trait Serve {
+    /// Gives the loop of another game when that is asked for, or `None` at the end.
+    fn run(&mut self, link: &mut Link) -> Result<Option<Box<dyn Serve>>>;
+}
+
+/// The connection to the client, which outlasts a change of game.
+struct Link<'a> {
+    inbox: Inbox,
+    output: Output,
+    journal: Journal<'a>,
+    log: &'a Log,
+    /// The latest command.
+    line: String,
 }
 
 /// The request that the worker is busy with.
@@ -76,128 +96,139 @@ struct Running {
     is_search: bool,
 }
 
-struct EngineLoop<'a> {
-    inbox: Inbox,
-    worker: Worker,
+type Dialects<G> = fn(Protocol) -> Option<Box<dyn Dialect<G>>>;
+
+struct EngineLoop<G: Playable> {
+    worker: Worker<G>,
+    dialects: Dialects<G>,
     /// `None` until a command has decided it.
-    dialect: Option<Box<dyn Dialect>>,
-    session: Session,
-    output: Output,
-    journal: Journal<'a>,
-    log: &'a Log,
+    dialect: Option<Box<dyn Dialect<G>>>,
+    session: Session<G>,
     running: Option<Running>,
     /// From the start, before there was a dialect to say it in.
     warning: Option<Error>,
-    /// The latest command.
-    line: String,
 }
 
-impl EngineLoop<'_> {
-    fn run(&mut self) -> Result<()> {
+impl<G: Playable> Serve for EngineLoop<G> {
+    fn run(&mut self, link: &mut Link) -> Result<Option<Box<dyn Serve>>> {
         loop {
-            self.output.flush(self.log)?;
+            link.output.flush(link.log)?;
             if let Some(running) = &self.running {
-                if self.inbox.should_stop(running.sequence, running.ends_by_itself) {
+                if link.inbox.should_stop(running.sequence, running.ends_by_itself) {
                     // `readyok` waits now, so that it follows the stopped search's move.
                     self.worker.stop();
-                } else if running.is_search && self.inbox.take_ready_check() {
-                    self.output.line("readyok");
+                } else if running.is_search && link.inbox.take_ready_check() {
+                    link.output.line("readyok");
                     continue;
                 }
-            } else if let Some((sequence, protocol, command)) = self.inbox.take() {
-                if self.dialect.is_none() {
-                    self.dialect = protocol.dialect();
+            } else if let Some((sequence, protocol, command)) = link.inbox.take() {
+                if command == Command::End {
+                    return Ok(None);
                 }
-                if !self.obey(sequence, command)? {
-                    return self.output.flush(self.log);
+                if self.dialect.is_none() {
+                    self.dialect = (self.dialects)(protocol);
+                }
+                match self.obey(command, link) {
+                    Ok(Some(Request::Configure(options)))
+                        if options.game != self.session.options.game =>
+                    {
+                        match open(*options) {
+                            Ok(next) => return Ok(Some(next)),
+                            Err(cause) => self.reject(&cause, link),
+                        }
+                    }
+                    Ok(Some(request)) => self.start(sequence, request, link)?,
+                    Ok(None) => {}
+                    Err(cause) => self.reject(&cause, link),
+                }
+                if let Some(warning) = self.warning.take_if(|_| self.dialect.is_some()) {
+                    self.hear(Event::Warning(warning), link);
                 }
                 continue;
             }
             select! {
-                recv(self.worker.events) -> event => self.hear(event.context("the worker has ended")?),
-                recv(self.inbox.bell) -> _ => {}
-                default(WATCH_INTERVAL) => self.output.check_reader()?,
+                recv(self.worker.events) -> event => self.hear(event.context("the worker has ended")?, link),
+                recv(link.inbox.bell) -> _ => {}
+                default(WATCH_INTERVAL) => link.output.check_reader()?,
             }
         }
     }
+}
 
-    /// False when the engine should exit.
-    fn obey(&mut self, sequence: u64, command: Command) -> Result<bool> {
+impl<G: Playable> EngineLoop<G> {
+    fn open(options: Options, dialects: Dialects<G>) -> Result<Box<dyn Serve>> {
+        let mut engine = Engine::new(options.clone())?;
+        Ok(Box::new(Self {
+            warning: engine.take_warning(),
+            worker: Worker::start(engine)?,
+            dialects,
+            dialect: None,
+            session: Session::new(options),
+            running: None,
+        }))
+    }
+
+    fn obey(&mut self, command: Command, link: &mut Link) -> Result<Option<Request<G>>> {
         match command {
-            Command::End => return Ok(false),
-            Command::ReadyCheck => self.output.line("readyok"),
+            Command::End => {}
+            Command::ReadyCheck => link.output.line("readyok"),
             Command::Stop => self.worker.stop(),
             Command::TooLong => {
-                self.refuse_unread(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes"))
+                self.lose_line(link);
+                bail!("the line is longer than {MAX_LINE_BYTES} bytes");
             }
             Command::Overflow => {
-                self.refuse_unread(anyhow!("over {MAX_QUEUE_BYTES} bytes of commands are waiting"))
+                self.lose_line(link);
+                bail!("over {MAX_QUEUE_BYTES} bytes of commands are waiting");
             }
             Command::Line(line) => {
-                self.log.write(Level::Debug, "Protocol", "Received", json!({ "line": line }));
-                self.line = line;
-                let outcome = match &mut self.dialect {
-                    Some(dialect) if !dialect.plays(self.session.options.game) => {
-                        dialect.forget_command();
-                        Err(anyhow!(ONLY_UGI))
-                    }
-                    Some(dialect) => {
-                        dialect.command(&self.line, &mut self.session, &mut self.output)
-                    }
-                    None => Err(anyhow!("unknown command")),
-                };
-                match outcome {
-                    Ok(Some(request)) => self.start(sequence, request)?,
-                    Ok(None) => {}
-                    Err(cause) => self.reject(&cause),
-                }
+                link.log.write(Level::Debug, "Protocol", "Received", json!({ "line": line }));
+                link.line = line;
+                let dialect = self.dialect.as_mut().context("unknown command")?;
+                return dialect.command(&link.line, &mut self.session, &mut link.output);
             }
         }
-        if let Some(warning) = self.warning.take_if(|_| self.dialect.is_some()) {
-            self.hear(Event::Warning(warning));
-        }
-        Ok(true)
+        Ok(None)
     }
 
-    fn start(&mut self, sequence: u64, request: Request) -> Result<()> {
+    fn start(&mut self, sequence: u64, request: Request<G>, link: &Link) -> Result<()> {
         let ends_by_itself = request.search_limits().is_none_or(|limits| limits.is_bounded());
         let is_search = request.search_limits().is_some();
         self.running = Some(Running { sequence, ends_by_itself, is_search });
-        self.worker.send(request, self.inbox.should_stop(sequence, ends_by_itself))
+        self.worker.send(request, link.inbox.should_stop(sequence, ends_by_itself))
     }
 
-    fn hear(&mut self, event: Event) {
-        self.journal.record(&event);
+    fn hear(&mut self, event: Event<G>, link: &mut Link) {
+        link.journal.record(&event);
         if let Event::Finished(finished) = &event {
             self.running = None;
             match finished {
                 Ok(Finished::Configured(options)) => self.session.configure(options),
                 Ok(_) => {}
-                Err(cause) => return self.reject(cause),
+                Err(cause) => return self.reject(cause, link),
             }
         }
         if let Some(dialect) = &mut self.dialect {
-            dialect.event(&event, &mut self.session, &mut self.output);
+            dialect.event(&event, &mut self.session, &mut link.output);
         }
     }
 
-    /// The line may have been a move, so the position is no longer to be trusted.
-    fn refuse_unread(&mut self, cause: Error) {
-        self.line.clear();
+    /// A line that could not be read may have been a move, so the position is no longer trusted.
+    fn lose_line(&mut self, link: &mut Link) {
+        link.line.clear();
         self.session.distrust();
         if let Some(dialect) = &mut self.dialect {
             dialect.forget_command();
         }
-        self.reject(&cause);
     }
 
-    fn reject(&mut self, cause: &Error) {
+    fn reject(&mut self, cause: &Error, link: &mut Link) {
         let fields =
-            json!({ "line": format!("{:.200}", self.line), "cause": format!("{cause:#}") });
-        self.log.write(Level::Warn, "Protocol", "Command rejected", fields);
+            json!({ "line": format!("{:.200}", link.line), "cause": format!("{cause:#}") });
+        link.log.write(Level::Warn, "Protocol", "Command rejected", fields);
         match &mut self.dialect {
-            Some(dialect) => dialect.reject(cause, &mut self.output),
-            None => gtp::Gtp::default().reject(cause, &mut self.output),
+            Some(dialect) => dialect.reject(cause, &mut link.output),
+            None => gtp::Gtp::default().reject(cause, &mut link.output),
         }
     }
 }

@@ -9,12 +9,10 @@ use super::info::info_line;
 use super::output::Output;
 use crate::engine::clock::Clock;
 use crate::engine::options::whole_number;
-use crate::engine::pace::Paced;
-use crate::engine::player::Answer;
 use crate::engine::worker::{Event, Finished, Request};
-use crate::games::othello::Move;
+use crate::games::othello::{Move, Position};
 use crate::records::ggf::{self, TimeLeft};
-use crate::search::{Iteration, Reach};
+use crate::search::{Outcome, Reach};
 
 /// For `analyze` and `learn` when no limit is set.
 const DEFAULT_LEVEL: u32 = 12;
@@ -38,13 +36,13 @@ impl fmt::Display for Unknown {
 
 impl std::error::Error for Unknown {}
 
-impl Dialect for Nboard {
+impl Dialect<Position> for Nboard {
     fn command(
         &mut self,
         line: &str,
         session: &mut Session,
         out: &mut Output,
-    ) -> Result<Option<Request>> {
+    ) -> Result<Option<Request<Position>>> {
         let (word, rest) = split_word(line);
         let whole_game = session.options.limits_or_level(DEFAULT_LEVEL);
         match word.as_str() {
@@ -64,7 +62,7 @@ impl Dialect for Nboard {
             }
             "analyze" => {
                 return Ok(Some(Request::Analyze {
-                    game: session.trusted_game()?.clone(),
+                    positions: session.trusted_game()?.positions().collect(),
                     limits: whole_game,
                 }));
             }
@@ -87,12 +85,12 @@ impl Dialect for Nboard {
         Ok(None)
     }
 
-    fn event(&mut self, event: &Event, session: &mut Session, out: &mut Output) {
+    fn event(&mut self, event: &Event<Position>, session: &mut Session, out: &mut Output) {
         match event {
             Event::Iteration(iteration) => {
                 out.line(info_line(iteration));
                 if self.hints.is_some() {
-                    write_hints(iteration, out);
+                    write_hints(&iteration.so_far, out);
                 }
             }
             Event::Analysed { ply, position, outcome } => {
@@ -117,7 +115,7 @@ impl Dialect for Nboard {
 }
 
 impl Nboard {
-    fn set(&mut self, text: &str, session: &mut Session) -> Result<Option<Request>> {
+    fn set(&mut self, text: &str, session: &mut Session) -> Result<Option<Request<Position>>> {
         let (name, value) = split_word(text);
         match name.as_str() {
             "game" => {
@@ -152,17 +150,17 @@ impl Nboard {
         session.replace_game(played)
     }
 
-    fn search(&mut self, hints: Option<usize>, session: &Session) -> Result<Request> {
+    fn search(&mut self, hints: Option<usize>, session: &Session) -> Result<Request<Position>> {
         let position = session.trusted_game()?.current();
         let time = self.clocks[position.mover as usize].get().filter(|_| hints.is_none());
         let clock = time.map(|(left, increment)| Clock::new(left, increment));
-        let limits = position.limits(&session.options, clock);
+        let limits = session.options.limits_for(&position, clock);
         self.hints = hints;
         Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })
     }
 
-    fn write_answer(&self, Answer { outcome, book }: &Answer, session: &Session, out: &mut Output) {
-        for hint in book.iter().take(self.hints.unwrap_or(0)) {
+    fn write_answer(&self, outcome: &Outcome<Move>, session: &Session, out: &mut Output) {
+        for hint in outcome.book.iter().take(self.hints.unwrap_or(0)) {
             let name = Move::Place(hint.square).two_capitals();
             let games = hint.games.min(i32::MAX as u32);
             out.line(format!("book {name} {} {games} {}", discs(hint.value), hint.depth));
@@ -187,12 +185,12 @@ fn discs(value: i32) -> String {
 }
 
 /// All lines carry one depth label, since the GUI erases those with an older one.
-fn write_hints(iteration: &Iteration<Move>, out: &mut Output) {
-    let depth = match iteration.reach {
+fn write_hints(found: &Outcome<Move>, out: &mut Output) {
+    let depth = match found.reach {
         Reach { confidence: Some(100), .. } => "100%".to_owned(),
         reach => reach.to_string(),
     };
-    for line in &iteration.lines {
+    for line in &found.lines {
         let moves: Vec<String> = line.moves.iter().map(|played| played.two_capitals()).collect();
         out.line(format!("search {} {} 0 {depth}", moves.join("-"), discs(line.score.value())));
     }

@@ -1,7 +1,6 @@
 //! PUCT: a best-first search that a policy-value network guides, for any [`State`].
 
 mod chance;
-pub mod features;
 mod math;
 pub mod network;
 mod simulation;
@@ -20,7 +19,9 @@ use tree::{NodeId, ROOT, Tree};
 
 use crate::games::{Next, State, sign};
 use crate::random::{self, Rng};
-use crate::search::{Iteration, Limits, Line, Outcome, Reach, Score, StopFlag, TreeFacts};
+use crate::search::{
+    Iteration, Line, Outcome, Query, Reach, Report, Score, StopFlag, TreeFacts, unwatched,
+};
 
 /// The reported value of a sure win.
 pub const VALUE_SCALE: f32 = 1000.0;
@@ -75,28 +76,6 @@ pub trait Evaluator<S: State> {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Query<S> {
-    /// A decision as its seat knows it, or a finished game.
-    pub view: S,
-    /// `nodes` counts simulations, and `depth` is their mean depth.
-    pub limits: Limits,
-    /// How many of the most visited moves get a value and a line.
-    pub lines: usize,
-    /// The share of the root's priors that is replaced by noise.
-    pub noise: f32,
-}
-
-impl<S> Query<S> {
-    pub fn new(view: S, limits: Limits) -> Self {
-        Self { view, limits, lines: 1, noise: 0.0 }
-    }
-
-    pub fn with_simulations(view: S, simulations: u64) -> Self {
-        Self::new(view, Limits { nodes: Some(simulations), ..Limits::default() })
-    }
-}
-
 /// A move of the root that has been visited.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate<M> {
@@ -121,7 +100,7 @@ pub struct Puct<S: State, E = Inference<S>> {
 }
 
 /// The counts of one search.
-struct Tally<M> {
+struct Effort<M> {
     began: Instant,
     simulations: u64,
     /// The sum of their depths.
@@ -131,7 +110,7 @@ struct Tally<M> {
     favourite: M,
 }
 
-impl<M> Tally<M> {
+impl<M> Effort<M> {
     fn mean_depth(&self) -> f64 {
         self.plies as f64 / self.simulations.max(1) as f64
     }
@@ -157,7 +136,8 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
 
     /// Forgets the tree. The seed and the positions decide all draws from here on.
     pub fn new_game(&mut self, seed: u64) {
-        (self.root, self.seed) = (None, seed);
+        self.root = None;
+        self.seed = seed;
     }
 
     pub fn evaluator(&mut self) -> &mut E {
@@ -170,7 +150,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
 
     /// A search that nobody watches or stops.
     pub fn answer(&mut self, query: &Query<S>) -> Outcome<S::Move> {
-        self.search(query, &StopFlag::default(), None)
+        self.search(query, &StopFlag::default(), &mut unwatched)
     }
 
     /// Searches until a limit is reached or `stop` is raised, but for one simulation at least.
@@ -179,9 +159,10 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         &mut self,
         query: &Query<S>,
         stop: &StopFlag,
-        mut report: Option<&mut dyn FnMut(Iteration<S::Move>)>,
+        report: Report<S::Move>,
     ) -> Outcome<S::Move> {
-        let (began, view) = (Instant::now(), query.view);
+        let began = Instant::now();
+        let view = query.position;
         if view.next() != Next::Decision {
             return no_move(&view);
         }
@@ -193,55 +174,44 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         }
         self.drawer = Drawer::new(self.settings.refill, rng);
 
-        let mut tally =
-            Tally { began, simulations: 0, plies: 0, reported: 0, inherited, favourite };
+        let mut effort =
+            Effort { began, simulations: 0, plies: 0, reported: 0, inherited, favourite };
         let budget = query.limits.nodes.unwrap_or(u64::MAX).max(1);
-        for round in 0_u32.. {
+        let mut round = 0;
+        loop {
             self.tree.make_room();
-            let (leaves, depth) = self.simulate(view, budget - tally.simulations);
-            tally.simulations += u64::from(leaves);
-            tally.plies += u64::from(leaves * depth);
-            let ends = tally.simulations >= budget
+            let (leaves, depth) = self.simulate(view, budget - effort.simulations);
+            effort.simulations += u64::from(leaves);
+            effort.plies += u64::from(leaves * depth);
+            let ends = effort.simulations >= budget
                 || stop.is_raised()
                 || self.tree[ROOT].visits >= MAX_VISITS
-                || (round % CLOCK_INTERVAL == 0 && self.is_spent(query, &tally));
-            if let Some(report) = report.as_mut()
-                && (ends || tally.simulations >= (tally.reported + 1).next_power_of_two())
-            {
-                let Outcome { reach, nodes, elapsed, lines, tree } = self.outcome(query, &tally);
-                let (total, nodes) = (nodes, nodes - tally.reported);
-                let (table_hits, researches) = (0, 0);
-                report(Iteration {
-                    reach,
-                    nodes,
-                    total,
-                    table_hits,
-                    researches,
-                    elapsed,
-                    lines,
-                    tree,
-                });
-                tally.reported = total;
+                || (round % CLOCK_INTERVAL == 0 && self.is_spent(query, &effort));
+            if ends || effort.simulations >= (effort.reported + 1).next_power_of_two() {
+                let so_far = self.outcome(query, &effort);
+                let nodes = effort.simulations - effort.reported;
+                let iteration = Iteration { so_far, nodes, table_hits: 0, researches: 0 };
+                if report(&iteration).is_break() || ends {
+                    return iteration.so_far;
+                }
+                effort.reported = effort.simulations;
             }
-            if ends {
-                break;
-            }
+            round += 1;
         }
-        self.outcome(query, &tally)
     }
 
     /// Whether the time is up or the depth is reached.
-    fn is_spent(&self, query: &Query<S>, tally: &Tally<S::Move>) -> bool {
+    fn is_spent(&self, query: &Query<S>, effort: &Effort<S::Move>) -> bool {
         let is_forced = self.tree.edges(ROOT).len() == 1;
         let out_of_time = query.limits.time.is_some_and(|time| match time.target {
-            Some(target) => is_forced || tally.began.elapsed() >= target.min(time.maximum),
-            None => tally.began.elapsed() >= time.maximum,
+            Some(target) => is_forced || effort.began.elapsed() >= target.min(time.maximum),
+            None => effort.began.elapsed() >= time.maximum,
         });
         // The mean stops rising once the main line meets the end of the game or of the memory.
         let deep_enough = |depth| {
-            tally.reach().depth >= depth
+            effort.reach().depth >= depth
                 || self.tree.has_overflowed()
-                || matches!(self.tree.main_line_end(query.view).next(), Next::Over(_))
+                || matches!(self.tree.main_line_end(query.position).next(), Next::Over(_))
         };
         out_of_time || query.limits.depth.is_some_and(deep_enough)
     }
@@ -292,24 +262,27 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         }
     }
 
-    fn outcome(&self, query: &Query<S>, tally: &Tally<S::Move>) -> Outcome<S::Move> {
+    fn outcome(&self, query: &Query<S>, effort: &Effort<S::Move>) -> Outcome<S::Move> {
         let ranked = self.ranked();
         let line = |&node: &NodeId| {
             let Candidate { action, value, .. } = self.candidate(node);
-            let score = Score::Estimate((value * VALUE_SCALE).round() as i32);
+            let score =
+                Score::Chance { thousandths: (value * VALUE_SCALE).round() as i32, certain: false };
             Line { score, moves: [action].into_iter().chain(self.tree.line(node)).collect() }
         };
         Outcome {
-            reach: tally.reach(),
-            nodes: tally.simulations,
-            elapsed: tally.began.elapsed(),
-            lines: ranked.iter().take(query.lines.max(1)).map(line).collect(),
+            nodes: effort.simulations,
+            elapsed: effort.began.elapsed(),
             tree: Some(TreeFacts {
                 visits: self.root_visits(),
-                inherited: tally.inherited,
-                mean_depth: tally.mean_depth(),
-                overruled: self.candidate(ranked[0]).action != tally.favourite,
+                inherited: effort.inherited,
+                mean_depth: effort.mean_depth(),
+                overruled: self.candidate(ranked[0]).action != effort.favourite,
             }),
+            ..Outcome::new(
+                effort.reach(),
+                ranked.iter().take(query.lines.max(1)).map(line).collect(),
+            )
         }
     }
 }
@@ -318,15 +291,11 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
 fn no_move<S: State>(view: &S) -> Outcome<S::Move> {
     let score = match view.next() {
         Next::Over(margin) => {
-            Score::Exact((sign(view.seat()) * VALUE_SCALE) as i32 * margin.signum())
+            let win = (sign(view.seat()) * VALUE_SCALE) as i32;
+            Score::Chance { thousandths: win * margin.signum(), certain: true }
         }
-        _ => Score::Estimate(0),
+        _ => Score::Chance { thousandths: 0, certain: false },
     };
-    Outcome {
-        reach: Reach::default(),
-        nodes: 0,
-        elapsed: std::time::Duration::ZERO,
-        lines: vec![Line { score, moves: vec![] }],
-        tree: Some(TreeFacts::default()),
-    }
+    let lines = vec![Line { score, moves: vec![] }];
+    Outcome { tree: Some(TreeFacts::default()), ..Outcome::new(Reach::default(), lines) }
 }

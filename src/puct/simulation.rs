@@ -26,7 +26,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
                 Next::Decision => {
                     let child = self.select(node, state.seat());
                     bundles = self.starts_bundle(node, &state, child, depth);
-                    state.play(self.tree.edge(node, child).action);
+                    state.apply(self.tree.edge(node, child).action);
                     (node, depth) = (child, depth + 1);
                 }
                 Next::Chance(outcomes) if bundles => {

@@ -1,15 +1,16 @@
 use proptest::prelude::*;
 
-use super::features::{Encoded, Inputs};
 use super::network::Source;
 use super::*;
 use crate::cpu::Cpu;
+use crate::games::features::{Encoded, Inputs};
 use crate::games::othello::testing::{
     WHITE_PASSES, WIPE_OUT, history, property_config, random_positions,
 };
 use crate::games::splendor::tests::random_game;
 use crate::games::splendor::{Held, Move, Position, Table};
-use crate::games::{Game, Moves, Outcomes, othello};
+use crate::games::{Game, Moves, Outcomes, Playable, othello};
+use crate::search::Limits;
 
 const BUNDLE: Refill = Refill::Bundle { plies: 1, batched: true };
 const CAPPED: Refill = Refill::Capped { outcomes: 2, widen: Some(8) };
@@ -28,7 +29,7 @@ const PLAIN: Settings = Settings {
     hash_mebibytes: 64,
 };
 
-fn searcher<S: Encoded>(settings: Settings) -> Puct<S> {
+fn searcher<S: Playable>(settings: Settings) -> Puct<S> {
     Puct::new(settings, Inference::new(Source::TeacherTrained.load().unwrap(), Cpu::fastest()))
 }
 
@@ -37,7 +38,7 @@ fn search<S: State, E: Evaluator<S>>(
     view: S,
     simulations: u64,
 ) -> Vec<Candidate<S::Move>> {
-    assert_eq!(puct.answer(&Query::with_simulations(view, simulations)).nodes, simulations);
+    assert_eq!(puct.answer(&Query::from(view).nodes(simulations)).nodes, simulations);
     puct.candidates()
 }
 
@@ -76,7 +77,7 @@ impl State for Lottery {
         Moves::from_iter([0])
     }
 
-    fn play(&mut self, _: u8) {
+    fn apply(&mut self, _: u8) {
         *self = Self::Drawing;
     }
 
@@ -209,7 +210,7 @@ proptest! {
         for refill in REFILLS {
             let mut puct = searcher(Settings { refill, ..PLAIN });
             for view in decisions(seed).iter().map(Table::view) {
-                let outcome = puct.answer(&Query::with_simulations(view, 1));
+                let outcome = puct.answer(&Query::from(view).nodes(1));
                 prop_assert_eq!(outcome.best_move(), Some(puct.evaluator().judge(&view).favourite()));
                 prop_assert_eq!(outcome.tree, Some(TreeFacts { visits: 1, mean_depth: 1.0, ..Default::default() }));
             }
@@ -217,7 +218,7 @@ proptest! {
     }
 }
 
-fn paths_and_batches_agree<S: Encoded>(views: &[S]) {
+fn paths_and_batches_agree<S: Playable>(views: &[S]) {
     for source in [Source::Embedded, Source::TeacherTrained] {
         let inference = |cpu| Inference::new(source.load::<S>().unwrap(), cpu);
         let mut portable = inference(Cpu::Portable);
@@ -272,15 +273,15 @@ fn the_tree_is_reused_across_the_reply_and_both_refills() {
         let reserves =
             tree.children(node).filter(|&child| view.draws(tree.edge(node, child).action));
         let chance = reserves.max_by_key(|&child| tree[child].visits).unwrap();
-        view.play(tree.edge(node, chance).action);
+        view.apply(tree.edge(node, chance).action);
         node = tree.children(chance).max_by_key(|&child| tree[child].visits).unwrap();
         view.reveal(tree[node].label);
     }
     let kept = puct.tree[node].visits - 1;
-    let facts = puct.answer(&Query::with_simulations(view, 10)).tree.unwrap();
+    let facts = puct.answer(&Query::from(view).nodes(10)).tree.unwrap();
     assert!(kept > 0 && (facts.inherited, facts.visits) == (kept, kept + 10), "{kept}, {facts:?}");
     puct.new_game(0);
-    assert_eq!(puct.answer(&Query::with_simulations(view, 10)).tree.unwrap().inherited, 0);
+    assert_eq!(puct.answer(&Query::from(view).nodes(10)).tree.unwrap().inherited, 0);
 }
 
 #[test]
@@ -318,8 +319,11 @@ fn the_value_follows_the_mover_when_one_seat_decides_twice() {
 #[test]
 fn reports_come_at_each_doubling_and_at_the_end() {
     let (mut puct, mut reports) = (searcher(PLAIN), Vec::new());
-    let query = Query::with_simulations(Table::dealt(1).view(), 20);
-    puct.search(&query, &StopFlag::default(), Some(&mut |i| reports.push((i.nodes, i.total))));
+    let query = Query::from(Table::dealt(1).view()).nodes(20);
+    puct.search(&query, &StopFlag::default(), &mut |i| {
+        reports.push((i.nodes, i.so_far.nodes));
+        std::ops::ControlFlow::Continue(())
+    });
     assert_eq!(reports, [(1, 1), (1, 2), (2, 4), (4, 8), (8, 16), (4, 20)]);
 }
 

@@ -8,9 +8,9 @@ use super::pace::Pace;
 use super::principal::{Variation, Window};
 use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
-use super::{Goal, INFINITY, Query, Settings};
-use crate::games::othello::{Move, Square, squares};
-use crate::search::{DISC, Iteration, Line, Outcome, Reach, Score};
+use super::{INFINITY, Settings};
+use crate::games::othello::{Board, Move, Square, squares};
+use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score};
 
 /// Midgame iterations stop this far from the end. Deeper ones would cost more than they save a
 /// solve.
@@ -48,7 +48,7 @@ fn plan(empties: u32, depth: u32, probcut: bool) -> Vec<Step> {
 
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,
-    query: &'b Query,
+    query: &'b Query<Board>,
     aspiration: bool,
     root: Node,
     /// The lines of the last finished iteration.
@@ -63,12 +63,16 @@ pub struct Deepening<'a, 'b, K> {
 }
 
 impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
-    pub fn new(searcher: &'b mut Searcher<'a, K>, query: &'b Query, settings: &Settings) -> Self {
+    pub fn new(
+        searcher: &'b mut Searcher<'a, K>,
+        query: &'b Query<Board>,
+        settings: &Settings,
+    ) -> Self {
         Self {
             searcher,
             query,
             aspiration: settings.aspiration,
-            root: Node::new(query.board),
+            root: Node::new(query.position),
             lines: Vec::new(),
             earlier_value: None,
             current: Variation::default(),
@@ -78,11 +82,14 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
     }
 
     /// The game must not be over.
-    pub fn run(mut self, began: Instant, report: &mut dyn FnMut(Iteration<Move>)) -> Outcome<Move> {
+    pub fn run(mut self, began: Instant, report: Report<Move>) -> Outcome<Move> {
         let shared = self.searcher.shared;
-        let (mut reach, mut total) = (Reach::default(), 0);
-        let mut pace = Pace::new(self.query.limits.time, self.query.board);
-        for step in plan(self.root.empties, self.query.depth(), shared.probcut) {
+        let mut reach = Reach::default();
+        let mut total = 0;
+        let mut pace = Pace::new(self.query.limits.time, self.query.position);
+        for step in
+            plan(self.root.empties, self.query.limits.last_depth(self.root.empties), shared.probcut)
+        {
             if !self.lines.is_empty() && !pace.allows(step, began.elapsed()) {
                 break;
             }
@@ -91,26 +98,28 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             let confidence = (step.depth == self.root.empties).then(|| step.certainty.percent());
             reach = Reach { depth: step.depth, confidence };
             let before = std::mem::replace(&mut total, self.searcher.report_counts());
+            self.earlier_value = self.lines.first().map(|line| line.score.value());
+            self.lines = lines.clone();
             let iteration = Iteration {
-                tree: None,
-                reach,
+                so_far: Outcome {
+                    nodes: total,
+                    elapsed: began.elapsed(),
+                    ..Outcome::new(reach, lines)
+                },
                 nodes: total - before,
-                total,
                 table_hits: shared.table_hits.swap(0, Relaxed),
                 researches: std::mem::take(&mut self.researches),
-                elapsed: began.elapsed(),
-                lines: lines.clone(),
             };
-            pace.observe(&iteration);
-            report(iteration);
-            self.earlier_value = self.lines.first().map(|line| line.score.value());
-            self.lines = lines;
+            pace.observe(&iteration.so_far.lines[0]);
+            if report(&iteration).is_break() {
+                break;
+            }
         }
         if let Some(Variation { value, moves }) = self.improvement {
-            self.lines = vec![Line { score: Score::Estimate(value), moves }];
+            self.lines = vec![Line { score: Score::Estimate { hundredths: value }, moves }];
         }
         let nodes = self.searcher.report_counts();
-        Outcome { reach, nodes, elapsed: began.elapsed(), lines: self.lines, tree: None }
+        Outcome { nodes, elapsed: began.elapsed(), ..Outcome::new(reach, self.lines) }
     }
 
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
@@ -198,9 +207,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             width = (2 * width).min(INFINITY);
         };
         let score = match (solving && step.certainty == Certainty::Proved, inside) {
-            (true, true) => Score::Exact(value),
-            (true, false) => Score::Decided(value),
-            (false, _) => Score::Estimate(value),
+            (true, true) => Score::Exact { discs: value / DISC },
+            (true, false) => Score::Decided { discs: value / DISC },
+            (false, _) => Score::Estimate { hundredths: value },
         };
         Ok(Line { score, moves: self.current.moves.clone() })
     }

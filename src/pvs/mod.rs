@@ -33,7 +33,7 @@ pub use weights::Weights;
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
 use crate::search::{
-    DISC, Iteration, Limits, Line, Outcome, Reach, STACK_BYTES, Score, StopFlag, WIN,
+    DISC, Line, Outcome, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN, unwatched,
 };
 
 /// Beyond any value.
@@ -48,37 +48,6 @@ pub struct Settings {
     pub table: bool,
     pub aspiration: bool,
     pub probcut: bool,
-}
-
-/// What a search to the end of the game must prove.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    Margin,
-    Winner,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Query {
-    pub board: Board,
-    pub limits: Limits,
-    /// How many of the best moves get a value and a line.
-    pub lines: usize,
-    /// The squares to choose from. Unless the mover must pass, one of them must be legal.
-    pub allowed: u64,
-    pub goal: Goal,
-}
-
-impl Query {
-    pub fn new(board: Board, limits: Limits) -> Self {
-        Self { board, limits, lines: 1, allowed: u64::MAX, goal: Goal::Margin }
-    }
-
-    /// The depth of the last iteration.
-    pub fn depth(&self) -> u32 {
-        let empties = self.board.empties();
-        let limit = self.limits.depth.filter(|_| empties > self.limits.endgame);
-        limit.map_or(empties, |depth| depth.max(1).min(empties))
-    }
 }
 
 /// A searcher, with all that it remembers between searches.
@@ -96,16 +65,6 @@ impl Pvs {
         Ok(Self { settings, table, memories })
     }
 
-    /// The nodes of all searches so far.
-    pub fn nodes_by_thread(&self) -> impl Iterator<Item = u64> {
-        self.memories.iter().map(|memory| memory.nodes)
-    }
-
-    /// The CPU time of all searches so far, but for that of the thread that called them.
-    pub fn helper_cpu_time(&self) -> Duration {
-        self.memories.iter().map(|memory| memory.cpu_time).sum()
-    }
-
     /// Forgets all earlier searches, so that the next runs as in a fresh process.
     pub fn clear(&mut self) {
         self.table.clear();
@@ -121,43 +80,49 @@ impl Pvs {
     }
 
     /// A search that nobody watches or stops.
-    pub fn answer(&mut self, query: &Query) -> Outcome<Move> {
-        self.search(query, &StopFlag::default(), &mut |_| {})
+    pub fn answer(&mut self, query: &Query<Board>) -> Outcome<Move> {
+        self.search(query, &StopFlag::default(), &mut unwatched)
     }
 
     /// Searches until a limit is reached or `stop` is raised, and reports each finished iteration.
     pub fn search(
         &mut self,
-        query: &Query,
+        query: &Query<Board>,
         stop: &StopFlag,
-        report: &mut dyn FnMut(Iteration<Move>),
+        report: Report<Move>,
     ) -> Outcome<Move> {
-        if query.board.is_over() {
-            let line =
-                Line { score: Score::Exact(query.board.final_margin() * DISC), moves: vec![] };
-            let reach = Reach { depth: 0, confidence: Some(100) };
-            return Outcome {
-                reach,
-                nodes: 0,
-                elapsed: Duration::ZERO,
-                lines: vec![line],
-                tree: None,
+        if query.position.is_over() {
+            let line = Line {
+                score: Score::Exact { discs: query.position.final_margin() },
+                moves: vec![],
             };
+            return Outcome::new(Reach { depth: 0, confidence: Some(100) }, vec![line]);
         }
-        with_token!(self.settings.cpu, token => self.search_on(token, query, stop, report))
+        for memory in &mut self.memories {
+            memory.nodes = 0;
+            memory.cpu_time = Duration::ZERO;
+        }
+        let mut outcome =
+            with_token!(self.settings.cpu, token => self.search_on(token, query, stop, report));
+        if self.memories.len() > 1 {
+            outcome.thread_nodes = self.memories.iter().map(|memory| memory.nodes).collect();
+            outcome.helper_time = self.memories.iter().map(|memory| memory.cpu_time).sum();
+        }
+        outcome
     }
 
     fn search_on(
         &mut self,
         cpu: impl EvalKernels,
-        query: &Query,
+        query: &Query<Board>,
         stop: &StopFlag,
-        report: &mut dyn FnMut(Iteration<Move>),
+        report: Report<Move>,
     ) -> Outcome<Move> {
         let began = Instant::now();
         let settings = &self.settings;
         // A search that is meant to be shallow must not profit from an earlier, deeper one.
-        let earlier = query.depth() == query.board.empties();
+        let empties = query.position.empties();
+        let earlier = query.limits.last_depth(empties) == empties;
         self.table.begin_search(Reuse { deeper: settings.probcut, earlier });
         let shared = &Shared {
             weights: &settings.weights,
@@ -173,15 +138,14 @@ impl Pvs {
         };
         let (first, others) = self.memories.split_at_mut(1);
         thread::scope(|scope| {
+            let _dismissal = shared.team.dismissal();
             for (index, memory) in others.iter_mut().enumerate() {
                 let help = move || Searcher::new(cpu, shared, memory, index + 1).help();
                 // No work waits for a helper, so one that cannot start only costs speed.
                 let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
             }
             let mut searcher = Searcher::new(cpu, shared, &mut first[0], 0);
-            let outcome = Deepening::new(&mut searcher, query, settings).run(began, report);
-            shared.team.dismiss();
-            outcome
+            Deepening::new(&mut searcher, query, settings).run(began, report)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::deepening::Step;
 use crate::games::othello::{Board, Move};
-use crate::search::{DISC, Iteration, TimeBudget};
+use crate::search::{DISC, Line, TimeBudget};
 
 pub struct Pace {
     target: Option<Duration>,
@@ -23,8 +23,9 @@ impl Pace {
         Self { target, forced, empties: board.empties(), last: None, doubt: 0.0 }
     }
 
-    pub fn observe(&mut self, iteration: &Iteration<Move>) {
-        let (best, value) = (iteration.lines[0].moves[0], iteration.lines[0].score.value());
+    pub fn observe(&mut self, line: &Line<Move>) {
+        let best = line.moves[0];
+        let value = line.score.value();
         self.doubt /= 2.0;
         if self.last.is_some_and(|(was, worth)| was != best || value < worth - 2 * DISC) {
             self.doubt += 1.0;

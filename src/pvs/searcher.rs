@@ -92,9 +92,9 @@ pub struct Memory {
     pub cache: Cache,
     pub estimates: Estimates,
     pub history: MoveHistory,
-    /// All the nodes that this thread has searched.
+    /// This thread's nodes in the latest search.
     pub nodes: u64,
-    /// All the CPU time that it has used as a helper.
+    /// Its CPU time there, if it was a helper.
     pub cpu_time: Duration,
 }
 

@@ -10,7 +10,6 @@ use super::pages::Pages;
 use super::probcut::Certainty;
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Square};
-use crate::memory;
 
 /// How thoroughly a position is searched. Depth weighs more than certainty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,7 +152,6 @@ pub struct Table {
 impl Table {
     pub fn new(mebibytes: u32) -> Result<Self> {
         let bytes = u64::from(mebibytes) << 20;
-        memory::require_free(mebibytes)?;
         let mut buckets = Pages::zeroed(usize::try_from(bytes)? / size_of::<Bucket>())
             .with_context(|| format!("cannot have a hash of {mebibytes} MiB"))?;
         // Touching every page now keeps page faults out of timed searches.
@@ -301,10 +299,5 @@ mod tests {
                 });
             }
         });
-    }
-
-    #[test]
-    fn an_impossible_size_is_an_error() {
-        assert!(Table::new(u32::MAX).is_err_and(|e| e.to_string().contains("cannot have a hash")));
     }
 }

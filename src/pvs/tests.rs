@@ -1,3 +1,4 @@
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::*;
@@ -5,6 +6,7 @@ use crate::games::othello::testing::{
     FIFTEEN, WHITE_PASSES, WIDE, WIPE_OUT, history, random_positions,
 };
 use crate::games::othello::{Position, squares};
+use crate::search::{Goal, Limits};
 
 /// Small weights that never change, so that retraining changes no test.
 pub fn frozen() -> Settings {
@@ -28,11 +30,11 @@ fn fifteen() -> Board {
     FIFTEEN.parse::<Position>().unwrap().board
 }
 
-fn solve(board: Board) -> Query {
+fn solve(board: Board) -> Query<Board> {
     Query::new(board, Limits::default())
 }
 
-fn to_depth(board: Board, depth: u32) -> Query {
+fn to_depth(board: Board, depth: u32) -> Query<Board> {
     Query::new(board, Limits::to_depth(depth))
 }
 
@@ -90,7 +92,7 @@ fn solved_margins_are_plain_minimax_and_their_lines_reach_them() {
         let expected = minimax(&engines[0], position.board, 64);
         for pvs in &mut engines {
             let outcome = pvs.answer(&solve(position.board));
-            assert_eq!(outcome.score(), Score::Exact(expected), "{position}");
+            assert_eq!(outcome.score(), Score::Exact { discs: expected / DISC }, "{position}");
             let end = outcome.lines[0]
                 .moves
                 .iter()
@@ -113,8 +115,15 @@ fn an_exact_margin_is_the_same_with_any_settings() {
         Settings { threads: 8, ..frozen() },
     ]
     .map(engine);
+    let mut helped = [[false; 8]; 4];
     for position in random_positions(14, 30, 13..=18) {
-        let scores = engines.each_mut().map(|pvs| pvs.answer(&solve(position.board)).score());
+        let outcomes = engines.each_mut().map(|pvs| pvs.answer(&solve(position.board)));
+        for (helped, outcome) in helped.iter_mut().zip(&outcomes) {
+            for (thread, &nodes) in outcome.thread_nodes.iter().enumerate().skip(1) {
+                helped[thread] |= nodes > 0;
+            }
+        }
+        let scores = outcomes.map(|outcome| outcome.score());
         assert!(
             scores[0].is_exact() && scores.iter().all(|&score| score == scores[0]),
             "{position}"
@@ -125,8 +134,8 @@ fn an_exact_margin_is_the_same_with_any_settings() {
         assert_eq!(winner.value().signum(), scores[0].value().signum(), "{position}");
         assert!(winner.value().abs() <= scores[0].value().abs(), "{position}");
     }
-    let helping = |pvs: &Pvs| pvs.nodes_by_thread().skip(1).filter(|&nodes| nodes > 0).count();
-    assert!(helping(&engines[2]) == 1 && helping(&engines[3]) >= 4);
+    let helpers = helped.map(|threads| threads.into_iter().filter(|&helped| helped).count());
+    assert!(helpers[2] == 1 && helpers[3] >= 4);
 }
 
 #[test]
@@ -136,9 +145,11 @@ fn the_iterations_account_for_every_node() {
         let query = Query::new(position.board, Limits { endgame: 18, ..Limits::to_depth(9) });
         let outcome = pvs.search(&query, &StopFlag::default(), &mut |iteration| {
             sum += iteration.nodes;
-            assert!(iteration.nodes > 0 && iteration.total == sum);
+            assert!(iteration.nodes > 0 && iteration.so_far.nodes == sum);
+            ControlFlow::Continue(())
         });
-        assert_eq!([outcome.nodes, pvs.nodes_by_thread().sum()], [sum; 2]);
+        assert_eq!(outcome.nodes, sum);
+        assert!(threads == 1 || outcome.thread_nodes.iter().sum::<u64>() == sum);
     }
 }
 
@@ -195,7 +206,7 @@ fn a_shallow_search_stays_shallow_after_a_deep_one() {
 #[test]
 fn stale_and_selective_entries_never_leak_into_an_exact_result() {
     let margins = [("g7", 32), ("b2", 28), ("e7", 22), ("e1", 20), ("a2", 16), ("b1", 12)];
-    let expected = margins.map(|(name, margin)| (name.to_owned(), Score::Exact(margin * DISC)));
+    let expected = margins.map(|(name, margin)| (name.to_owned(), Score::Exact { discs: margin }));
     for (threads, warm, lines) in [(1, false, 64), (1, true, 6), (8, false, 6), (8, true, 64)] {
         let mut pvs = engine(Settings { threads, ..frozen() });
         let children = squares(fifteen().moves()).map(|square| fifteen().play(square));
@@ -205,7 +216,7 @@ fn stale_and_selective_entries_never_leak_into_an_exact_result() {
         let found = ranking(&pvs.answer(&Query { lines, ..solve(fifteen()) }));
         assert_eq!(found[..6], expected);
         assert_eq!(found.len(), lines.min(10));
-        assert!(found[6..].iter().all(|(_, score)| *score == Score::Exact(10 * DISC)));
+        assert!(found[6..].iter().all(|(_, score)| *score == Score::Exact { discs: 10 }));
     }
 }
 
@@ -221,7 +232,7 @@ fn an_interrupted_search_gives_a_legal_move_and_claims_no_proof() {
             "{} for {limit}",
             outcome.nodes
         );
-        assert!(!outcome.score().is_exact() || outcome.score() == Score::Exact(32 * DISC));
+        assert!(!outcome.score().is_exact() || outcome.score() == Score::Exact { discs: 32 });
         exact += u32::from(outcome.score().is_exact());
     }
     assert!((1..20).contains(&exact));
@@ -247,10 +258,13 @@ fn a_forced_pass_is_searched_and_a_finished_game_is_not() {
     let passing = engine(frozen()).answer(&solve(history(WHITE_PASSES).current().board));
     assert_eq!(
         (passing.best_move(), passing.score()),
-        (Some(Move::Pass), Score::Exact(-60 * DISC))
+        (Some(Move::Pass), Score::Exact { discs: -60 })
     );
     let over = engine(frozen()).answer(&to_depth(history(WIPE_OUT).current().board, 5));
-    assert_eq!((over.best_move(), over.score(), over.nodes), (None, Score::Exact(-64 * DISC), 0));
+    assert_eq!(
+        (over.best_move(), over.score(), over.nodes),
+        (None, Score::Exact { discs: -64 }, 0)
+    );
 }
 
 #[test]
@@ -286,4 +300,13 @@ fn edited_boards_are_searched_like_any_other() {
             "{board:x?}"
         );
     }
+}
+
+#[test]
+fn a_callback_that_unwinds_dismisses_the_helpers() {
+    let mut pvs = engine(Settings { threads: 3, ..frozen() });
+    let query = to_depth(Board::START, 8);
+    let search = || pvs.search(&query, &StopFlag::default(), &mut |_| panic!("in the callback"));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(search)).is_err());
+    assert_eq!(pvs.answer(&query).depth(), 8);
 }

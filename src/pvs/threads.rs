@@ -95,6 +95,16 @@ pub struct Team {
     dismissed: AtomicBool,
 }
 
+/// Ends [`Searcher::help`] in every thread when it is dropped, also by a callback that unwinds.
+pub struct Dismissal<'a>(&'a Team);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.dismissed.store(true, SeqCst);
+        self.0.announce();
+    }
+}
+
 impl Team {
     pub fn new(threads: usize) -> Self {
         Self {
@@ -107,10 +117,8 @@ impl Team {
         }
     }
 
-    /// Ends [`Searcher::help`] in every thread.
-    pub fn dismiss(&self) {
-        self.dismissed.store(true, SeqCst);
-        self.announce();
+    pub fn dismissal(&self) -> Dismissal<'_> {
+        Dismissal(self)
     }
 
     fn announce(&self) {

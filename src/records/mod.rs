@@ -18,12 +18,15 @@ use anyhow::{Context, Result};
 pub use lines::begins_with_move;
 pub use reader::Reader;
 
+use crate::Error;
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move, Position};
 
 /// A game, or a position: that is a game with its own start and no moves.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
+    /// Its place in its file, from 1.
+    pub number: u64,
     pub history: History,
     /// Black's name and White's. Unknown ones are empty, as are `event` and `date`.
     pub players: [String; 2],
@@ -42,6 +45,13 @@ impl Record {
         Self { history, ..Self::default() }
     }
 
+    /// A game of these moves from the start, as [`Position::from_moves`] takes them.
+    pub fn from_moves(moves: &str) -> Result<Self, Error> {
+        let mut record = Self { number: 1, ..Self::default() };
+        let played = lines::play_moves(&mut record, &source::narrowed(moves));
+        played.map(|()| record).map_err(|cause| Error::classify(Error::IllegalMove, cause))
+    }
+
     /// Black's margin.
     pub fn result(&self) -> Option<i32> {
         self.history.current().result().or(self.stated_result)
@@ -58,14 +68,22 @@ impl Record {
         let history = &mut self.history;
         let number = history.start().board.empties() - history.current().board.empties() + 1;
         let played = parsed.and_then(|wanted| match color {
-            Some(color) => history.play_as(color, wanted),
-            None => history.play(wanted),
+            Some(color) => Ok(history.play_as(color, wanted)?),
+            None => Ok(history.play(wanted)?),
         });
         played.with_context(|| format!("move {number}"))
     }
 
     fn has_standard_start(&self) -> bool {
         self.history.start() == Position::START
+    }
+}
+
+impl Position {
+    /// The position after these moves from the start, such as `f5d6` or `1. F5 D6`. Forced passes
+    /// may be left out.
+    pub fn from_moves(moves: &str) -> Result<Self, Error> {
+        Ok(Record::from_moves(moves)?.history.current())
     }
 }
 
@@ -101,7 +119,7 @@ pub struct Entry {
 impl Entry {
     /// The record, or an error that names the place.
     pub fn into_record(self) -> Result<Record> {
-        self.record.context(self.place)
+        self.record.map(|record| Record { number: self.number, ..record }).context(self.place)
     }
 }
 

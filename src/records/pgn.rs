@@ -150,7 +150,7 @@ pub fn is_tag(text: &str) -> bool {
 /// A board string is read too.
 fn parse_fen(fen: &str) -> Result<Position> {
     if !fen.contains(['p', 'P', '8']) {
-        return fen.parse();
+        return Ok(fen.parse()?);
     }
     let mut fields = fen.split_whitespace();
     let mut cells = String::new();
@@ -165,7 +165,7 @@ fn parse_fen(fen: &str) -> Result<Position> {
         }
         ensure!(cells.len().is_multiple_of(8), "the row '{row:.20}' does not have 8 cells");
     }
-    format!("{cells} {}", fields.next().unwrap_or_default()).parse()
+    Ok(format!("{cells} {}", fields.next().unwrap_or_default()).parse()?)
 }
 
 fn write_fen(position: Position) -> String {

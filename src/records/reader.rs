@@ -1,7 +1,7 @@
 //! Reads a file item by item, telling each item's format from how it begins.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -17,7 +17,7 @@ enum Content {
 
 /// Streams the games of one file. A file without any gives one entry, with an error.
 pub struct Reader {
-    name: String,
+    pub name: String,
     content: Content,
     count: u64,
     /// A first line that is neither a game nor a position.
@@ -25,11 +25,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Self::new("stdin", BufReader::new(io::stdin()), None);
-        }
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         Self::new(&name, BufReader::new(file), Some(path))
@@ -39,7 +35,8 @@ impl Reader {
         Self::new(name, Cursor::new(bytes.into()), None)
     }
 
-    fn new(
+    /// A WTHOR archive finds its names beside `path`.
+    pub fn new(
         name: &str,
         mut input: impl BufRead + Send + 'static,
         path: Option<&Path>,

@@ -17,7 +17,7 @@ fn parse_move(text: &str, flipped: bool) -> Result<Move> {
             let row = if flipped { b'h' - row } else { row - b'a' };
             Square::at(column - b'a', row).map(Move::Place).context("no such square")
         }
-        _ => text.parse(),
+        _ => Ok(text.parse()?),
     }
 }
 
@@ -60,7 +60,7 @@ pub fn read(game: &Properties) -> Result<Record> {
     let flipped = match moves().next().filter(|_| !game.all.iter().any(is_setup)) {
         Some((_, first)) => {
             let start = Position::new(Board::START.own, Board::START.other, mover);
-            parse_move(first, true).and_then(|first| start.play(first)).is_ok()
+            parse_move(first, true).is_ok_and(|first| start.play(first).is_ok())
         }
         None => game.get("GM").is_none(),
     };

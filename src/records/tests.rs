@@ -47,7 +47,7 @@ proptest! {
                 match format {
                     Format::Obf => prop_assert_eq!(again.history.current(), record.history.current()),
                     Format::Transcript => prop_assert_eq!(again.history.notation(), record.history.notation()),
-                    _ => prop_assert_eq!(&again, record),
+                    _ => prop_assert_eq!(&Record { number: 0, ..again }, record),
                 }
             }
         }

@@ -1,15 +1,19 @@
 //! Move-by-move analysis of a game.
 
+pub mod answers;
 pub mod page;
 pub mod report;
 
 use std::ops::Range;
 
 use crate::games::othello::{Color, History, Move, Position};
-use crate::pvs::{Pvs, Query};
+use crate::pvs::Pvs;
 use crate::records::Record;
-use crate::search::{DISC, Limits, Score, StopFlag};
+use crate::search::Query;
+use crate::search::{DISC, Limits, Score, StopFlag, unwatched};
 
+/// For options without a limit.
+pub const DEFAULT_LEVEL: u32 = 12;
 /// A game is reviewed in stretches of this many plies, so that one game can use several cores.
 /// Each starts with an empty table, which makes the result the same for any number of them.
 const STRETCH_PLIES: usize = 12;
@@ -49,14 +53,15 @@ pub fn judge(
 ) -> Vec<Verdict> {
     pvs.clear();
     let verdict = |&(before, played): &(Position, Move)| {
-        let (query, square) = (Query::new(before.board, limits), played.square()?);
-        let top = pvs.search(&query, stop, &mut |_| {});
+        let square = played.square()?;
+        let query = Query::new(before.board, limits);
+        let top = pvs.search(&query, stop, &mut unwatched);
         // The played move is searched from the same root, so that both values have the same
         // horizon.
         let value = match top.best_move()? == played {
             true => top.score(),
             false => {
-                pvs.search(&Query { allowed: square.bit(), ..query }, stop, &mut |_| {}).score()
+                pvs.search(&Query { allowed: square.bit(), ..query }, stop, &mut unwatched).score()
             }
         };
         let loss = (top.score().value() - value.value()).max(0);
@@ -73,9 +78,15 @@ pub fn judge(
     game.plies().get(stretch).unwrap_or_default().iter().rev().filter_map(verdict).collect()
 }
 
+pub fn whole_game(pvs: &mut Pvs, record: &Record, limits: Limits, stop: &StopFlag) -> Review {
+    let game = &record.history;
+    let judge = |stretch| judge(pvs, game, stretch, limits, stop);
+    let mut verdicts: Vec<Verdict> = stretches(game).flat_map(judge).collect();
+    verdicts.reverse();
+    Review { record: record.clone(), verdicts }
+}
+
 pub struct Review {
-    /// The game's number in its file.
-    pub number: u64,
     pub record: Record,
     /// In the order of play.
     pub verdicts: Vec<Verdict>,
@@ -120,7 +131,7 @@ mod tests {
         let [verdict] = &verdicts(&game, Limits::default())[..] else {
             panic!("one move, one verdict")
         };
-        assert_eq!((verdict.value, verdict.loss), (Score::Exact(2200), 1000));
+        assert_eq!((verdict.value, verdict.loss), (Score::Exact { discs: 22 }, 1000));
         assert_eq!(verdict.best.to_string(), "g7");
     }
 

@@ -1,5 +1,6 @@
 //! A review as text and as JSON.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Review, Verdict};
@@ -13,13 +14,19 @@ fn discs(value: i32) -> f64 {
     f64::from(value) / f64::from(DISC)
 }
 
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        json(self).serialize(serializer)
+    }
+}
+
 pub fn json(review: &Review) -> Value {
     let verdict = |verdict: &Verdict| {
         json!({
             "number": verdict.number,
             "player": verdict.before.mover.to_string().to_ascii_lowercase(),
             "move": verdict.played.to_string(),
-            "value": verdict.value.discs(),
+            "value": discs(verdict.value.value()),
             "best": verdict.best.to_string(),
             "loss": discs(verdict.loss),
             "exact": verdict.value.is_exact(),
@@ -33,7 +40,7 @@ pub fn json(review: &Review) -> Value {
         })
     });
     json!({
-        "game": review.number,
+        "game": review.record.number,
         "event": review.record.event,
         "date": review.record.date,
         "black": black,
@@ -52,7 +59,7 @@ pub fn text(review: &Review) -> String {
         0 => "drawn".into(),
         _ => Color::result_text(margin),
     });
-    let mut text = format!("Game {}: {black} against {white}, {result}\n", review.number);
+    let mut text = format!("Game {}: {black} against {white}, {result}\n", review.record.number);
     text += "  move            value  best    loss\n";
     for Verdict { number, before, played, value, best, loss } in &review.verdicts {
         text += &format!("{number:4} {} {played} {value:>9}", before.mover);

@@ -86,7 +86,7 @@ fn the_late_budget_begins_at_its_points_and_an_endless_search_stops() {
 
 #[test]
 fn what_does_not_fit_the_game_is_refused() {
-    let (sandbox, othello) = (Sandbox::new(), project("src/puct/weights/othello.safetensors"));
+    let (sandbox, othello) = (Sandbox::new(), project("src/games/othello/network.safetensors"));
     for (command, cause) in [
         (
             format!("--game splendor --weights '{}'", othello.display()),

@@ -9,9 +9,8 @@ use super::Config;
 use super::process::Process;
 use crate::engine::clock::Clock;
 use crate::engine::options::{GameName, Options};
-use crate::games::Game;
 use crate::games::othello::{History, Move, Position};
-use crate::games::splendor::{self, Table};
+use crate::games::{Game, Playable};
 use crate::records::{Record, ggf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,68 +58,8 @@ impl Dialect {
     }
 }
 
-/// A game that an outside engine can be asked to play.
-pub trait Spoken: Game {
-    fn begin(&self, conversation: &mut Conversation) -> Result<()>;
-
-    fn ask(
-        &self,
-        conversation: &mut Conversation,
-        clocks: [Option<Clock>; 2],
-        deadline: Instant,
-    ) -> Result<Self::Move>;
-}
-
-impl Spoken for History {
-    fn begin(&self, conversation: &mut Conversation) -> Result<()> {
-        ensure!(
-            self.start() == Position::START || conversation.config.dialect != Dialect::Gtp,
-            "GTP cannot set up a board; use openings with moves"
-        );
-        conversation.new_game()
-    }
-
-    fn ask(
-        &self,
-        conversation: &mut Conversation,
-        clocks: [Option<Clock>; 2],
-        deadline: Instant,
-    ) -> Result<Move> {
-        let answer = match conversation.config.dialect {
-            Dialect::Nboard => conversation.ask_nboard(self, clocks[self.seat()], deadline),
-            Dialect::Gtp => conversation.ask_gtp(self, clocks[self.seat()], deadline),
-            Dialect::Ugi => {
-                let mut position = match self.start() {
-                    Position::START => "startpos".to_owned(),
-                    start => format!("fen {start}"),
-                };
-                position += if self.plies().is_empty() { "" } else { " moves" };
-                position.extend(self.plies().iter().map(|(_, played)| format!(" {played}")));
-                conversation.ask_ugi(&position, self.seat(), clocks, deadline)
-            }
-        }?;
-        let word = answer.split(['/', ' ']).next().unwrap_or_default();
-        ensure!(!word.eq_ignore_ascii_case("resign"), "it resigned");
-        word.parse().context("an illegal move")
-    }
-}
-
-/// The engine gets its own view and never the seed, from which it could work out the decks.
-impl Spoken for Table {
-    fn begin(&self, conversation: &mut Conversation) -> Result<()> {
-        conversation.new_game()
-    }
-
-    fn ask(
-        &self,
-        conversation: &mut Conversation,
-        clocks: [Option<Clock>; 2],
-        deadline: Instant,
-    ) -> Result<splendor::Move> {
-        let answer =
-            conversation.ask_ugi(&format!("fen {}", self.view()), self.seat(), clocks, deadline)?;
-        answer.split(' ').next().unwrap_or_default().parse().context("an illegal move")
-    }
+fn as_othello<G: Game>(game: &G) -> Option<&History> {
+    G::State::OTHELLO.map(|othello| (othello.history)(game))
 }
 
 pub struct Conversation {
@@ -168,7 +107,12 @@ impl Conversation {
         Ok(this)
     }
 
-    fn new_game(&mut self) -> Result<()> {
+    pub fn new_game<G: Game>(&mut self, opening: &G) -> Result<()> {
+        let has_own_start = as_othello(opening).is_some_and(|game| game.start() != Position::START);
+        ensure!(
+            !(has_own_start && self.config.dialect == Dialect::Gtp),
+            "GTP cannot set up a board; use openings with moves"
+        );
         self.known_plies = None;
         match self.config.dialect {
             Dialect::Nboard => {
@@ -191,6 +135,25 @@ impl Conversation {
             }
         }
         Ok(())
+    }
+
+    pub fn ask<G: Game>(
+        &mut self,
+        game: &G,
+        clocks: [Option<Clock>; 2],
+        deadline: Instant,
+    ) -> Result<G::Move> {
+        let clock = clocks[game.seat()];
+        let answer = match (self.config.dialect, as_othello(game)) {
+            (Dialect::Nboard, Some(game)) => self.ask_nboard(game, clock, deadline),
+            (Dialect::Gtp, Some(game)) => self.ask_gtp(game, clock, deadline),
+            _ => self.ask_ugi(&game.told(), game.seat(), clocks, deadline),
+        }?;
+        // NBoard puts a value behind a slash, which other games use within a move.
+        let ends_move = |c: char| c == ' ' || (c == '/' && G::State::OTHELLO.is_some());
+        let word = answer.split(ends_move).next().unwrap_or_default();
+        ensure!(!word.eq_ignore_ascii_case("resign"), "it resigned");
+        word.parse().context("an illegal move")
     }
 
     fn ask_nboard(

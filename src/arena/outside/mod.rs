@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use dialects::{Conversation, Dialect, Spoken};
+use dialects::{Conversation, Dialect};
 use process::Process;
 
 use super::contestant::Contestant;
 use super::spec::parse_seconds;
 use crate::engine::clock::Clock;
 use crate::engine::options::{GameName, Options};
+use crate::games::Game;
 
 /// The settings that reach an outside engine when they are given for both players.
 pub const SHARED_KEYS: [&str; 7] =
@@ -111,11 +112,10 @@ impl Outside {
     }
 }
 
-impl<G: Spoken> Contestant<G> for Outside {
+impl<G: Game> Contestant<G> for Outside {
     fn new_game(&mut self, opening: &G, _: u64) -> Result<()> {
-        let prepare = |mut conversation: Conversation| {
-            opening.begin(&mut conversation).map(|()| conversation)
-        };
+        let prepare =
+            |mut conversation: Conversation| conversation.new_game(opening).map(|()| conversation);
         // An engine that has died since its last move gets a fresh start.
         let prepared = self.conversation.take().and_then(|running| prepare(running).ok());
         let prepared = prepared.map_or_else(|| self.restart().and_then(prepare), Ok);
@@ -131,7 +131,7 @@ impl<G: Spoken> Contestant<G> for Outside {
             (self.conversation.take().context("it is not running")?, Instant::now());
         let given = clocks[game.seat()].map(|clock| clock.left);
         let patience = self.config.timeout + self.config.options.movetime.unwrap_or_default();
-        let chosen = game.ask(&mut conversation, clocks, asked + given.unwrap_or(patience));
+        let chosen = conversation.ask(game, clocks, asked + given.unwrap_or(patience));
         self.waited += asked.elapsed();
         let used =
             conversation.process.cpu_time().map(|total| total.saturating_sub(self.cpu_at_start));

@@ -6,14 +6,16 @@ use anyhow::{Result, ensure};
 
 use super::{NetworkArgs, PipelineArgs};
 use crate::arena::bout::Bout;
-use crate::arena::contestant::Searcher;
+use crate::arena::contestant::Own;
+use crate::cli::progress::Bars;
 use crate::cli::selfplay;
-use crate::engine::options::{Options, with_game};
+use crate::engine::Blueprint;
+use crate::engine::options::{Algorithm, Options, with_game};
 use crate::files::Draft;
+use crate::games::Playable;
 use crate::learn::policy::fit::{Losses, Schedule, Start, fit};
 use crate::learn::policy::pipeline::Pipeline;
 use crate::learn::policy::rows::Rows;
-use crate::learn::policy::teacher::Taught;
 use crate::puct::network::Source;
 
 const DEFAULT_WIDTHS: [usize; 3] = [64, 256, 128];
@@ -26,13 +28,13 @@ pub fn run_pipeline(args: PipelineArgs, options: &Options) -> Result<()> {
     with_game!(options.game, S => pipeline_for::<S>(args, options))
 }
 
-fn announce<S: Taught>(path: &Path, losses: Option<Losses>) -> Result<()> {
+fn announce<S: Playable>(path: &Path, losses: Option<Losses>) -> Result<()> {
     let id = Source::File(path.into()).load::<S>()?.id();
     let losses = losses.map(|losses| format!(": {losses}")).unwrap_or_default();
     say!("network {id} in {}{losses}", path.display())
 }
 
-fn fit_for<S: Taught>(args: NetworkArgs, options: &Options) -> Result<()> {
+fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
     let NetworkArgs { data, teacher, out, fitting } = args;
     crate::cli::refuse_overwriting(&out, &[&data[..], &teacher].concat())?;
     ensure!(!out.is_dir(), "{} is a folder", out.display());
@@ -59,12 +61,12 @@ fn fit_for<S: Taught>(args: NetworkArgs, options: &Options) -> Result<()> {
         teacher_share: f64::from(fitting.teacher_share) / 100.0,
         seed: options.seed.unwrap_or(0),
     };
-    let (matrices, losses) = fit(start, &own, &teacher, schedule)?;
+    let (matrices, losses) = fit(start, &own, &teacher, schedule, &Bars::default())?;
     matrices.save::<S>(&out)?;
     announce::<S>(&out, losses)
 }
 
-fn pipeline_for<S: Taught>(args: PipelineArgs, options: &Options) -> Result<()> {
+fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()> {
     ensure!(options.weights.is_none(), "the pipeline starts from the teacher, not from --weights");
     let pipeline = Pipeline {
         folder: args.out,
@@ -81,9 +83,11 @@ fn pipeline_for<S: Taught>(args: PipelineArgs, options: &Options) -> Result<()> 
         seed: options.seed.unwrap_or(0),
         jobs: args.jobs.count(1),
     };
+    let progress = &Bars::default();
     for generation in 0..=args.generations {
         let path = pipeline.network(generation);
-        let losses = if path.exists() { None } else { pipeline.advance::<S>(generation)? };
+        let losses =
+            if path.exists() { None } else { pipeline.advance::<S>(generation, progress)? };
         announce::<S>(&path, losses)?;
     }
     if args.pairs == 0 || args.generations == 0 {
@@ -92,10 +96,17 @@ fn pipeline_for<S: Taught>(args: PipelineArgs, options: &Options) -> Result<()> 
     let paths = [args.generations, 0].map(|generation| pipeline.network(generation));
     let player = |side: usize| {
         let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.simulations));
-        Searcher::<S>::load(Options { weights, sims, seed: None, ..options.clone() }).map(Box::new)
+        let options =
+            Options { search: Algorithm::Puct, weights, sims, seed: None, ..options.clone() };
+        Own::summon(&Blueprint::<S>::load(options)?, Default::default())
     };
-    let bout =
-        Bout { pairs: args.pairs, seed: pipeline.seed, confidence: 0.95, jobs: pipeline.jobs };
+    let bout = Bout {
+        pairs: args.pairs,
+        seed: pipeline.seed,
+        confidence: 0.95,
+        jobs: pipeline.jobs,
+        progress,
+    };
     let names = paths.each_ref().map(|path| path.display().to_string());
     let summary = bout.play::<S::Game>([&names[0], &names[1]], || Ok([player(0)?, player(1)?]))?;
     say!("{}", summary.text())

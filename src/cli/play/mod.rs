@@ -1,6 +1,5 @@
 //! `reluca play`.
 
-mod opponent;
 mod screen;
 
 use std::io::{self, BufRead, Read, Write};
@@ -8,17 +7,23 @@ use std::io::{self, BufRead, Read, Write};
 use anyhow::{Context, Result, bail};
 use rand::RngExt;
 
-use opponent::{Opponent, Skill};
 use screen::Screen;
 
-use crate::arena::openings::Generator;
+use super::flags::choice;
+use crate::arena::openings::Opener;
 use crate::engine::options::Options;
+use crate::engine::skill::Skill;
+use crate::engine::{Blueprint, Engine};
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move};
+use crate::random::{self, Rng};
 use crate::records::Reader;
-use crate::{random, text};
+use crate::search::{Limits, Line, Query};
+use crate::text;
 
 const HELP: &str = "Type a square such as f5, or: hint, undo, moves, help, quit.";
+const HINTS: usize = 3;
+const HINT_LIMITS: Limits = Limits { depth: Some(10), endgame: 18, nodes: None, time: None };
 /// Far more than anyone types.
 const MAX_LINE_BYTES: u64 = 4096;
 
@@ -32,7 +37,7 @@ pub struct Args {
     #[arg(long, alias = "colour", value_enum, ignore_case = true, default_value_t = Seat::Black)]
     color: Seat,
     /// The engine's strength [default: casual; full if a limit such as --level is given]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choice(Skill::ALL), ignore_case = true)]
     skill: Option<Skill>,
     /// Start after these moves, from this board, or from a random balanced opening
     #[arg(long, value_name = "MOVES|BOARD|random", allow_hyphen_values = true)]
@@ -50,7 +55,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut rng = random::stream(options.seed.unwrap_or_else(random::fresh_seed), 0);
     let game = match args.opening.as_deref() {
         None => History::default(),
-        Some(word) if word.eq_ignore_ascii_case("random") => Generator::new()?.generate(&mut rng),
+        Some(word) if word.eq_ignore_ascii_case("random") => Opener::new()?.generate(&mut rng),
         Some(text) => {
             Reader::from_bytes("--opening", text)?
                 .next()
@@ -69,24 +74,30 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     } else {
         Skill::Casual
     });
-    let opponent = Opponent::new(skill, options, rng)?;
+    let mut engine = Blueprint::with_pvs(options)?.build()?;
+    if let Some(cause) = engine.take_warning() {
+        super::tell(&format!("warning: {cause:#}"));
+    }
     let screen = Screen::detect();
     say!("You are {human} ({}). {HELP}", screen.disc(human))?;
 
-    let mut table = Table { opening_plies: game.plies().len(), game, human, opponent, screen };
-    table.play()?;
-    say!("Transcript: {}", table.game.notation())
+    let mut sitting =
+        Sitting { opening_plies: game.plies().len(), game, human, engine, skill, rng, screen };
+    sitting.play()?;
+    say!("Transcript: {}", sitting.game.notation())
 }
 
-struct Table {
+struct Sitting {
     game: History,
     opening_plies: usize,
     human: Color,
-    opponent: Opponent,
+    engine: Engine,
+    skill: Skill,
+    rng: Rng,
     screen: Screen,
 }
 
-impl Table {
+impl Sitting {
     fn play(&mut self) -> Result<()> {
         loop {
             let position = self.game.current();
@@ -101,7 +112,10 @@ impl Table {
                 say!("{} has no move, and passes.", position.mover)?;
                 self.game.push(Move::Pass);
             } else if position.mover != self.human {
-                let chosen = self.opponent.choose(position).context("the engine found no move")?;
+                let chosen = self
+                    .skill
+                    .choose(&mut self.engine, position, &mut self.rng)
+                    .context("the engine found no move")?;
                 say!("Reluca plays {chosen}.")?;
                 self.game.push(chosen);
             } else if !self.human_turn()? {
@@ -126,9 +140,9 @@ impl Table {
                 "quit" | "q" | "exit" | "resign" => return Ok(false),
                 "help" | "?" => say!("{HELP}").map(|()| false),
                 "moves" => say!("{}", self.game.notation()).map(|()| false),
-                "hint" | "h" => say!("{}", self.opponent.hint(self.game.current())).map(|()| false),
+                "hint" | "h" => say!("{}", self.hint()).map(|()| false),
                 "undo" | "u" => self.undo().map(|()| true),
-                word => word.parse().and_then(|wanted| self.game.advance(wanted)).map(|()| true),
+                word => self.game.follow(word).map(|()| true).map_err(Into::into),
             };
             match changed {
                 Ok(true) => return Ok(true),
@@ -136,6 +150,14 @@ impl Table {
                 Err(cause) => say!("{}.", text::printable(&cause.to_string()))?,
             }
         }
+    }
+
+    /// The best few moves, whatever the skill.
+    fn hint(&mut self) -> String {
+        let query = Query::new(self.game.current(), HINT_LIMITS).lines(HINTS).remembering();
+        let describe = |line: &Line<Move>| format!("{} ({})", line.moves[0], line.score);
+        let moves: Vec<String> = self.engine.answer(&query).lines.iter().map(describe).collect();
+        format!("Best, in discs for you: {}", moves.join(", "))
     }
 
     /// Goes back to before the human's last disc.

@@ -5,16 +5,15 @@ mod table;
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 pub use forms::{Shape, whole_number};
 pub use table::{Definition, OPTIONS, Options};
 
 use crate::Error;
-use crate::memory;
-use crate::puct::features::Encoded;
-use crate::puct::network::{Inference, Source};
-use crate::puct::{self, Puct, Refill};
+use crate::games::Playable;
+use crate::puct::network::Source;
+use crate::puct::{self, Refill};
 use crate::pvs::{Settings, Weights};
 use crate::search::{Limits, TimeBudget};
 
@@ -134,9 +133,18 @@ impl Options {
         options.limits()
     }
 
-    pub(crate) fn require_pvs(&self) -> Result<()> {
-        ensure!(!self.uses_puct(), "this works only for Othello with search=pvs");
-        Ok(())
+    pub(crate) fn require_pvs(&self) -> Result<(), Error> {
+        if self.uses_puct() { Err(needs_pvs()) } else { Ok(()) }
+    }
+
+    /// These options for an engine of `G`. The default game gives way to it.
+    pub(crate) fn for_game<G: Playable>(mut self) -> Result<Self, Error> {
+        let named = self.game;
+        self.set("game", G::GAME)?;
+        if named != self.game && named != GameName::Othello {
+            return Err(Error::BadOption(format!("this engine plays {}", G::GAME)));
+        }
+        Ok(self)
     }
 
     pub(crate) fn network(&self) -> Source {
@@ -152,15 +160,6 @@ impl Options {
             RefillName::Capped => Refill::Capped { outcomes, widen },
         };
         puct::Settings { cpuct, reuse, refill, eager: false, hash_mebibytes: self.hash }
-    }
-
-    /// Loads the network, and makes a searcher that is ready for a game.
-    pub(crate) fn puct<S: Encoded>(&self) -> Result<Puct<S>> {
-        memory::require_free(self.hash)?;
-        let mut puct =
-            Puct::new(self.puct_settings(), Inference::new(self.network().load()?, self.cpu));
-        puct.new_game(self.seed.unwrap_or(0));
-        Ok(puct)
     }
 
     /// Whether a searcher made by these options would be the same as one made by `other`.
@@ -185,6 +184,10 @@ impl Options {
             probcut: self.probcut,
         })
     }
+}
+
+pub fn needs_pvs() -> Error {
+    Error::BadOption("this works only for Othello with search=pvs".into())
 }
 
 /// The `key=value` items of a SPEC. Two commas stand for a comma inside a value.

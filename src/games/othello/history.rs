@@ -1,8 +1,7 @@
 //! A game so far: where it started and every move since.
 
-use anyhow::{Result, ensure};
-
 use super::{Color, Move, Position};
+use crate::Error;
 use crate::games::Game;
 
 /// A legal sequence of moves, in which every pass is explicit.
@@ -43,7 +42,7 @@ impl History {
 
     /// Plays a move, after the forced pass if that was left out. Passes after the end of the game
     /// are ignored, as clients send them to agree that it is over. An error changes nothing.
-    pub fn play(&mut self, wanted: Move) -> Result<()> {
+    pub fn play(&mut self, wanted: Move) -> Result<(), Error> {
         if wanted == Move::Pass && self.current.board.is_over() {
             return Ok(());
         }
@@ -57,11 +56,13 @@ impl History {
     }
 
     /// Like [`Self::play`], for sources that say who moves.
-    pub fn play_as(&mut self, color: Color, wanted: Move) -> Result<()> {
+    pub fn play_as(&mut self, color: Color, wanted: Move) -> Result<(), Error> {
         let now = self.current;
         let passes_first = wanted != Move::Pass && now.must_pass();
         let mover = if passes_first { now.mover.opponent() } else { now.mover };
-        ensure!(color == mover || now.board.is_over(), "{wanted} is illegal: {mover} is to move");
+        if color != mover && !now.board.is_over() {
+            return Err(Error::IllegalMove(format!("{wanted} is illegal: {mover} is to move")));
+        }
         self.play(wanted)
     }
 
@@ -89,6 +90,30 @@ impl Game for History {
     type Move = Move;
     type State = Position;
 
+    const IS_DEALT: bool = false;
+
+    fn begin(_: u64) -> Self {
+        Self::default()
+    }
+
+    fn starting_at(position: Position) -> Self {
+        Self::new(position)
+    }
+
+    fn follow(&mut self, word: &str) -> Result<(), Error> {
+        self.play(word.parse()?)
+    }
+
+    fn told(&self) -> String {
+        let mut text = match self.start() {
+            Position::START => "startpos".to_owned(),
+            start => format!("fen {start}"),
+        };
+        text += if self.plies.is_empty() { "" } else { " moves" };
+        text.extend(self.plies.iter().map(|(_, played)| format!(" {played}")));
+        text
+    }
+
     fn seat(&self) -> usize {
         self.current.mover as usize
     }
@@ -105,7 +130,7 @@ impl Game for History {
         self.current.must_pass().then_some(Move::Pass)
     }
 
-    fn advance(&mut self, wanted: Move) -> Result<()> {
+    fn advance(&mut self, wanted: Move) -> Result<(), Error> {
         self.current.play(wanted).map(|_| self.push(wanted))
     }
 

@@ -1,6 +1,7 @@
 //! Othello on bitboards. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
 
 mod board;
+mod features;
 mod history;
 mod kernels;
 mod perft;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Board, Move, Square, squares};
+use crate::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
@@ -66,11 +67,11 @@ impl fmt::Display for Color {
 impl FromStr for Color {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         match text.to_ascii_lowercase().as_str() {
             "b" | "black" => Ok(Self::Black),
             "w" | "white" => Ok(Self::White),
-            _ => bail!("'{text:.20}' is not a colour (black or white)"),
+            _ => Err(Error::BadPosition(format!("'{text:.20}' is not a colour (black or white)"))),
         }
     }
 }
@@ -135,17 +136,18 @@ impl Position {
     }
 
     /// The position after a move, or the reason why it is illegal.
-    pub fn play(self, wanted: Move) -> Result<Self> {
-        let (moves, mover) = (self.board.moves(), self.mover);
-        ensure!(moves != 0 || self.must_pass(), "{wanted} is illegal: the game is over");
-        match wanted {
-            Move::Pass => ensure!(moves == 0, "pass is illegal: {mover} has a move"),
-            Move::Place(square) => {
-                ensure!(self.disc_on(square).is_none(), "{square} is illegal: the square is taken");
-                ensure!(moves & square.bit() != 0, "{square} is illegal: {mover} flips nothing");
+    pub fn play(self, wanted: Move) -> Result<Self, Error> {
+        let moves = self.board.moves();
+        let reason = match wanted {
+            _ if moves == 0 && self.board.is_over() => "the game is over".to_owned(),
+            Move::Pass if moves != 0 => format!("{} has a move", self.mover),
+            Move::Place(square) if self.disc_on(square).is_some() => "the square is taken".into(),
+            Move::Place(square) if moves & square.bit() == 0 => {
+                format!("{} flips nothing", self.mover)
             }
-        }
-        Ok(self.after(wanted))
+            _ => return Ok(self.after(wanted)),
+        };
+        Err(Error::IllegalMove(format!("{wanted} is illegal: {reason}")))
     }
 }
 
@@ -156,12 +158,19 @@ impl fmt::Display for Position {
     }
 }
 
+/// 64 cells from a1 to h8 (`X`, `O` or `-`), and the mover.
 impl FromStr for Position {
     type Err = Error;
 
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::read(text).map_err(|cause| Error::classify(Error::BadPosition, cause))
+    }
+}
+
+impl Position {
     /// Spaces and slashes may stand between the cells. Digits are refused, since programs
     /// disagree about the colour of `0`.
-    fn from_str(text: &str) -> Result<Self> {
+    fn read(text: &str) -> Result<Self> {
         let text = text.trim();
         let (cells, named_mover) = match text.rsplit_once(char::is_whitespace) {
             Some((cells, last)) if last.len() == 1 => (cells, Some(last)),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow};
+use crate::Error;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 
@@ -108,7 +108,7 @@ impl fmt::Display for Move {
 impl FromStr for Move {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         match text.to_ascii_lowercase().as_bytes() {
             b"pass" | b"pa" | b"ps" | b"--" => Some(Self::Pass),
             &[column, row] => {
@@ -116,6 +116,8 @@ impl FromStr for Move {
             }
             _ => None,
         }
-        .ok_or_else(|| anyhow!("'{text:.20}' is not a move (a1 to h8, or pass)"))
+        .ok_or_else(|| {
+            Error::IllegalMove(format!("'{text:.20}' is not a move (a1 to h8, or pass)"))
+        })
     }
 }

@@ -1,7 +1,9 @@
-//! Othello as PUCT sees it: a game without chance or secrets, in which a pass is a move.
+//! Othello as the engine sees it: a game without chance or secrets, in which a pass is a move.
 
-use super::{Move, Position, Square, squares};
-use crate::games::{Moves, Next, Recorded, State};
+use std::convert::identity;
+
+use super::{History, Move, Position, Square, squares};
+use crate::games::{AsOthello, Horizon, Moves, Next, Playable, State};
 use crate::random::Rng;
 
 impl State for Position {
@@ -22,7 +24,7 @@ impl State for Position {
         }
     }
 
-    fn play(&mut self, legal: Move) {
+    fn apply(&mut self, legal: Move) {
         *self = Position::after(*self, legal);
     }
 
@@ -37,8 +39,16 @@ impl State for Position {
     }
 }
 
-impl Recorded for Position {
+impl Playable for Position {
+    type Game = History;
+
     const GAME: &str = "othello";
+    const OTHELLO: Option<AsOthello<Self>> = Some(AsOthello {
+        position: identity,
+        history: |game| game,
+        own_move: identity,
+        own_game: identity,
+    });
 
     fn start(_: &mut Rng) -> Self {
         Self::START
@@ -46,5 +56,9 @@ impl Recorded for Position {
 
     fn code(legal: Move) -> u8 {
         legal.square().map_or(64, Square::index) as u8
+    }
+
+    fn horizon(&self) -> Horizon {
+        Horizon::Empties(self.board.empties())
     }
 }

@@ -1,6 +1,7 @@
 //! Splendor for two players. `docs/splendor.md` has the rules and the notation.
 
 mod cards;
+mod features;
 mod gems;
 mod moves;
 mod player;

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::cards::{Card, Noble, parse_tier};
 use super::gems::{COLOURS, GOLD, Gems, letter};
+use crate::Error;
 
 /// One decision. A turn is a main action, then any returns, then perhaps the choice of a noble.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,11 +98,11 @@ impl fmt::Display for Move {
 impl FromStr for Move {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        let [Step::Move(only)] = parse_steps(text)?[..] else {
-            bail!("'{text:.40}' is not one decision")
-        };
-        Ok(only)
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match parse_steps(text).map_err(|cause| Error::classify(Error::IllegalMove, cause))?[..] {
+            [Step::Move(only)] => Ok(only),
+            _ => Err(Error::IllegalMove(format!("'{text:.40}' is not one decision"))),
+        }
     }
 }
 

@@ -9,8 +9,9 @@ use super::cards::{Card, NOBLE_POINTS, Noble, TIERS};
 use super::gems::{COLOURS, GOLD, Gems};
 use super::moves::Move;
 use super::player::{Held, Player};
-use super::table::Deal;
-use crate::games::{Moves, Next, Outcomes, Recorded, State};
+use super::rule_based;
+use super::table::{Deal, Table};
+use crate::games::{Horizon, Moves, Next, Outcomes, Playable, Rule, State};
 use crate::random::Rng;
 
 pub const WINNING_POINTS: u8 = 15;
@@ -61,7 +62,7 @@ impl Position {
         &self.players[1 - self.seat()]
     }
 
-    pub fn leading_points(&self) -> u8 {
+    pub fn top_points(&self) -> u8 {
         self.players[0].points.max(self.players[1].points)
     }
 
@@ -119,7 +120,7 @@ impl Position {
 
     /// Whether the last turn ended the game on points or on passes.
     pub(super) fn is_decided(&self) -> bool {
-        self.passes >= 2 || (self.seat() == 0 && self.leading_points() >= WINNING_POINTS)
+        self.passes >= 2 || (self.seat() == 0 && self.top_points() >= WINNING_POINTS)
     }
 
     pub fn is_endless(&self) -> bool {
@@ -292,7 +293,7 @@ impl State for Position {
         }
     }
 
-    fn play(&mut self, legal: Move) {
+    fn apply(&mut self, legal: Move) {
         if self.stage == Stage::Act {
             self.passes = if legal == Move::Pass { self.passes + 1 } else { 0 };
         }
@@ -348,8 +349,12 @@ impl State for Position {
     }
 }
 
-impl Recorded for Position {
+impl Playable for Position {
+    type Game = Table;
+
     const GAME: &str = "splendor";
+    const RULES: &[(&str, Rule<Self>)] =
+        &[("teacher", rule_based::teacher), ("greedy", rule_based::greedy)];
 
     fn start(rng: &mut Rng) -> Self {
         Deal::shuffled(rng).start()
@@ -357,5 +362,17 @@ impl Recorded for Position {
 
     fn code(legal: Move) -> u8 {
         legal.code()
+    }
+
+    fn horizon(&self) -> Horizon {
+        /// Of one player in a long game.
+        const DECISIONS: u32 = 34;
+        /// However late it is, time is kept for this many more.
+        const IN_RESERVE: u32 = 8;
+        Horizon::Decisions(DECISIONS.saturating_sub(u32::from(self.turn) / 2).max(IN_RESERVE))
+    }
+
+    fn leading_points(&self) -> Option<u8> {
+        Some(self.top_points())
     }
 }

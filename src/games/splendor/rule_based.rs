@@ -61,7 +61,7 @@ pub fn teacher(position: &Position) -> Move {
 fn worth(position: &Position, player: &Player, card: Card) -> i32 {
     let colour = card.bonus();
     let uses = position.cards_for(player).filter(|&other| player.owes(other).get(colour) > 0);
-    let youth = i32::from(WINNING_POINTS.saturating_sub(position.leading_points()));
+    let youth = i32::from(WINNING_POINTS.saturating_sub(position.top_points()));
     let missing = position.nobles().map(|noble| noble.needs().beyond(player.bonuses));
     let nobles = missing.filter(|m| m.get(colour) > 0).map(|m| 150 / (1 + i32::from(m.total())));
     100 * i32::from(position.points_from(player, card))

@@ -1,11 +1,12 @@
 //! A game in progress: dealt here from a seed, or followed as someone names the cards.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::seq::SliceRandom;
 
 use super::cards::{Card, Noble, TIERS};
 use super::moves::{Move, Step, parse_steps};
 use super::position::{ALL_TOKENS, NOBLES_IN_PLAY, Position, SLOTS_PER_TIER, Stage};
+use crate::Error;
 use crate::games::{Game, Next, Outcomes, State};
 use crate::random::{self, Rng};
 
@@ -72,7 +73,7 @@ impl Table {
     }
 
     /// A game whose cards must be named as they appear.
-    pub fn following(position: Position) -> Self {
+    pub(crate) fn following(position: Position) -> Self {
         Self::new(format!("fen {position}"), position, None)
     }
 
@@ -84,30 +85,6 @@ impl Table {
     #[cfg(test)]
     pub fn position(&self) -> &Position {
         &self.position
-    }
-
-    /// The mover's view, unless a card must be named before the mover can decide.
-    pub fn ready_view(&self) -> Result<Position> {
-        match (self.position.next(), self.position.stage) {
-            (Next::Chance(_), Stage::Refill(_)) => {
-                bail!("the market awaits a card; name it with reveal:CARD")
-            }
-            (Next::Chance(_), _) => {
-                bail!("the mover holds a blind card; put reveal:CARD after its reserve")
-            }
-            _ => Ok(self.view()),
-        }
-    }
-
-    /// Follows one word of the notation. An error changes nothing.
-    pub fn follow(&mut self, word: &str) -> Result<()> {
-        let before = (self.position, self.steps.len(), self.unasked, self.drawer);
-        let followed = parse_steps(word)?.into_iter().try_for_each(|step| self.step(step));
-        if followed.is_err() {
-            (self.position, self.unasked, self.drawer) = (before.0, before.2, before.3);
-            self.steps.truncate(before.1);
-        }
-        followed
     }
 
     fn step(&mut self, step: Step) -> Result<()> {
@@ -137,7 +114,7 @@ impl Table {
             position.name_blind(seat, card);
         }
         position.check(wanted)?;
-        position.play(wanted);
+        position.apply(wanted);
         let top = |position: &Position, tier| self.deal.as_ref()?.top(position, tier);
         if let Move::ReserveBlind(tier) = wanted
             && let Some(card) = top(&position, tier.into())
@@ -175,6 +152,47 @@ impl Game for Table {
     type Move = Move;
     type State = Position;
 
+    const IS_DEALT: bool = true;
+
+    fn begin(seed: u64) -> Self {
+        Self::dealt(seed)
+    }
+
+    fn starting_at(position: Position) -> Self {
+        Self::following(position)
+    }
+
+    fn follow(&mut self, word: &str) -> Result<(), Error> {
+        let Self { position, unasked, drawer, .. } = *self;
+        let length = self.steps.len();
+        let follow = |steps: Vec<Step>| steps.into_iter().try_for_each(|step| self.step(step));
+        parse_steps(word).and_then(follow).map_err(|cause| {
+            self.position = position;
+            self.unasked = unasked;
+            self.drawer = drawer;
+            self.steps.truncate(length);
+            Error::classify(Error::IllegalMove, cause)
+        })
+    }
+
+    /// Never the seed, from which the decks could be worked out.
+    fn told(&self) -> String {
+        format!("fen {}", self.view())
+    }
+
+    fn ready_view(&self) -> Result<Position, Error> {
+        let waiting = match (self.position.next(), self.position.stage) {
+            (Next::Chance(_), Stage::Refill(_)) => {
+                "the market awaits a card; name it with reveal:CARD"
+            }
+            (Next::Chance(_), _) => {
+                "the mover holds a blind card; put reveal:CARD after its reserve"
+            }
+            _ => return Ok(self.view()),
+        };
+        Err(Error::BadPosition(waiting.into()))
+    }
+
     fn seat(&self) -> usize {
         self.position.seat()
     }
@@ -191,9 +209,9 @@ impl Game for Table {
         (self.position.moves()[..] == [Move::Pass]).then_some(Move::Pass)
     }
 
-    fn advance(&mut self, wanted: Move) -> Result<()> {
+    fn advance(&mut self, wanted: Move) -> Result<(), Error> {
         self.unasked = None;
-        self.step(Step::Move(wanted))
+        self.step(Step::Move(wanted)).map_err(|cause| Error::classify(Error::IllegalMove, cause))
     }
 
     fn margin(&self) -> Option<i32> {

@@ -77,7 +77,7 @@ proptest! {
             while !matches!(position.next(), Next::Over(_)) {
                 match position.next() {
                     Next::Chance(outcomes) => position.reveal(outcomes.draw(&mut rng)),
-                    _ => position.play(*position.moves().choose(&mut rng).unwrap()),
+                    _ => position.apply(*position.moves().choose(&mut rng).unwrap()),
                 }
             }
             prop_assert_eq!(position.bank + position.players[0].tokens + position.players[1].tokens, ALL_TOKENS);

@@ -251,9 +251,15 @@ fn check_player(position: &Position, seat: usize) -> Result<()> {
 }
 
 impl FromStr for Position {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, crate::Error> {
+        Self::read(text).map_err(|cause| crate::Error::classify(crate::Error::BadPosition, cause))
+    }
+}
+
+impl Position {
+    fn read(text: &str) -> Result<Self> {
         let position = Position {
             bank: ALL_TOKENS,
             players: Default::default(),

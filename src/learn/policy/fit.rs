@@ -10,8 +10,8 @@ use rand::seq::IndexedRandom;
 
 use super::model::{Example, Model, Prediction, random_matrices};
 use super::rows::Rows;
-use crate::progress;
-use crate::puct::features::Encoded;
+use crate::games::Playable;
+use crate::jobs::Progress;
 use crate::puct::network::{Layers, Matrix};
 use crate::random;
 
@@ -78,11 +78,12 @@ impl Prediction {
 }
 
 /// Gives the network, and its losses on the held-out games of `own` if there are any.
-pub fn fit<S: Encoded>(
+pub fn fit<S: Playable>(
     start: Start,
     own: &Rows<S>,
     teacher: &Rows<S>,
     schedule: Schedule,
+    progress: &dyn Progress,
 ) -> Result<(Layers<Matrix>, Option<Losses>)> {
     ensure!(!own.training.is_empty(), "there are no decisions to learn from");
     let uses_teacher = schedule.teacher_share > 0.0;
@@ -96,7 +97,7 @@ pub fn fit<S: Encoded>(
     let parameters = ParamsAdamW { beta2: 0.99, weight_decay: WEIGHT_DECAY, ..Default::default() };
     let mut optimizer = AdamW::new(model.variables(), parameters)?;
     let steps = schedule.samples.div_ceil(BATCH as u64);
-    let bar = progress::bar(steps * BATCH as u64, "rows");
+    progress.begin(steps * BATCH as u64, "rows");
     for step in 0..steps {
         let draw = |_| {
             let rows = if rng.random_bool(schedule.teacher_share) { teacher } else { own };
@@ -107,7 +108,7 @@ pub fn fit<S: Encoded>(
         let done = (step as f64 + 0.5) / steps as f64;
         optimizer.set_learning_rate(schedule.rate * (done / WARM_UP).min(1.0 - done));
         optimizer.backward_step(&model.predict(&examples)?.loss()?)?;
-        bar.inc(BATCH as u64);
+        progress.advance(BATCH as u64);
     }
     Ok((model.quantised()?, held_out_losses(&model, own)?))
 }
@@ -118,7 +119,7 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
 }
 
-fn held_out_losses<S: Encoded>(model: &Model, rows: &Rows<S>) -> Result<Option<Losses>> {
+fn held_out_losses<S: Playable>(model: &Model, rows: &Rows<S>) -> Result<Option<Losses>> {
     let latest = rows.held_out.iter().rev().take(MAX_HELD_OUT);
     let examples: Vec<Example<S>> = latest.map(|row| (row, rows.weights(row), 0)).collect();
     let (mut policy, mut policy_rows, mut value) = (0.0, 0, 0.0);

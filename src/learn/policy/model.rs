@@ -5,7 +5,8 @@ use candle_core::{DType, Device, Tensor, Var};
 use rand::RngExt;
 
 use super::rows::Row;
-use crate::puct::features::{Encoded, Inputs, ONE};
+use crate::games::Playable;
+use crate::games::features::{Inputs, ONE};
 use crate::puct::network::{Layers, Matrix, POOL_DIVISOR, VALUE_OUTPUTS, WEIGHT_ONE, shapes};
 use crate::random::Rng;
 
@@ -16,7 +17,7 @@ const NO_MOVE: f32 = -1e4;
 pub type Example<'a, S> = (&'a Row<S>, &'a [u8], usize);
 
 /// Weights that know nothing.
-pub fn random_matrices<S: Encoded>(
+pub fn random_matrices<S: Playable>(
     encoder: usize,
     trunk: &[usize],
     rng: &mut Rng,
@@ -78,7 +79,7 @@ impl Model {
         })
     }
 
-    pub fn predict<S: Encoded>(&self, examples: &[Example<S>]) -> Result<Prediction> {
+    pub fn predict<S: Playable>(&self, examples: &[Example<S>]) -> Result<Prediction> {
         let mut inputs = Inputs::default();
         examples.iter().for_each(|(row, _, symmetry)| inputs.push(&row.view, *symmetry));
         let owners =
@@ -106,7 +107,7 @@ impl Model {
     }
 }
 
-fn policy<S: Encoded>(
+fn policy<S: Playable>(
     examples: &[Example<S>],
     inputs: &Inputs<S::Move>,
     [head, query, encoded]: [&Tensor; 3],

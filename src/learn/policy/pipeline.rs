@@ -11,9 +11,9 @@ use rand::RngExt;
 use super::fit::{Losses, Schedule, Start, fit};
 use super::play::Author;
 use super::rows::Rows;
-use super::teacher::Taught;
 use crate::cpu::Cpu;
-use crate::jobs::Shard;
+use crate::games::Playable;
+use crate::jobs::{Progress, Shard};
 use crate::learn::batch::Order;
 use crate::puct::Settings;
 use crate::puct::network::Source;
@@ -52,17 +52,22 @@ impl Pipeline {
     }
 
     /// Plays what is missing of a generation's games, and fits its network.
-    pub fn advance<S: Taught>(&self, generation: u32) -> Result<Option<Losses>> {
+    pub fn advance<S: Playable>(
+        &self,
+        generation: u32,
+        progress: &dyn Progress,
+    ) -> Result<Option<Losses>> {
         let seed = random::stream(self.seed, generation.into()).random::<u32>().into();
         let folder = &self.games(generation);
-        let order = |games| Order { folder, seed, games, shard: Shard::WHOLE, jobs: self.jobs };
+        let order =
+            |games| Order { folder, seed, games, shard: Shard::WHOLE, jobs: self.jobs, progress };
         let (matrices, losses) = match generation.checked_sub(1) {
             None => {
                 Author::<S>::Teacher.fill(order(self.teacher_games))?;
                 let rows = Rows::<S>::load(&[self.games(0)])?;
                 let samples = (TEACHER_USES * rows.training.len() as f64) as u64;
                 let schedule = Schedule { samples, rate: TEACHER_RATE, teacher_share: 0.0, seed };
-                fit(Start::Fresh(self.widths.clone()), &rows, &rows, schedule)?
+                fit(Start::Fresh(self.widths.clone()), &rows, &rows, schedule, progress)?
             }
             Some(previous) => {
                 let Self { settings, cpu, simulations, rate, teacher_share, .. } = *self;
@@ -79,7 +84,7 @@ impl Pipeline {
                 let new_rows = own.training.len() as f64 * self.games as f64 / own.games as f64;
                 let schedule =
                     Schedule { samples: (self.uses * new_rows) as u64, rate, teacher_share, seed };
-                fit(Start::From(source.matrices::<S>()?), &own, &teacher, schedule)?
+                fit(Start::From(source.matrices::<S>()?), &own, &teacher, schedule, progress)?
             }
         };
         matrices.save::<S>(&self.network(generation))?;

@@ -7,13 +7,14 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::record::{Course, Decision, Record};
-use super::teacher::Taught;
+use super::teacher::teacher;
 use crate::cpu::Cpu;
-use crate::games::{Outcomes, Recorded};
+use crate::games::{Outcomes, Playable};
 use crate::learn::batch::Order;
 use crate::puct::network::{Inference, Network};
-use crate::puct::{Candidate, Puct, Query, Settings};
+use crate::puct::{Candidate, Puct, Settings};
 use crate::random::{self, Rng};
+use crate::search::Query;
 
 /// The first decisions of a game explore: a search's by its visits, and a teacher's more often.
 const OPENING_DECISIONS: u32 = 10;
@@ -26,7 +27,7 @@ const CHEAP_DIVISOR: u64 = 5;
 const ROOT_NOISE: f32 = 0.2;
 
 /// A game whose chances come from `rng`, and whose decisions from `decide`.
-pub fn play_game<S: Recorded>(
+pub fn play_game<S: Playable>(
     mut rng: Rng,
     decide: impl FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>,
 ) -> Result<Record<S>> {
@@ -40,7 +41,7 @@ struct Live<F> {
     decisions: u32,
 }
 
-impl<S: Recorded, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> Course<S> for Live<F> {
+impl<S: Playable, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> Course<S> for Live<F> {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
         Ok(possible.draw(&mut self.rng))
     }
@@ -75,7 +76,7 @@ pub enum Author<S> {
     Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, simulations: u64 },
 }
 
-impl<S: Taught> Author<S> {
+impl<S: Playable> Author<S> {
     fn origin(&self) -> String {
         match self {
             Self::Teacher => "teacher".into(),
@@ -93,7 +94,7 @@ impl<S: Taught> Author<S> {
     pub fn play(&self, seed: u64, number: u64) -> Result<Record<S>> {
         let mut rng = random::stream(seed, number);
         let Self::Search { network, cpu, settings, simulations } = self else {
-            let mut teacher = S::teacher()?;
+            let mut teacher = teacher::<S>()?;
             return play_game(rng, |view: &S, in_opening, rng| {
                 let (best, value) = teacher(view);
                 let slips = rng.random_bool(TEACHER_SLIPS[usize::from(!in_opening)]);
@@ -105,9 +106,11 @@ impl<S: Taught> Author<S> {
         puct.new_game(rng.random());
         play_game(rng, |view: &S, in_opening, rng| {
             let is_full = rng.random_bool(FULL_SHARE);
-            puct.answer(&match is_full {
-                true => Query { noise: ROOT_NOISE, ..Query::with_simulations(*view, *simulations) },
-                false => Query::with_simulations(*view, simulations / CHEAP_DIVISOR),
+            let query = Query::from(*view);
+            puct.answer(&if is_full {
+                Query { noise: ROOT_NOISE, ..query.nodes(*simulations) }
+            } else {
+                query.nodes(simulations / CHEAP_DIVISOR)
             });
             let decision = decide_by_visits(&puct.candidates(), in_opening, rng)?;
             Ok(if is_full { decision } else { Decision { targets: Vec::new(), ..decision } })

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::games::{Next, Outcomes, Recorded};
+use crate::games::{Next, Outcomes, Playable};
 use crate::learn::batch::Stored;
 use crate::weights::{self, Format, Payload};
 
@@ -24,7 +24,7 @@ pub struct Decision<M> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record<S: Recorded> {
+pub struct Record<S: Playable> {
     pub start: S,
     /// The outcome of each chance, in order.
     pub outcomes: Vec<u8>,
@@ -35,13 +35,13 @@ pub struct Record<S: Recorded> {
 }
 
 /// Whoever settles the chances and makes the decisions of a game.
-pub trait Course<S: Recorded> {
+pub trait Course<S: Playable> {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8>;
 
     fn decision(&mut self, view: &S) -> Result<Decision<S::Move>>;
 }
 
-impl<S: Recorded> Record<S> {
+impl<S: Playable> Record<S> {
     /// Plays a game to its end.
     pub fn of(start: S, course: &mut impl Course<S>) -> Result<Self> {
         let (mut state, mut outcomes, mut decisions) = (start, Vec::new(), Vec::new());
@@ -56,7 +56,7 @@ impl<S: Recorded> Record<S> {
                 Next::Decision => {
                     let view = state.view();
                     let decision = course.decision(&view)?;
-                    state.play(decision.played);
+                    state.apply(decision.played);
                     decisions.push((view, decision));
                 }
             }
@@ -64,7 +64,7 @@ impl<S: Recorded> Record<S> {
     }
 }
 
-impl<S: Recorded> Stored for Record<S> {
+impl<S: Playable> Stored for Record<S> {
     const FORMAT: Format = Format { name: "PUCT self-play", tag: *b"VSTS", version: 1 };
     const EXTENSION: &str = "visits";
     const GAMES_PER_FILE: u64 = 100;
@@ -95,13 +95,13 @@ impl<S: Recorded> Stored for Record<S> {
                 value.iter().flat_map(|v| ((v * VALUE_SCALE).round() as i16).to_le_bytes()),
             );
             payload.extend(targets.iter().flat_map(|&(target, weight)| [S::code(target), weight]));
-            state.play(*played);
+            state.apply(*played);
             settle(&mut state, payload);
         }
     }
 }
 
-impl<S: Recorded> Course<S> for Payload<'_> {
+impl<S: Playable> Course<S> for Payload<'_> {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
         Some(self.byte()?).filter(|&read| possible.contains(read)).context("an impossible card")
     }

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::record::Record;
 use crate::files;
+use crate::games::Playable;
 use crate::games::sign;
 use crate::learn::batch::{Batch, Stored};
-use crate::puct::features::Encoded;
 
 /// The share of a value label that comes from the next decision's label. The rest is the search's
 /// own value, which is biased but knows nothing of later luck.
@@ -35,7 +35,7 @@ pub struct Rows<S> {
     weights: Vec<u8>,
 }
 
-impl<S: Encoded> Rows<S> {
+impl<S: Playable> Rows<S> {
     /// From the named files, and the self-play files in the named folders.
     pub fn load(paths: &[PathBuf]) -> Result<Self> {
         let mut rows = Self { games: 0, training: vec![], held_out: vec![], weights: vec![] };

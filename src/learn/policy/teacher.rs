@@ -1,14 +1,10 @@
 //! The players that the first networks learn from.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::arena::openings::Opens;
-use crate::engine::options::Options;
-use crate::engine::pace::Paced;
-use crate::games::{State, othello, splendor};
-use crate::puct::features::Encoded;
-use crate::pvs::{Pvs, Query};
-use crate::search::Limits;
+use crate::engine::Engine;
+use crate::games::{Playable, State};
+use crate::search::{Limits, Query};
 
 const PVS_LIMITS: Limits = Limits { depth: Some(4), endgame: 10, nodes: None, time: None };
 /// A lead of this many discs is taken to be worth 0.5.
@@ -18,35 +14,20 @@ const HALF_WON_DISCS: f32 = 5.0;
 pub type Advice<M> = (M, Option<f32>);
 pub type Teacher<S> = Box<dyn FnMut(&S) -> Advice<<S as State>::Move>>;
 
-/// A game that the whole pipeline can run on.
-pub trait Taught: Encoded + Paced {
-    type Game: Opens<State = Self, Move = Self::Move>;
-
-    /// A teacher for one game.
-    fn teacher() -> Result<Teacher<Self>>;
-}
-
-impl Taught for splendor::Position {
-    type Game = splendor::Table;
-
-    fn teacher() -> Result<Teacher<Self>> {
-        Ok(Box::new(|view| (splendor::rule_based::teacher(view), None)))
+/// A teacher for one game: PVS in Othello, and elsewhere the first of the game's rules.
+pub fn teacher<S: Playable>() -> Result<Teacher<S>> {
+    if S::OTHELLO.is_none() {
+        let &(_, rule) = S::RULES.first().context("this game has no teacher")?;
+        return Ok(Box::new(move |view| (rule(view), None)));
     }
-}
-
-impl Taught for othello::Position {
-    type Game = othello::History;
-
-    fn teacher() -> Result<Teacher<Self>> {
-        let mut pvs = Pvs::new(Options { hash: 1, ..Options::default() }.settings()?)?;
-        Ok(Box::new(move |view| {
-            let outcome = pvs.answer(&Query::new(view.board, PVS_LIMITS));
-            let discs = outcome.score().discs() as f32;
-            let value = match outcome.score().is_exact() {
-                true => outcome.score().value().signum() as f32,
-                false => discs / (discs * discs + 3.0 * HALF_WON_DISCS * HALF_WON_DISCS).sqrt(),
-            };
-            (outcome.best_move().unwrap_or(othello::Move::Pass), Some(value))
-        }))
-    }
+    let mut engine = Engine::new("hash=1".parse()?)?;
+    Ok(Box::new(move |view: &S| {
+        let outcome = engine.answer(&Query::new(*view, PVS_LIMITS).remembering());
+        let discs = outcome.score().discs().unwrap_or(0.0) as f32;
+        let value = match outcome.score().proved() {
+            Some(margin) => margin.signum() as f32,
+            None => discs / (discs * discs + 3.0 * HALF_WON_DISCS * HALF_WON_DISCS).sqrt(),
+        };
+        (outcome.lines[0].moves[0], Some(value))
+    }))
 }

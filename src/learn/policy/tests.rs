@@ -1,28 +1,35 @@
 use super::play::Author;
 use super::rows::Rows;
-use super::teacher::Taught;
 use crate::cpu::Cpu;
 use crate::engine::options::Options;
+use crate::games::Playable;
 use crate::games::{othello, sign, splendor};
 use crate::jobs::Shard;
 use crate::learn::batch::{Batch, Order};
 use crate::puct::network::Source;
 
-fn searcher<S: Taught>() -> Author<S> {
+fn searcher<S: Playable>() -> Author<S> {
     let (network, settings) =
         (Source::TeacherTrained.load().unwrap(), Options::default().puct_settings());
     Author::Search { network, cpu: Cpu::fastest(), settings, simulations: 20 }
 }
 
-fn rows<S: Taught>(author: &Author<S>, games: u64) -> Rows<S> {
+fn rows<S: Playable>(author: &Author<S>, games: u64) -> Rows<S> {
     let folder = tempfile::tempdir().unwrap();
     author
-        .fill(Order { folder: folder.path(), seed: 1, games, shard: Shard::WHOLE, jobs: 2 })
+        .fill(Order {
+            folder: folder.path(),
+            seed: 1,
+            games,
+            shard: Shard::WHOLE,
+            jobs: 2,
+            progress: &(),
+        })
         .unwrap();
     Rows::load(&[folder.path().into()]).unwrap()
 }
 
-fn survives_its_file<S: Taught + std::fmt::Debug>() {
+fn survives_its_file<S: Playable + std::fmt::Debug>() {
     let folder = tempfile::tempdir().unwrap();
     let games = [searcher::<S>(), Author::Teacher].map(|author| author.play(1, 0).unwrap());
     let (path, mut batch) =
@@ -40,7 +47,7 @@ fn games_survive_their_file() {
     survives_its_file::<othello::Position>();
 }
 
-fn labels_follow_the_mover<S: Taught>() {
+fn labels_follow_the_mover<S: Playable>() {
     let (rows, mut repeats) = (rows(&searcher::<S>(), 20), 0);
     let mut rest = &rows.training[..];
     for game in (0..20).map(|number| searcher::<S>().play(1, number).unwrap()) {
@@ -85,7 +92,7 @@ mod fitting {
     use crate::puct::network::Inference;
     use crate::puct::{Evaluator, Judgement};
 
-    fn inference_agrees_with_candle<S: Taught>() {
+    fn inference_agrees_with_candle<S: Playable>() {
         let rows = rows(&Author::<S>::Teacher, 3);
         let examples: Vec<Example<S>> =
             rows.training.iter().map(|row| (row, rows.weights(row), 0)).collect();
@@ -117,7 +124,7 @@ mod fitting {
         let fitted = |samples| {
             let schedule = Schedule { samples, rate: 0.01, teacher_share: 0.0, seed: 1 };
             let (matrices, losses) =
-                fit(Start::Fresh(vec![32, 32]), &rows, &rows, schedule).unwrap();
+                fit(Start::Fresh(vec![32, 32]), &rows, &rows, schedule, &()).unwrap();
             (matrices, losses.unwrap().policy)
         };
         let (untrained, trained) = (fitted(0).1, fitted(25_000));

@@ -14,7 +14,7 @@ use safetensors::{Dtype, SafeTensors};
 
 use super::layer::Layer;
 use super::{Layers, Matrix, Network, WIDTH_STEP, shapes};
-use crate::puct::features::Encoded;
+use crate::games::Playable;
 
 const VERSION: &str = "1";
 const METADATA_KEY: &str = "reluca";
@@ -44,7 +44,7 @@ impl Source {
         }
     }
 
-    pub fn matrices<S: Encoded>(&self) -> Result<Layers<Matrix>> {
+    pub fn matrices<S: Playable>(&self) -> Result<Layers<Matrix>> {
         match self {
             Self::Embedded => decode::<S>(S::NETWORKS[0]),
             Self::TeacherTrained => decode::<S>(S::NETWORKS[1]),
@@ -59,12 +59,12 @@ impl Source {
         }
     }
 
-    pub fn load<S: Encoded>(&self) -> Result<Arc<Network<S>>> {
+    pub fn load<S: Playable>(&self) -> Result<Arc<Network<S>>> {
         self.matrices::<S>().map(|matrices| Network::new(&matrices))
     }
 }
 
-impl<S: Encoded> Network<S> {
+impl<S: Playable> Network<S> {
     /// The matrices must have the game's [`shapes`].
     pub fn new(matrices: &Layers<Matrix>) -> Arc<Self> {
         let Ok(layers) =
@@ -88,7 +88,7 @@ fn checksum(matrices: &Layers<Matrix>) -> u32 {
 
 #[cfg(any(test, feature = "train"))]
 impl Layers<Matrix> {
-    pub fn save<S: Encoded>(&self, path: &Path) -> Result<()> {
+    pub fn save<S: Playable>(&self, path: &Path) -> Result<()> {
         use safetensors::tensor::TensorView;
 
         let (names, data) = (names(self.trunk.len()), self.iter().map(bytes).collect::<Vec<_>>());
@@ -103,7 +103,7 @@ impl Layers<Matrix> {
     }
 }
 
-fn decode<S: Encoded>(file: &[u8]) -> Result<Layers<Matrix>> {
+fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
     ensure!(!file.is_empty(), "the file is empty");
     ensure!(
         !file.starts_with(b"RELUCA"),

@@ -24,9 +24,10 @@ pub use layer::Matrix;
 pub use layer::WEIGHT_ONE;
 use layer::{Activation, Kernel, Layer};
 
-use super::features::{Encoded, Inputs, ONE};
 use super::{Edge, Evaluator, Judgement, math};
 use crate::cpu::{Cpu, enter, with_token};
+use crate::games::Playable;
+use crate::games::features::{Inputs, ONE};
 
 /// The outputs of a layer are a multiple of this.
 pub const WIDTH_STEP: usize = 32;
@@ -61,7 +62,7 @@ impl<T> Layers<T> {
 }
 
 /// The outputs and inputs of each layer, for an encoder and a trunk of these widths.
-pub fn shapes<S: Encoded>(encoder: usize, trunk: &[usize]) -> Layers<[usize; 2]> {
+pub fn shapes<S: Playable>(encoder: usize, trunk: &[usize]) -> Layers<[usize; 2]> {
     let mut width = S::GLOBALS + encoder;
     let trunk = trunk.iter().map(|&next| [next, std::mem::replace(&mut width, next)]).collect();
     Layers {
@@ -97,7 +98,7 @@ pub struct Inference<S: crate::games::State> {
     query: Vec<i16>,
 }
 
-impl<S: Encoded> Inference<S> {
+impl<S: Playable> Inference<S> {
     pub fn new(network: Arc<Network<S>>, cpu: Cpu) -> Self {
         let (inputs, encoded, hidden, head, query) = Default::default();
         Self { network, cpu, inputs, encoded, hidden, head, query }
@@ -180,7 +181,7 @@ fn dot(a: &[i16], b: &[i16]) -> i32 {
     sums.to_array().into_iter().fold(0, i32::wrapping_add)
 }
 
-impl<S: Encoded> Evaluator<S> for Inference<S> {
+impl<S: Playable> Evaluator<S> for Inference<S> {
     fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>) {
         self.inputs.clear();
         states.iter().for_each(|state| self.inputs.push(state, 0));

@@ -5,8 +5,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Action, Encoded, Inputs, ONE, Row};
 use crate::games::State;
+use crate::games::features::{Action, Encoded, Inputs, ONE, Row};
 use crate::games::splendor::{
     COLOURS, Card, GOLD, Gems, Held, Move, NOBLE_POINTS, NOBLES_IN_PLAY, Player, Position, Stage,
     TIERS, TOKEN_LIMIT, TRIPLES, WINNING_POINTS,
@@ -216,10 +216,8 @@ impl Encoded for Position {
     const POLICY_OUTPUTS: usize = RESERVE as usize + 1;
     const SYMMETRIES: usize = COLOURS;
     const LARGE_MARGIN: f32 = 8.0;
-    const NETWORKS: [&[u8]; 2] = [
-        include_bytes!("../weights/splendor.safetensors"),
-        include_bytes!("../weights/splendor-teacher-trained.safetensors"),
-    ];
+    const NETWORKS: [&[u8]; 2] =
+        [include_bytes!("network.safetensors"), include_bytes!("teacher-trained.safetensors")];
 
     fn encode(&self, symmetry: usize, inputs: &mut Inputs<Move>) {
         let (mover, market) = (self.mover(), self.market.into_iter().flatten());

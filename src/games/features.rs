@@ -3,10 +3,7 @@
 //! A position is some global numbers and a list of slots, such as cards, which one encoder reads.
 //! Changing any of it makes a new format version of the network file.
 
-mod othello;
-mod splendor;
-
-use crate::games::Recorded;
+use super::State;
 
 /// Features and activations are fixed-point numbers, and this is 1.
 pub const ONE: i16 = 256;
@@ -54,7 +51,7 @@ impl<M> Inputs<M> {
 }
 
 /// A game that has a network.
-pub trait Encoded: Recorded {
+pub trait Encoded: State {
     /// Both are even.
     const GLOBALS: usize;
     const SLOT_FEATURES: usize;
@@ -75,42 +72,42 @@ pub trait Encoded: Recorded {
 }
 
 /// Features as they are written, in order.
-struct Row<const N: usize> {
+pub struct Row<const N: usize> {
     values: [i16; N],
-    filled: usize,
+    pub filled: usize,
 }
 
 impl<const N: usize> Row<N> {
     #[inline(always)]
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { values: [0; N], filled: 0 }
     }
 
     /// `count` in units of `unit`.
     #[inline(always)]
-    fn number(&mut self, count: impl Into<i16>, unit: i16) {
+    pub fn number(&mut self, count: impl Into<i16>, unit: i16) {
         self.values[self.filled] = count.into() * (ONE / unit);
         self.filled += 1;
     }
 
     #[inline(always)]
-    fn flag(&mut self, holds: bool) {
+    pub fn flag(&mut self, holds: bool) {
         self.number(holds, 1);
     }
 
     #[inline(always)]
-    fn one_of(&mut self, chosen: usize, choices: usize) {
+    pub fn one_of(&mut self, chosen: usize, choices: usize) {
         self.values[self.filled + chosen] = ONE;
         self.skip(choices);
     }
 
     #[inline(always)]
-    fn skip(&mut self, count: usize) {
+    pub fn skip(&mut self, count: usize) {
         self.filled += count;
     }
 
     #[inline(always)]
-    fn append_to(&self, features: &mut Vec<i16>) {
+    pub fn append_to(&self, features: &mut Vec<i16>) {
         debug_assert_eq!(self.filled, N);
         features.extend_from_slice(&self.values);
     }

@@ -1,11 +1,11 @@
 //! Othello's features. Each legal square is a slot, described by what a disc there would do.
 
-use super::{Action, Encoded, Inputs, Row};
 use crate::games::State;
+use crate::games::features::{Action, Encoded, Inputs, Row};
 use crate::games::othello::{Board, CORNERS, Move, Position, Square, Symmetry};
 
 /// It learned from the teacher alone, and no generation of self-play has beaten it.
-static NETWORK: &[u8] = include_bytes!("../weights/othello.safetensors");
+static NETWORK: &[u8] = include_bytes!("network.safetensors");
 const GLOBALS: usize = 138;
 const SLOT_FEATURES: usize = 22;
 const PASS: u8 = 64;

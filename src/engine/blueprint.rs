@@ -1,0 +1,77 @@
+//! Options whose files have been read, from which each job builds its own engine.
+
+use std::sync::Arc;
+
+use super::library::Library;
+use super::options::Options;
+use super::{Engine, Search};
+use crate::games::{AsOthello, Playable};
+use crate::puct::network::{Inference, Network};
+use crate::puct::{self, Puct};
+use crate::pvs::{self, Pvs};
+use crate::{Error, memory};
+
+#[derive(Clone)]
+enum Parts<G: Playable> {
+    Pvs(pvs::Settings, AsOthello<G>),
+    Puct(puct::Settings, Arc<Network<G>>),
+}
+
+#[derive(Clone)]
+pub struct Blueprint<G: Playable> {
+    pub options: Options,
+    parts: Parts<G>,
+}
+
+impl<G: Playable> Blueprint<G> {
+    pub fn load(options: Options) -> Result<Self, Error> {
+        let options = options.for_game::<G>()?;
+        let parts = match G::OTHELLO.filter(|_| !options.uses_puct()) {
+            Some(othello) => options.settings().map(|settings| Parts::Pvs(settings, othello)),
+            None => options
+                .network()
+                .load()
+                .map(|network| Parts::Puct(options.puct_settings(), network)),
+        };
+        Ok(Self { parts: parts.map_err(|cause| Error::classify(Error::BadFile, cause))?, options })
+    }
+
+    /// For a command that only PVS can serve.
+    pub fn with_pvs(options: &Options) -> Result<Self, Error> {
+        options.require_pvs()?;
+        Self::load(options.clone())
+    }
+
+    /// For experiments, whose settings and networks no option can name.
+    pub fn with_puct(options: Options, settings: puct::Settings, network: Arc<Network<G>>) -> Self {
+        Self { options, parts: Parts::Puct(settings, network) }
+    }
+
+    /// Names the weights.
+    pub fn weights_id(&self) -> String {
+        match &self.parts {
+            Parts::Pvs(settings, _) => settings.weights.id(),
+            Parts::Puct(_, network) => network.id(),
+        }
+    }
+
+    pub fn build(&self) -> Result<Engine<G>, Error> {
+        let allocate = || -> anyhow::Result<_> {
+            memory::require_free(self.options.hash)?;
+            Ok(match self.parts.clone() {
+                Parts::Pvs(settings, othello) => {
+                    Search::Pvs(Box::new(Pvs::new(settings)?), othello)
+                }
+                Parts::Puct(settings, network) => {
+                    let inference = Inference::new(network, self.options.cpu);
+                    Search::Puct(Box::new(Puct::new(settings, inference)))
+                }
+            })
+        };
+        let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
+        let library = Library::open(&self.options)?;
+        let mut engine = Engine { blueprint: self.clone(), search, library, luck: None };
+        engine.forget();
+        Ok(engine)
+    }
+}

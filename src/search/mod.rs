@@ -1,0 +1,176 @@
+//! What goes into a search, whichever the game. What comes out of it is in [`outcome`].
+
+mod outcome;
+mod score;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
+pub use score::{DISC, Score, WIN};
+
+/// The stack of a thread that searches: room for the deepest line, with a pass and a split point at
+/// every ply.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// Is told of each finished iteration, and may end the search there.
+pub type Report<'a, M> = &'a mut dyn FnMut(&Iteration<M>) -> ControlFlow<()>;
+
+/// A [`Report`] for a search that nobody watches.
+pub fn unwatched<M>(_: &Iteration<M>) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+/// When a search ends. The first limit reached ends it, but depth 1 always finishes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// For PUCT, the mean depth of its simulations.
+    pub depth: Option<u32>,
+    /// With this many empty squares or fewer, `depth` does not apply.
+    pub endgame: u32,
+    /// For PUCT, simulations.
+    pub nodes: Option<u64>,
+    pub time: Option<TimeBudget>,
+}
+
+impl Limits {
+    pub fn to_depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.time.is_some()
+    }
+
+    /// The depth of the last iteration of PVS.
+    pub fn last_depth(&self, empties: u32) -> u32 {
+        let limit = self.depth.filter(|_| empties > self.endgame);
+        limit.map_or(empties, |depth| depth.max(1).min(empties))
+    }
+}
+
+/// The time for one search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeBudget {
+    /// What the search should take on average, when time saved can be used later.
+    pub target: Option<Duration>,
+    /// When the search is cut off.
+    pub maximum: Duration,
+}
+
+impl TimeBudget {
+    pub fn fixed(maximum: Duration) -> Self {
+        Self { target: None, maximum }
+    }
+}
+
+/// What a search to the end of the game must prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Margin,
+    Winner,
+}
+
+/// A position, and how to search it. The first limit reached ends the search.
+///
+/// ```
+/// use std::time::Duration;
+/// use reluca::{Position, Query};
+///
+/// let query = Query::from(Position::START).depth(20).time(Duration::from_millis(50)).lines(3);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Query<P> {
+    /// As the side that must decide knows it.
+    pub(crate) position: P,
+    pub(crate) limits: Limits,
+    pub(crate) lines: usize,
+    /// Whether the engine may use what earlier searches have left.
+    pub(crate) remembers: bool,
+    /// Whether the engine's book may answer.
+    pub(crate) book: bool,
+    /// The squares that PVS chooses from. Unless the mover must pass, one of them must be legal.
+    pub(crate) allowed: u64,
+    pub(crate) goal: Goal,
+    /// The share of PUCT's priors at the root that is replaced by noise.
+    pub(crate) noise: f32,
+}
+
+impl<P> From<P> for Query<P> {
+    fn from(position: P) -> Self {
+        Self::new(position, Limits::default())
+    }
+}
+
+impl<P> Query<P> {
+    pub(crate) fn new(position: P, limits: Limits) -> Self {
+        Self {
+            position,
+            limits,
+            lines: 1,
+            remembers: false,
+            book: false,
+            allowed: u64::MAX,
+            goal: Goal::Margin,
+            noise: 0.0,
+        }
+    }
+
+    /// For a move in a game, which the book may give.
+    pub(crate) fn to_play(position: P, limits: Limits) -> Self {
+        Self { book: true, ..Self::new(position, limits).remembering() }
+    }
+
+    /// The same question about another form of the position.
+    pub(crate) fn about<Q>(self, position: Q) -> Query<Q> {
+        let Self { limits, lines, remembers, book, allowed, goal, noise, .. } = self;
+        Query { position, limits, lines, remembers, book, allowed, goal, noise }
+    }
+
+    /// Limits the depth, in plies.
+    pub fn depth(mut self, plies: u32) -> Self {
+        self.limits.depth = Some(plies);
+        self
+    }
+
+    /// Limits the positions that PVS enters, or the simulations of PUCT.
+    pub fn nodes(mut self, count: u64) -> Self {
+        self.limits.nodes = Some(count);
+        self
+    }
+
+    /// Limits the time.
+    pub fn time(mut self, maximum: Duration) -> Self {
+        self.limits.time = Some(TimeBudget::fixed(maximum));
+        self
+    }
+
+    /// Asks for the values and lines of this many of the best moves.
+    pub fn lines(self, lines: usize) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Lets the search use what the engine's earlier ones have found, as in a game. It is then
+    /// quicker, and its result depends on them.
+    pub fn remembering(self) -> Self {
+        Self { remembers: true, ..self }
+    }
+}
+
+/// Lets another thread end a search early. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    /// Ends the searches that were given this flag, now and later.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Self::raise`] has been called.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,216 @@
+//! What comes out of a search, and its JSON.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::Score;
+use crate::games::othello::Square;
+
+/// A move, the play expected after it, and its worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<M> {
+    /// For the side that makes the first move.
+    pub score: Score,
+    /// Empty in a finished game.
+    pub moves: Vec<M>,
+}
+
+impl<M: Display> Line<M> {
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.moves.iter().map(M::to_string).collect()
+    }
+
+    fn json(&self) -> Value {
+        let score = self.score.proved().map_or_else(|| json!(self.score.discs()), Value::from);
+        let mut object = json!({ "score": score, "pv": self.names() });
+        if let Some(chance) = self.score.win_chance() {
+            object["win_chance"] = chance.into();
+        }
+        object
+    }
+}
+
+/// How far a search has looked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reach {
+    pub depth: u32,
+    /// In percent, when `depth` reaches the end of the game. 100 is proved.
+    pub confidence: Option<u32>,
+}
+
+/// `12`, or `24@95%` at the end of the game.
+impl Display for Reach {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.depth)?;
+        self.confidence.map_or(Ok(()), |percent| write!(out, "@{percent}%"))
+    }
+}
+
+/// What only PUCT can tell of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TreeFacts {
+    /// Of the root's moves, the inherited ones included.
+    pub visits: u32,
+    /// The visits that came with the tree of an earlier search.
+    pub inherited: u32,
+    /// In plies, over the new simulations.
+    pub mean_depth: f64,
+    /// The best move is not the policy's favourite.
+    pub overruled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BookMove {
+    pub square: Square,
+    pub value: i32,
+    pub depth: u32,
+    /// How many learned games went on with this move.
+    pub games: u32,
+}
+
+/// The answer of a search. It serialises to the object of `reluca solve --json`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome<M> {
+    /// That of the last finished iteration.
+    pub(crate) reach: Reach,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) lines: Vec<Line<M>>,
+    pub(crate) tree: Option<TreeFacts>,
+    /// Every move, best first, if the answer came from the book.
+    pub(crate) book: Vec<BookMove>,
+    /// The nodes of each thread, if there were several.
+    pub(crate) thread_nodes: Vec<u64>,
+    /// The CPU time of all threads but the one that asked.
+    pub(crate) helper_time: Duration,
+}
+
+impl<M> Outcome<M> {
+    /// One that took no work.
+    pub(crate) fn new(reach: Reach, lines: Vec<Line<M>>) -> Self {
+        Self {
+            reach,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            lines,
+            tree: None,
+            book: Vec::new(),
+            thread_nodes: Vec::new(),
+            helper_time: Duration::ZERO,
+        }
+    }
+
+    /// The same with its moves in another form.
+    pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Outcome<N> {
+        let Self { reach, nodes, elapsed, lines, tree, book, thread_nodes, helper_time } = self;
+        let line = |Line { score, moves }| Line {
+            score,
+            moves: Vec::into_iter(moves).map(convert).collect(),
+        };
+        let lines = lines.into_iter().map(line).collect();
+        Outcome { reach, nodes, elapsed, lines, tree, book, thread_nodes, helper_time }
+    }
+}
+
+impl<M: Copy + Display> Outcome<M> {
+    /// `None` when the game is over.
+    pub fn best_move(&self) -> Option<M> {
+        self.lines[0].moves.first().copied()
+    }
+
+    /// That of the best move.
+    pub fn score(&self) -> Score {
+        self.lines[0].score
+    }
+
+    /// Best first, and never empty.
+    pub fn lines(&self) -> &[Line<M>] {
+        &self.lines
+    }
+
+    /// That of the last finished iteration, or the mean depth of PUCT's simulations.
+    pub fn depth(&self) -> u32 {
+        self.reach.depth
+    }
+
+    /// Every position entered, those of an interrupted iteration included, or PUCT's simulations.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The time since the search began.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    pub(crate) fn best_name(&self) -> String {
+        self.best_move().map_or("none".into(), |best| best.to_string())
+    }
+
+    fn json(&self) -> Value {
+        let best = self.lines[0].json();
+        let mut object = json!({
+            "move": self.best_name(),
+            "score": best["score"],
+            "exact": self.score().is_exact(),
+            "nodes": self.nodes,
+            "seconds": self.elapsed.as_micros() as f64 / 1e6,
+            "depth": self.reach.depth,
+            "confidence": self.reach.confidence,
+            "pv": best["pv"],
+        });
+        if let Some(chance) = self.score().win_chance() {
+            object["win_chance"] = chance.into();
+        }
+        if let Some(discs) = self.score().proved() {
+            object["result"] = ["loss", "draw", "win"][(discs.signum() + 1) as usize].into();
+        }
+        if !self.thread_nodes.is_empty() {
+            object["thread_nodes"] = json!(self.thread_nodes);
+        }
+        if self.lines.len() > 1 {
+            object["lines"] = self.lines.iter().map(Line::json).collect();
+        }
+        object
+    }
+}
+
+impl<M: Copy + Display> Serialize for Outcome<M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}
+
+/// One finished pass of iterative deepening, or one doubling of PUCT's simulations. It serialises
+/// as its outcome does, with `nodes` and `total` as in the `info` line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Iteration<M> {
+    /// The answer, were the search to end here.
+    pub so_far: Outcome<M>,
+    /// The nodes of this iteration alone.
+    pub nodes: u64,
+    /// Positions of this iteration that the table answered.
+    pub(crate) table_hits: u64,
+    /// How often this iteration's value fell outside its aspiration window.
+    pub(crate) researches: u64,
+}
+
+impl<M> Iteration<M> {
+    pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Iteration<N> {
+        let Self { so_far, nodes, table_hits, researches } = self;
+        Iteration { so_far: so_far.map(convert), nodes, table_hits, researches }
+    }
+}
+
+impl<M: Copy + Display> Serialize for Iteration<M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = self.so_far.json();
+        object["nodes"] = self.nodes.into();
+        object["total"] = self.so_far.nodes.into();
+        object.serialize(serializer)
+    }
+}
