@@ -23,6 +23,8 @@ pub enum Error {
     BadOption(String),
     /// A file of games, weights or openings whose content is damaged or of another kind.
     BadFile(String),
+    /// A sound game in a file that is not Othello on 8 by 8.
+    OtherGame(String),
     /// The system refused a file, memory or a thread.
     Io(io::Error),
 }
@@ -47,7 +49,8 @@ impl fmt::Display for Error {
             Self::IllegalMove(message)
             | Self::BadPosition(message)
             | Self::BadOption(message)
-            | Self::BadFile(message) => out.write_str(message),
+            | Self::BadFile(message)
+            | Self::OtherGame(message) => out.write_str(message),
             Self::Io(system) => system.fmt(out),
         }
     }

@@ -1,19 +1,35 @@
-//! Reluca, an engine for Othello and Splendor. `docs/architecture.md` is the map of this code.
+#![doc = include_str!("../docs/rust.md")]
+#![deny(missing_docs)]
+// The core also holds what only the commands call.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
-mod arena;
-mod book;
+// `docs/architecture.md` is the map of this code.
+
+// The faces.
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod protocol;
+
+// The tools.
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod experiment;
+#[cfg(feature = "cli")]
+mod learn;
+#[cfg(feature = "cli")]
+mod log;
+
+// The core.
+mod book;
 mod cpu;
 mod engine;
 mod error;
-mod experiment;
 mod files;
 mod games;
 mod jobs;
-mod learn;
-mod log;
 mod memory;
-mod protocol;
 mod puct;
 mod pvs;
 mod random;
@@ -23,9 +39,17 @@ mod search;
 mod text;
 mod weights;
 
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::Engine;
 pub use engine::options::Options;
 pub use error::Error;
-pub use games::othello::{Move, Position};
-pub use search::{Query, Score, StopFlag};
+pub use games::othello::{Color, Move, Position};
+pub use records::{Record as Game, read_games};
+pub use review::{Review, Verdict};
+pub use search::{Iteration, Line, Outcome, Query, Score, StopFlag};
+
+/// Splendor for two players.
+pub mod splendor {
+    pub use crate::games::splendor::{Move, Position as View, Table as Splendor};
+}

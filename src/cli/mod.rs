@@ -94,7 +94,8 @@ impl Jobs {
     }
 }
 
-/// The whole program.
+/// The whole `reluca` command. It is no part of the library's promise.
+#[doc(hidden)]
 pub fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
     // Whoever closed the pipe has all that they want.

@@ -76,7 +76,7 @@ impl<G: Playable> Engine<G> {
 
     /// Searches within the query's limits. If it has none, those of the options hold, or else one
     /// second. With one thread and no time limit, the same query always gives the same outcome.
-    pub fn search(&mut self, query: impl Into<Query<G>>) -> Outcome<G::Move> {
+    pub fn search(&mut self, query: Query<G>) -> Outcome<G::Move> {
         self.search_with(query, &StopFlag::default(), unwatched)
     }
 
@@ -87,7 +87,7 @@ impl<G: Playable> Engine<G> {
     /// use reluca::{Engine, Position, StopFlag};
     ///
     /// let mut engine = Engine::new("hash=16,depth=60".parse()?)?;
-    /// let outcome = engine.search_with(Position::START, &StopFlag::default(), |iteration| {
+    /// let outcome = engine.search_with(Position::START.into(), &StopFlag::default(), |iteration| {
     ///     println!("{} at depth {}", iteration.so_far.score(), iteration.so_far.depth());
     ///     if iteration.so_far.depth() < 6 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     /// });
@@ -96,11 +96,11 @@ impl<G: Playable> Engine<G> {
     /// ```
     pub fn search_with(
         &mut self,
-        query: impl Into<Query<G>>,
+        query: Query<G>,
         stop: &StopFlag,
         mut on_iteration: impl FnMut(&Iteration<G::Move>) -> ControlFlow<()>,
     ) -> Outcome<G::Move> {
-        let mut query = Query { book: true, ..query.into() };
+        let mut query = Query { book: true, ..query };
         if !query.limits.is_bounded() {
             query.limits = self.options().limits_for(&query.position, None);
         }

@@ -1,4 +1,4 @@
-//! The games. Each has a folder, in which its position is a [`State`], [`Encoded`](features::Encoded)
+//! The games. Each has a folder, in which its position is a [`State`], `Encoded`
 //! and [`Playable`], and its table a [`Game`]. Nothing outside the folder is written for it.
 
 pub mod features;

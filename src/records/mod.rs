@@ -12,6 +12,7 @@ mod tests;
 mod wthor;
 
 use std::fmt;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -22,26 +23,28 @@ use crate::Error;
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move, Position};
 
-/// A game, or a position: that is a game with its own start and no moves.
+/// A game of Othello. A file's bare position is a game with its own start and no moves.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     /// Its place in its file, from 1.
     pub number: u64,
-    pub history: History,
-    /// Black's name and White's. Unknown ones are empty, as are `event` and `date`.
+    pub(crate) history: History,
+    /// Black's name and White's. Unknown ones are empty.
     pub players: [String; 2],
+    /// Empty if unknown.
     pub event: String,
+    /// As the file has it.
     pub date: String,
     /// Black's margin according to the file, for a game that stops before its end.
-    pub stated_result: Option<i32>,
+    pub(crate) stated_result: Option<i32>,
     /// The exact margins that a problem file gives for moves in the last position.
-    pub answers: Vec<(Move, i32)>,
+    pub(crate) answers: Vec<(Move, i32)>,
     /// What an archive gives as Black's margin under perfect play, and from how many empty squares.
-    pub perfect_play: Option<(i32, u32)>,
+    pub(crate) perfect_play: Option<(i32, u32)>,
 }
 
 impl Record {
-    pub fn new(history: History) -> Self {
+    pub(crate) fn new(history: History) -> Self {
         Self { history, ..Self::default() }
     }
 
@@ -52,7 +55,17 @@ impl Record {
         played.map(|()| record).map_err(|cause| Error::classify(Error::IllegalMove, cause))
     }
 
-    /// Black's margin.
+    /// The moves in lower case, without passes: `f5d6c3`.
+    pub fn transcript(&self) -> String {
+        self.history.transcript()
+    }
+
+    /// The start, and the position after each move and each pass.
+    pub fn positions(&self) -> Vec<Position> {
+        self.history.positions().collect()
+    }
+
+    /// Black's margin, if the game is over or its file gives one.
     pub fn result(&self) -> Option<i32> {
         self.history.current().result().or(self.stated_result)
     }
@@ -77,6 +90,29 @@ impl Record {
     fn has_standard_start(&self) -> bool {
         self.history.start() == Position::START
     }
+}
+
+/// The games of a file in any format that the commands read, one at a time. A game that cannot be
+/// read gives an error, and the later ones still follow.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("games.txt");
+/// std::fs::write(&path, "f5d6c3\nF5 F6 E6\n")?;
+/// for game in reluca::read_games(&path)? {
+///     assert!(game?.transcript().starts_with("f5"));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read_games<P: AsRef<Path>>(
+    path: P,
+) -> Result<impl Iterator<Item = Result<Record, Error>> + Send + use<P>, Error> {
+    let refusal = |cause: anyhow::Error| {
+        let kind = if cause.is::<Unsupported>() { Error::OtherGame } else { Error::BadFile };
+        Error::classify(kind, cause)
+    };
+    let reader = Reader::open(path.as_ref()).map_err(refusal)?;
+    Ok(reader.map(move |entry| entry.into_record().map_err(refusal)))
 }
 
 impl Position {

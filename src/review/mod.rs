@@ -23,15 +23,19 @@ const WORST_MOVES: usize = 3;
 
 /// One disc played. A forced pass is no choice, and gets no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Verdict {
     /// Counts discs played, from 1.
     pub number: u32,
+    /// The position in which it was played.
     pub before: Position,
+    /// The move of the game.
     pub played: Move,
     /// For the mover, after `played`.
     pub value: Score,
+    /// The same as `played` if that lost nothing.
     pub best: Move,
-    /// What `best` would have given more. Never negative.
+    /// What `best` would have given more, in hundredths of a disc. Never negative.
     pub loss: i32,
 }
 
@@ -86,8 +90,10 @@ pub fn whole_game(pvs: &mut Pvs, record: &Record, limits: Limits, stop: &StopFla
     Review { record: record.clone(), verdicts }
 }
 
+/// The verdicts on a game's moves. It serialises to the object of `reluca analyze --json`.
+#[derive(Clone, Debug)]
 pub struct Review {
-    pub record: Record,
+    pub(crate) record: Record,
     /// In the order of play.
     pub verdicts: Vec<Verdict>,
 }
@@ -97,11 +103,12 @@ impl Review {
         self.verdicts.iter().filter(move |verdict| verdict.before.mover == color)
     }
 
+    /// In hundredths of a disc.
     pub fn total_loss(&self, color: Color) -> i32 {
         self.moves_of(color).map(|verdict| verdict.loss).sum()
     }
 
-    pub fn worst_moves(&self, color: Color) -> Vec<&Verdict> {
+    pub(crate) fn worst_moves(&self, color: Color) -> Vec<&Verdict> {
         let mut worst: Vec<&Verdict> =
             self.moves_of(color).filter(|verdict| verdict.loss >= NOTABLE_LOSS).collect();
         worst.sort_by_key(|verdict| -verdict.loss);

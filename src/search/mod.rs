@@ -1,4 +1,4 @@
-//! What goes into a search, whichever the game. What comes out of it is in [`outcome`].
+//! What goes into a search, whichever the game. What comes out of it is in `outcome.rs`.
 
 mod outcome;
 mod score;

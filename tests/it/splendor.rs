@@ -101,7 +101,7 @@ fn what_does_not_fit_the_game_is_refused() {
         ("play --game splendor".into(), "only for Othello"),
         ("perft 2 --game splendor".into(), "only Othello"),
         ("match --a teacher --b random --pairs 1".into(), "only Splendor"),
-        ("match --a game=splendor --b random --pairs 1".into(), "give it as --game"),
+        ("match --a game=splendor --b random --pairs 1".into(), "give it for both players"),
         ("match --game splendor --a random --b random --pairs 1 --ggf g".into(), "only Othello"),
         ("experiment bundle --game othello".into(), "does not apply"),
         ("selfplay --teacher --sims 5 --games 1 --out g".into(), "the teacher is fixed"),

@@ -8,13 +8,17 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::{Board, Move, Square, squares};
 use crate::Error;
 
+/// A player of Othello.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
+    /// Moves first.
     Black,
+    /// Moves second.
     White,
 }
 
 impl Color {
+    /// The other one.
     pub fn opponent(self) -> Self {
         match self {
             Self::Black => Self::White,
@@ -23,7 +27,7 @@ impl Color {
     }
 
     /// Turns this side's value into Black's, or Black's into this side's.
-    pub fn sign(self) -> i32 {
+    pub(crate) fn sign(self) -> i32 {
         match self {
             Self::Black => 1,
             Self::White => -1,
@@ -31,7 +35,7 @@ impl Color {
     }
 
     /// Black's margin as GTP and SGF write it: `B+12`, `W+2` or `0`.
-    pub fn result_text(margin: i32) -> String {
+    pub(crate) fn result_text(margin: i32) -> String {
         match margin {
             1.. => format!("B+{margin}"),
             0 => "0".to_owned(),
@@ -39,7 +43,7 @@ impl Color {
         }
     }
 
-    pub fn glyph(self) -> char {
+    pub(crate) fn glyph(self) -> char {
         match self {
             Self::Black => 'X',
             Self::White => 'O',
@@ -76,31 +80,49 @@ impl FromStr for Color {
     }
 }
 
+/// A position of Othello. It never changes: a move gives another.
+///
+/// ```
+/// use reluca::{Color, Position};
+///
+/// let position = Position::START.play("f5".parse()?)?;
+/// assert_eq!(position.mover(), Color::White);
+/// assert_eq!(position.legal_moves().len(), 3);
+/// assert_eq!(position.to_string().parse::<Position>()?, position);
+/// # Ok::<(), reluca::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub board: Board,
-    pub mover: Color,
+    pub(crate) board: Board,
+    pub(crate) mover: Color,
 }
 
 impl Position {
+    /// The four discs in the centre, with Black to move.
     pub const START: Self = Self { board: Board::START, mover: Color::Black };
 
     /// The two sets must not overlap.
-    pub fn new(black: u64, white: u64, mover: Color) -> Self {
+    pub(crate) fn new(black: u64, white: u64, mover: Color) -> Self {
         let board = Board { own: black, other: white };
         Self { board: if mover == Color::Black { board } else { board.after_pass() }, mover }
     }
 
+    /// The side to move, even if it must pass.
+    pub fn mover(self) -> Color {
+        self.mover
+    }
+
+    /// A bit for each disc of `color`. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
     pub fn discs(self, color: Color) -> u64 {
         if color == self.mover { self.board.own } else { self.board.other }
     }
 
-    pub fn disc_on(self, square: Square) -> Option<Color> {
+    pub(crate) fn disc_on(self, square: Square) -> Option<Color> {
         [Color::Black, Color::White].into_iter().find(|&c| self.discs(c) & square.bit() != 0)
     }
 
     /// One character for each square, from a1 to h8.
-    pub fn cells(self, black: char, white: char, empty: char) -> String {
+    pub(crate) fn cells(self, black: char, white: char, empty: char) -> String {
         let cell = |square| match self.disc_on(square) {
             Some(Color::Black) => black,
             Some(Color::White) => white,
@@ -109,7 +131,7 @@ impl Position {
         squares(u64::MAX).map(cell).collect()
     }
 
-    pub fn must_pass(self) -> bool {
+    pub(crate) fn must_pass(self) -> bool {
         self.board.moves() == 0 && !self.board.is_over()
     }
 
@@ -127,7 +149,7 @@ impl Position {
     }
 
     /// The position after a move known to be legal.
-    pub fn after(self, legal: Move) -> Self {
+    pub(crate) fn after(self, legal: Move) -> Self {
         let board = match legal {
             Move::Place(square) => self.board.play(square),
             Move::Pass => self.board.after_pass(),

@@ -7,43 +7,45 @@ use crate::Error;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 
+/// One of the 64 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
 impl Square {
-    pub const fn new(index: u8) -> Option<Self> {
+    pub(crate) const fn new(index: u8) -> Option<Self> {
         if index < 64 { Some(Self(index)) } else { None }
     }
 
     /// Both count from 0.
-    pub const fn at(column: u8, row: u8) -> Option<Self> {
+    pub(crate) const fn at(column: u8, row: u8) -> Option<Self> {
         if column < 8 && row < 8 { Some(Self(row * 8 + column)) } else { None }
     }
 
     /// The lowest square of a set, which must not be empty.
     #[inline(always)]
-    pub const fn first(set: u64) -> Self {
+    pub(crate) const fn first(set: u64) -> Self {
         Self(set.trailing_zeros() as u8)
     }
 
-    /// The mask lets the compiler drop bounds checks on tables of 64.
+    /// From 0 for a1 and 7 for h1 to 63 for h8.
     #[inline(always)]
     pub const fn index(self) -> usize {
+        // The mask lets the compiler drop bounds checks on tables of 64.
         (self.0 & 63) as usize
     }
 
     #[inline(always)]
-    pub const fn bit(self) -> u64 {
+    pub(crate) const fn bit(self) -> u64 {
         1 << self.index()
     }
 
     #[inline(always)]
-    pub const fn column(self) -> usize {
+    pub(crate) const fn column(self) -> usize {
         self.index() % 8
     }
 
     #[inline(always)]
-    pub const fn row(self) -> usize {
+    pub(crate) const fn row(self) -> usize {
         self.index() / 8
     }
 }
@@ -76,13 +78,17 @@ impl fmt::Display for Square {
     }
 }
 
+/// A move of Othello. Its text is a square such as `f5`, or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
+    /// Puts a disc there.
     Place(Square),
+    /// Legal only without another move.
     Pass,
 }
 
 impl Move {
+    /// `None` for a pass.
     pub fn square(self) -> Option<Square> {
         match self {
             Self::Place(square) => Some(square),
@@ -91,7 +97,7 @@ impl Move {
     }
 
     /// The spelling of GGF and NBoard: `F5` or `PA`.
-    pub fn two_capitals(self) -> String {
+    pub(crate) fn two_capitals(self) -> String {
         self.to_string()[..2].to_ascii_uppercase()
     }
 }

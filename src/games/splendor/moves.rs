@@ -9,19 +9,32 @@ use super::cards::{Card, Noble, parse_tier};
 use super::gems::{COLOURS, GOLD, Gems, letter};
 use crate::Error;
 
-/// One decision. A turn is a main action, then any returns, then perhaps the choice of a noble.
+/// One decision of Splendor, such as `take:WUG`. A turn is a main action, then any returns, then
+/// perhaps the choice of a noble. A caller gets one from its text, or from a list of legal moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
     /// One token of each colour whose bit is set.
+    #[non_exhaustive]
     Take(u8),
+    /// Two tokens of this colour.
+    #[non_exhaustive]
     TakeTwo(u8),
+    /// A card of the market.
+    #[non_exhaustive]
     Reserve(Card),
     /// The top card of this tier's deck.
+    #[non_exhaustive]
     ReserveBlind(u8),
+    /// A card of the market or of the hand.
+    #[non_exhaustive]
     Buy(Card, Payment),
     /// One token of this colour, or gold.
+    #[non_exhaustive]
     Return(u8),
+    /// One of several who would come.
+    #[non_exhaustive]
     Noble(Noble),
+    /// Legal only without another move.
     Pass,
 }
 
@@ -47,12 +60,12 @@ impl Payment {
 }
 
 impl Move {
-    pub const fn buy(card: Card) -> Self {
+    pub(crate) const fn buy(card: Card) -> Self {
         Self::Buy(card, Payment::LEAST_GOLD)
     }
 
     /// The tokens that a take gives.
-    pub fn taken(self) -> Gems {
+    pub(crate) fn taken(self) -> Gems {
         match self {
             Self::Take(colours) => Gems::of_set(colours),
             Self::TakeTwo(colour) => Gems::of(colour.into(), 2),

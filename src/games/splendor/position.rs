@@ -36,17 +36,19 @@ pub enum Stage {
     Over,
 }
 
+/// A position of Splendor as one player knows it, which is what an engine searches. Its text is
+/// that of UGI's `position fen`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    pub bank: Gems,
-    pub players: [Player; 2],
+    pub(crate) bank: Gems,
+    pub(crate) players: [Player; 2],
     /// The lowest tier first.
-    pub market: [Option<Card>; TIERS * SLOTS_PER_TIER],
-    pub stage: Stage,
+    pub(crate) market: [Option<Card>; TIERS * SLOTS_PER_TIER],
+    pub(crate) stage: Stage,
     /// Finished turns.
-    pub turn: u8,
+    pub(crate) turn: u8,
     /// How many of the latest turns were passes.
-    pub passes: u8,
+    pub(crate) passes: u8,
     /// A bit for each noble on the table.
     pub(super) nobles: u16,
     /// A bit for each card that is in a deck or is [`Held::Unknown`].
@@ -54,44 +56,44 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn mover(&self) -> &Player {
+    pub(crate) fn mover(&self) -> &Player {
         &self.players[self.seat()]
     }
 
-    pub fn opponent(&self) -> &Player {
+    pub(crate) fn opponent(&self) -> &Player {
         &self.players[1 - self.seat()]
     }
 
-    pub fn top_points(&self) -> u8 {
+    pub(crate) fn top_points(&self) -> u8 {
         self.players[0].points.max(self.players[1].points)
     }
 
-    pub fn nobles(&self) -> impl Iterator<Item = Noble> + use<> {
+    pub(crate) fn nobles(&self) -> impl Iterator<Item = Noble> + use<> {
         Noble::all_in(self.nobles)
     }
 
     /// The nobles on the table that these bonuses satisfy.
-    pub fn nobles_for(&self, bonuses: Gems) -> impl Iterator<Item = Noble> + use<> {
+    pub(crate) fn nobles_for(&self, bonuses: Gems) -> impl Iterator<Item = Noble> + use<> {
         self.nobles().filter(move |noble| bonuses.covers(noble.needs()))
     }
 
     /// The points that buying `card` brings `player`, with those of a noble.
-    pub fn points_from(&self, player: &Player, card: Card) -> u8 {
+    pub(crate) fn points_from(&self, player: &Player, card: Card) -> u8 {
         let visit = self.nobles_for(player.bonuses + Gems::of(card.bonus(), 1)).next();
         card.points() + visit.map_or(0, |_| NOBLE_POINTS)
     }
 
     /// The market's cards and those that `player` is known to hold.
-    pub fn cards_for(&self, player: &Player) -> impl Iterator<Item = Card> + use<> {
+    pub(crate) fn cards_for(&self, player: &Player) -> impl Iterator<Item = Card> + use<> {
         let held = player.reserved.map(|held| held.and_then(Held::card));
         self.market.into_iter().flatten().chain(held.into_iter().flatten())
     }
 
-    pub fn unseen(&self, tier: usize) -> Outcomes {
+    pub(crate) fn unseen(&self, tier: usize) -> Outcomes {
         Outcomes(self.unseen & Card::tier_set(tier))
     }
 
-    pub fn deck_size(&self, tier: usize) -> u32 {
+    pub(crate) fn deck_size(&self, tier: usize) -> u32 {
         self.unseen(tier).count() - self.unknown_count(tier)
     }
 
@@ -123,7 +125,7 @@ impl Position {
         self.passes >= 2 || (self.seat() == 0 && self.top_points() >= WINNING_POINTS)
     }
 
-    pub fn is_endless(&self) -> bool {
+    pub(crate) fn is_endless(&self) -> bool {
         self.stage == Stage::Over && !self.is_decided()
     }
 
@@ -165,7 +167,7 @@ impl Position {
     }
 
     /// Says why a move is illegal, if it is.
-    pub fn check(&self, wanted: Move) -> Result<()> {
+    pub(crate) fn check(&self, wanted: Move) -> Result<()> {
         let (mover, tokens) = (self.mover(), self.mover().tokens);
         match (self.stage, wanted) {
             (Stage::Over, _) => bail!("the game is over"),

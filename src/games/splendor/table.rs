@@ -52,6 +52,19 @@ impl Deal {
     }
 }
 
+/// A game of Splendor for two, with its decks. It never changes: a move gives another.
+///
+/// ```
+/// use reluca::{Engine, Options, Query, splendor::Splendor};
+///
+/// let mut engine = Engine::new(Options::default())?;
+/// let table = Splendor::dealt(7);
+/// let outcome = engine.search(Query::from(table.mover_view()).nodes(200));
+/// assert!(outcome.score().win_chance().is_some());
+/// let table = table.play(outcome.best_move().unwrap())?;
+/// assert_eq!(table.mover(), 1);
+/// # Ok::<(), reluca::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     /// How the game began, in the words of UGI's `position`.
@@ -67,6 +80,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// The start of a game, with the decks and the nobles that this seed gives.
     pub fn dealt(seed: u64) -> Self {
         let deal = Deal::shuffled(&mut random::stream(seed, DEALING_STREAM));
         Self::new(format!("seed {seed}"), deal.start(), Some(deal))
@@ -83,8 +97,34 @@ impl Table {
 
     /// With all that the table knows, which may be more than the mover does.
     #[cfg(test)]
-    pub fn position(&self) -> &Position {
+    pub(crate) fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// 0 if the first player must decide next, and 1 if the second must.
+    pub fn mover(&self) -> usize {
+        self.position.seat()
+    }
+
+    /// Empty only when the game is over.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        self.position.moves().to_vec()
+    }
+
+    /// The table after a move, or the reason why it is illegal.
+    pub fn play(&self, wanted: Move) -> Result<Self, Error> {
+        let mut next = self.clone();
+        next.advance(wanted).map(|()| next)
+    }
+
+    /// The position without the decks' order and the opponent's blind cards.
+    pub fn mover_view(&self) -> Position {
+        self.position.view()
+    }
+
+    /// The first player's winning margin in points, once the game is over.
+    pub fn result(&self) -> Option<i32> {
+        if let Next::Over(margin) = self.position.next() { Some(margin) } else { None }
     }
 
     fn step(&mut self, step: Step) -> Result<()> {
@@ -202,7 +242,7 @@ impl Game for Table {
     }
 
     fn legal_moves(&self) -> Vec<Move> {
-        self.position.moves().to_vec()
+        Self::legal_moves(self)
     }
 
     fn forced_pass(&self) -> Option<Move> {
@@ -215,10 +255,7 @@ impl Game for Table {
     }
 
     fn margin(&self) -> Option<i32> {
-        match self.position.next() {
-            Next::Over(margin) => Some(margin),
-            _ => None,
-        }
+        self.result()
     }
 
     fn is_endless(&self) -> bool {
@@ -235,7 +272,7 @@ impl Game for Table {
 #[cfg(test)]
 impl Table {
     /// The same table to the mover, with other decks and other blind cards for the opponent.
-    pub fn with_other_secrets(&self, rng: &mut Rng) -> Self {
+    pub(crate) fn with_other_secrets(&self, rng: &mut Rng) -> Self {
         let (mut position, opponent) = (self.view(), 1 - self.seat());
         for held in self.view().opponent().held() {
             if let super::Held::Unknown(tier) = held {
