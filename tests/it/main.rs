@@ -4,6 +4,7 @@
 mod commands;
 mod engine_loop;
 mod harness;
+mod interface;
 mod library;
 mod matches;
 mod page;
