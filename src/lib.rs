@@ -10,6 +10,8 @@
 mod cli;
 #[cfg(feature = "cli")]
 mod protocol;
+#[cfg(feature = "python")]
+mod python;
 
 // The tools.
 #[cfg(feature = "cli")]
