@@ -9,6 +9,42 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal
+      - run: cargo +stable test --locked --features train
+
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - uses: PyO3/maturin-action@v1
+        with:
+          maturin-version: v1.17.0
+          manylinux: auto
+          args: --out wheels
+      - name: Test the wheel against the command
+        run: |
+          cargo install --locked --path .
+          python -m pip install wheels/*.whl pytest==9.2.0
+          python -m pytest tests/python
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: wheels/*.whl
+
   build:
     strategy:
       fail-fast: false
@@ -46,7 +82,7 @@ jobs:
             reluca-*.zip
 
   publish:
-    needs: build
+    needs: [test, wheel, build]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
