@@ -1,6 +1,7 @@
 //! How much memory a search may ask for.
 
 use anyhow::{Result, ensure};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Refuses a `hash` that the machine cannot give.
 pub fn require_free(mebibytes: u32) -> Result<()> {
@@ -12,13 +13,16 @@ pub fn require_free(mebibytes: u32) -> Result<()> {
     Ok(())
 }
 
-/// The bytes that the machine can still give, where it tells. Mapping more may succeed, and then
-/// get the process killed in mid-search.
+/// The bytes that the machine and this process's control group can still give, where the system
+/// tells. Mapping more may succeed, and then get the process killed in mid-search.
 fn available_bytes() -> Option<u64> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let meminfo = read("/proc/meminfo")?;
-    let line = meminfo.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let free = line.split_whitespace().next()?.parse::<u64>().ok()? * 1024;
-    let container = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse().ok());
-    Some(free.min(container.unwrap_or(u64::MAX)))
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let own = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    let group = system.process(own).and_then(|process| process.cgroup_limits());
+    // The group's cache of files would make room, so only its resident memory counts as taken.
+    let in_group = group.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory().min(in_group)).filter(|&bytes| bytes > 0)
 }

@@ -64,7 +64,7 @@ impl<G: Playable> Blueprint<G> {
                 }
                 Parts::Puct(settings, network) => {
                     let inference = Inference::new(network, self.options.cpu);
-                    Search::Puct(Box::new(Puct::new(settings, inference)))
+                    Search::Puct(Box::new(Puct::new(settings, inference)?))
                 }
             })
         };

@@ -143,7 +143,7 @@ pub fn lazy(lab: &mut Lab<Position>) -> Result<()> {
     let views = lab.positions(POSITIONS, |view| view.stage == Stage::Act)?;
     let (lazy, mut eager) = (lab.entrant("")?, lab.entrant("")?);
     eager.settings.eager = true;
-    let mut searchers = [lazy.puct(), eager.puct()];
+    let mut searchers = [lazy.puct()?, eager.puct()?];
     let (mut same, mut bytes, mut times) = (0, [0; 2], [Duration::ZERO; 2]);
     // In turns, so that a busy machine slows both alike.
     for (number, view) in views.iter().enumerate() {

@@ -78,7 +78,7 @@ impl<S: Playable> Entrant<S> {
         Inference::new(self.network.clone(), self.options.cpu)
     }
 
-    pub fn puct(&self) -> Puct<S> {
+    pub fn puct(&self) -> Result<Puct<S>> {
         Puct::new(self.settings, self.inference())
     }
 
@@ -175,7 +175,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         jobs::in_order(
             self.jobs,
             games,
-            || Ok(entrant.puct()),
+            || entrant.puct(),
             play,
             |picked| {
                 self.progress.advance(picked.len() as u64);
@@ -216,7 +216,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         jobs::in_order(
             self.jobs,
             (0..).zip(items),
-            || Ok(entrant.puct()),
+            || entrant.puct(),
             work,
             |result| {
                 results.push(result);

@@ -10,6 +10,7 @@ mod tree;
 
 use std::time::Instant;
 
+use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
@@ -121,17 +122,19 @@ impl<M> Effort<M> {
 }
 
 impl<S: State, E: Evaluator<S>> Puct<S, E> {
-    pub fn new(settings: Settings, evaluator: E) -> Self {
-        Self {
+    pub fn new(settings: Settings, evaluator: E) -> Result<Self> {
+        let mebibytes = settings.hash_mebibytes;
+        Ok(Self {
             settings,
             evaluator,
-            tree: Tree::new(settings.hash_mebibytes),
+            tree: Tree::new(mebibytes)
+                .with_context(|| format!("cannot have a hash of {mebibytes} MiB"))?,
             root: None,
             seed: 0,
             drawer: Drawer::new(settings.refill, random::stream(0, 0)),
             path: Vec::new(),
             judgements: Vec::new(),
-        }
+        })
     }
 
     /// Forgets the tree. The seed and the positions decide all draws from here on.

@@ -31,6 +31,7 @@ const PLAIN: Settings = Settings {
 
 fn searcher<S: Playable>(settings: Settings) -> Puct<S> {
     Puct::new(settings, Inference::new(Source::TeacherTrained.load().unwrap(), Cpu::fastest()))
+        .unwrap()
 }
 
 fn search<S: State, E: Evaluator<S>>(
@@ -114,7 +115,7 @@ impl<S: State> Evaluator<S> for Ignorant {
 /// The mean error and the mean squared error of the lottery's value, over many seeds.
 fn lottery_errors(refill: Refill, simulations: u64) -> (f32, f32) {
     const SEEDS: u64 = 10_000;
-    let mut puct = Puct::new(Settings { refill, ..PLAIN }, Ignorant);
+    let mut puct = Puct::new(Settings { refill, ..PLAIN }, Ignorant).unwrap();
     (0..SEEDS).fold((0.0, 0.0), |(mean, square), seed| {
         puct.new_game(seed);
         let error = search(&mut puct, Lottery::Start, simulations)[0].value - LOTTERY_VALUE;
@@ -151,7 +152,7 @@ fn the_errors_are_those_of_sampling_with_and_without_replacement() {
 
 #[test]
 fn a_capped_node_widens_at_the_squares() {
-    let mut puct = Puct::new(Settings { refill: CAPPED, ..PLAIN }, Ignorant);
+    let mut puct = Puct::new(Settings { refill: CAPPED, ..PLAIN }, Ignorant).unwrap();
     for (simulations, outcomes) in [(1, 1), (8, 2), (9, 3), (32, 3), (33, 4), (73, 5), (9000, 16)] {
         search(&mut puct, Lottery::Start, simulations);
         let chance = puct.tree.children(ROOT).next().unwrap();
@@ -161,7 +162,7 @@ fn a_capped_node_widens_at_the_squares() {
 
 #[test]
 fn only_the_two_likeliest_refills_get_a_bundle() {
-    let mut puct = Puct::new(Settings { refill: BUNDLE, cpuct: 100.0, ..PLAIN }, Ignorant);
+    let mut puct = Puct::new(Settings { refill: BUNDLE, cpuct: 100.0, ..PLAIN }, Ignorant).unwrap();
     // One round of the 30 first moves, of which two cost eight leaves.
     let candidates = search(&mut puct, Table::dealt(1).view(), 30 + 14);
     let visits: Vec<u32> = candidates.iter().map(|candidate| candidate.visits).collect();
@@ -263,7 +264,8 @@ fn a_symmetry_of_the_features_is_a_symmetry_of_the_board() {
 #[test]
 fn the_tree_is_reused_across_the_reply_and_both_refills() {
     let refill = Refill::Capped { outcomes: 2, widen: None };
-    let mut puct = Puct::new(Settings { reuse: true, refill, cpuct: 100.0, ..PLAIN }, Ignorant);
+    let mut puct =
+        Puct::new(Settings { reuse: true, refill, cpuct: 100.0, ..PLAIN }, Ignorant).unwrap();
     let mut view = Table::dealt(3).view();
     search(&mut puct, view, 20_000);
     let mut node = ROOT;
@@ -306,11 +308,11 @@ fn the_value_follows_the_mover_when_one_seat_decides_twice() {
         tokens:-/WWWUUUGGGRRR bought:-/C24,C25,C26,C1,C2,C73,C32,C33,C34,C77,C81"
             .parse()
             .unwrap();
-    let mut puct = Puct::new(PLAIN, Ignorant);
+    let mut puct = Puct::new(PLAIN, Ignorant).unwrap();
     assert!(search(&mut puct, view, 200)[0].value > 0.9);
 
     let before = history(&WIPE_OUT[..16]).current();
-    let best = search(&mut Puct::new(PLAIN, Ignorant), before, 200)[0];
+    let best = search(&mut Puct::new(PLAIN, Ignorant).unwrap(), before, 200)[0];
     assert_eq!((best.action.to_string(), best.value), ("f4".into(), 1.0));
     let passes = search(&mut searcher(PLAIN), history(WHITE_PASSES).current(), 2000)[0];
     assert!(passes.action == othello::Move::Pass && passes.value < -0.5, "{passes:?}");

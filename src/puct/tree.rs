@@ -7,6 +7,7 @@
 //! 0's, so a seat that decides twice in a row needs no special care.
 
 use std::cmp::Ordering;
+use std::collections::TryReserveError;
 use std::ops::{Index, Range};
 
 use super::Edge;
@@ -60,6 +61,11 @@ pub struct Tree<M> {
     has_overflowed: bool,
 }
 
+fn reserved<T>(capacity: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut array = Vec::new();
+    array.try_reserve_exact(capacity).map(|()| array)
+}
+
 fn is_full<T>(array: &Vec<T>) -> bool {
     array.len() + HEADROOM > array.capacity()
 }
@@ -73,18 +79,19 @@ impl<M> Index<NodeId> for Tree<M> {
 }
 
 impl<M: Copy> Tree<M> {
-    pub fn new(mebibytes: u32) -> Self {
+    pub fn new(mebibytes: u32) -> Result<Self, TryReserveError> {
         // The nodes get two twelfths of the bytes, the edges six, and their spares the other four.
         let twelfth = (mebibytes.min(MAX_MEBIBYTES) as usize).saturating_mul(1 << 20) / 12;
-        let (nodes, edges) = (twelfth / size_of::<Node>(), 3 * twelfth / size_of::<Edge<M>>());
+        let nodes = twelfth / size_of::<Node>();
+        let edges = 3 * twelfth / size_of::<Edge<M>>();
         let mut tree = Self {
-            nodes: Vec::with_capacity(2 * nodes),
-            edges: Vec::with_capacity(2 * edges),
-            spare: (Vec::with_capacity(nodes), Vec::with_capacity(edges)),
+            nodes: reserved(2 * nodes)?,
+            edges: reserved(2 * edges)?,
+            spare: (reserved(nodes)?, reserved(edges)?),
             has_overflowed: false,
         };
         tree.clear();
-        tree
+        Ok(tree)
     }
 
     #[cfg(test)]

@@ -6,6 +6,7 @@ mod engine_loop;
 mod harness;
 mod interface;
 mod library;
+mod limits;
 mod matches;
 mod page;
 mod recordings;

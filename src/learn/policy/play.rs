@@ -102,7 +102,7 @@ impl<S: Playable> Author<S> {
                 Ok(Decision { played, explored: played != best, value, targets: vec![(best, 255)] })
             });
         };
-        let mut puct = Puct::new(*settings, Inference::new(network.clone(), *cpu));
+        let mut puct = Puct::new(*settings, Inference::new(network.clone(), *cpu))?;
         puct.new_game(rng.random());
         play_game(rng, |view: &S, in_opening, rng| {
             let is_full = rng.random_bool(FULL_SHARE);
