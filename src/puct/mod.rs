@@ -1,6 +1,7 @@
 //! PUCT: a best-first search that a policy-value network guides, for any [`State`].
 
 mod chance;
+mod hurry;
 mod math;
 pub mod network;
 mod simulation;
@@ -15,6 +16,7 @@ use arrayvec::ArrayVec;
 use rand::RngExt;
 
 pub use chance::{Drawer, Refill};
+use hurry::Hurry;
 use network::Inference;
 use tree::{NodeId, ROOT, Tree};
 
@@ -170,7 +172,12 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             return no_move(&view);
         }
         let mut rng = random::stream(self.seed, view.progress().into());
-        let inherited = self.plant(view);
+        let hurry = || {
+            let time =
+                query.limits.time.map(|time| time.target.unwrap_or(time.maximum).min(time.maximum));
+            Hurry::new(stop, time.map(|time| time.saturating_sub(began.elapsed())))
+        };
+        let inherited = self.plant(view, &mut hurry());
         let favourite = self.tree.edges(ROOT)[0].action;
         if query.noise > 0.0 {
             self.add_noise(query.noise, &mut rng);
@@ -182,7 +189,9 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         let budget = query.limits.nodes.unwrap_or(u64::MAX).max(1);
         let mut round = 0;
         loop {
-            self.tree.make_room();
+            if self.tree.is_full() {
+                self.tree.prune(&mut hurry());
+            }
             let (leaves, depth) = self.simulate(view, budget - effort.simulations);
             effort.simulations += u64::from(leaves);
             effort.plies += u64::from(leaves * depth);
@@ -220,10 +229,10 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
     }
 
     /// Makes `view` the root, with what the old tree knows of it, and gives the visits kept.
-    fn plant(&mut self, view: S) -> u32 {
+    fn plant(&mut self, view: S, hurry: &mut Hurry) -> u32 {
         let old_root = self.root.replace(view).filter(|_| self.settings.reuse);
-        match old_root.and_then(|old_root| self.tree.find(old_root, &view)) {
-            Some(node) => self.tree.promote(node),
+        match old_root.and_then(|old_root| self.tree.find(old_root, &view, hurry)) {
+            Some(node) => self.tree.promote(node, hurry),
             None => {
                 self.tree.clear();
                 let value = self.expand(ROOT, &view);

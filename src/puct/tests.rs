@@ -366,3 +366,23 @@ fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
     misfit.save::<Position>(&path).unwrap();
     assert!(refusal(&std::fs::read(&path).unwrap()).contains("do not fit together"));
 }
+
+#[test]
+fn a_search_without_time_keeps_only_the_top_of_a_large_tree() {
+    let kept_bytes = |limits: Limits, stop: &StopFlag| {
+        let mut puct = searcher(Settings { reuse: true, hash_mebibytes: 16, ..PLAIN });
+        let start = othello::Position::START;
+        let best = puct.answer(&Query::from(start).nodes(20_000)).best_move().unwrap();
+        let outcome = puct.search(&Query::new(start.after(best), limits), stop, &mut unwatched);
+        assert!(outcome.best_move().is_some());
+        puct.tree_bytes()
+    };
+    let once = Limits { nodes: Some(1), ..Limits::default() };
+    let no_time =
+        Limits { time: Some(crate::search::TimeBudget::fixed(Default::default())), ..once };
+    let stopped = StopFlag::default();
+    stopped.raise();
+    let whole = kept_bytes(once, &StopFlag::default());
+    assert!(kept_bytes(no_time, &StopFlag::default()) < whole / 4);
+    assert!(kept_bytes(once, &stopped) < whole / 4);
+}

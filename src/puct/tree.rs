@@ -11,6 +11,7 @@ use std::collections::TryReserveError;
 use std::ops::{Index, Range};
 
 use super::Edge;
+use super::hurry::Hurry;
 use crate::games::{Next, State};
 
 pub type NodeId = u32;
@@ -232,9 +233,15 @@ impl<M: Copy> Tree<M> {
 
     /// The most visited expanded node whose position is `wanted`. Comparing whole positions means
     /// that a subtree built on a guess at a hidden card is never taken for the real one.
-    pub fn find<S: State<Move = M>>(&self, root: S, wanted: &S) -> Option<NodeId> {
-        let (mut open, mut found) = (vec![(ROOT, root)], None::<NodeId>);
-        while let Some((node, state)) = open.pop() {
+    pub fn find<S: State<Move = M>>(
+        &self,
+        root: S,
+        wanted: &S,
+        hurry: &mut Hurry,
+    ) -> Option<NodeId> {
+        let mut open = vec![(ROOT, root)];
+        let mut found: Option<NodeId> = None;
+        while let Some((node, state)) = open.pop().filter(|_| !hurry.is_due()) {
             if state == *wanted {
                 let is_better = found.is_none_or(|other| self[node].visits > self[other].visits);
                 found = Some(node).filter(|_| is_better && self[node].is_expanded()).or(found);
@@ -247,23 +254,26 @@ impl<M: Copy> Tree<M> {
     }
 
     /// Makes `node` the root, and drops everything that is not below it.
-    pub fn promote(&mut self, node: NodeId) {
+    pub fn promote(&mut self, node: NodeId, hurry: &mut Hurry) {
         if node != ROOT {
-            self.keep(node, 0);
+            self.keep(node, 0, hurry);
         }
         self.has_overflowed = false;
     }
 
-    /// Prunes the least visited parts if the next simulation might not fit.
-    pub fn make_room(&mut self) {
-        if is_full(&self.nodes) || is_full(&self.edges) {
-            self.keep(ROOT, FIRST_PRUNING_VISITS);
-            self.has_overflowed = true;
-        }
+    /// Whether the next simulation might not fit.
+    pub fn is_full(&self) -> bool {
+        is_full(&self.nodes) || is_full(&self.edges)
     }
 
-    fn keep(&mut self, root: NodeId, mut min_visits: u32) {
-        while !self.copy_to_spare(root, min_visits) {
+    /// Drops the least visited parts.
+    pub fn prune(&mut self, hurry: &mut Hurry) {
+        self.keep(ROOT, FIRST_PRUNING_VISITS, hurry);
+        self.has_overflowed = true;
+    }
+
+    fn keep(&mut self, root: NodeId, mut min_visits: u32, hurry: &mut Hurry) {
+        while !self.copy_to_spare(root, min_visits, hurry) {
             min_visits = min_visits.saturating_mul(2).max(FIRST_PRUNING_VISITS);
         }
         self.nodes.clone_from(&self.spare.0);
@@ -271,8 +281,9 @@ impl<M: Copy> Tree<M> {
     }
 
     /// Copies the tree below `root`, and says whether it fitted. A node with fewer than `min_visits`
-    /// keeps its own count and value, and is expanded anew at its next visit.
-    fn copy_to_spare(&mut self, root: NodeId, min_visits: u32) -> bool {
+    /// keeps its own count and value, and is expanded anew at its next visit. So do all that are left
+    /// when `hurry` is due, which are the farthest from the root.
+    fn copy_to_spare(&mut self, root: NodeId, min_visits: u32, hurry: &mut Hurry) -> bool {
         let (nodes, edges) = &mut self.spare;
         nodes.clear();
         edges.clear();
@@ -282,7 +293,7 @@ impl<M: Copy> Tree<M> {
         while let Some(&node) = nodes.get(index) {
             let Node { sum, visits, next_sibling, label, .. } = node;
             nodes[index] = Node { sum, visits, next_sibling, label, ..Node::default() };
-            if index == 0 || visits >= min_visits {
+            if index == 0 || (visits >= min_visits && !hurry.is_due()) {
                 let first_child =
                     if node.first_child == NO_NODE { NO_NODE } else { nodes.len() as NodeId };
                 nodes[index] = Node { first_child, first_edge: edges.len() as u32, ..node };
