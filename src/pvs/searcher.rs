@@ -143,6 +143,8 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     /// Adds this thread's counts to the shared ones, and gives the nodes of all threads.
     pub fn report_counts(&mut self) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
+        // Each shared task reports, and many small ones must still add up to a look at the limits.
+        self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
         self.memory.nodes += nodes;
         self.shared.table_hits.fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes

@@ -310,3 +310,12 @@ fn a_callback_that_unwinds_dismisses_the_helpers() {
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(search)).is_err());
     assert_eq!(pvs.answer(&query).depth(), 8);
 }
+
+#[test]
+fn several_threads_keep_a_node_limit() {
+    let mut pvs = engine(Settings { threads: 2, ..frozen() });
+    for position in random_positions(24, 20, 34..=50) {
+        let nodes = pvs.answer(&Query::from(position.board).nodes(100_000)).nodes;
+        assert!((100_000..104_000).contains(&nodes), "{nodes} in {position}");
+    }
+}
