@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::eval::EvalKernels;
 use super::pace::Pace;
+use super::plan::{Plan, Step};
 use super::principal::{Variation, Window};
 use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
@@ -12,39 +13,9 @@ use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
 use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score};
 
-/// Midgame iterations stop this far from the end. Deeper ones would cost more than they save a
-/// solve.
-const UNPREPARED_EMPTIES: u32 = 14;
-/// The selective solves that come before the proof, each from this many empty squares.
-const REHEARSALS: [(Certainty, u32); 3] =
-    [(Certainty::Low, 17), (Certainty::Medium, 21), (Certainty::High, 25)];
 /// From this depth on, the first window reaches this far to each side of the expected value.
 const ASPIRATION_DEPTH: u32 = 4;
 const ASPIRATION_WIDTH: i32 = 170;
-
-/// One iteration of the plan.
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub depth: u32,
-    pub certainty: Certainty,
-}
-
-/// The iterations up to `depth`, which is at most `empties`.
-fn plan(empties: u32, depth: u32, probcut: bool) -> Vec<Step> {
-    let certainty = if probcut { Certainty::Low } else { Certainty::Proved };
-    let midgame = |last| (1..=last).map(|depth| Step { depth, certainty });
-    if depth < empties {
-        return midgame(depth).collect();
-    }
-    let prepared =
-        empties.saturating_sub(UNPREPARED_EMPTIES).min(if probcut { empties } else { empties / 2 });
-    let rehearsals = REHEARSALS
-        .into_iter()
-        .filter(|&(_, from_empties)| probcut && empties >= from_empties)
-        .map(|(certainty, _)| certainty);
-    let solves = rehearsals.chain([Certainty::Proved]).map(|certainty| Step { depth, certainty });
-    midgame(prepared.max(1).min(empties - 1)).chain(solves).collect()
-}
 
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,
@@ -87,10 +58,13 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let mut reach = Reach::default();
         let mut total = 0;
         let mut pace = Pace::new(self.query.limits.time, self.query.position);
-        for step in
-            plan(self.root.empties, self.query.limits.last_depth(self.root.empties), shared.probcut)
-        {
-            if !self.lines.is_empty() && !pace.allows(step, began.elapsed()) {
+        let plan = Plan::new(self.root.empties, self.query.limits, shared.probcut);
+        for &step in &plan.steps {
+            let elapsed = began.elapsed();
+            if step.is_fallback && !plan.wants_fallback(total, elapsed) {
+                continue;
+            }
+            if !self.lines.is_empty() && !pace.allows(step, elapsed) {
                 break;
             }
             let Ok(lines) = self.iterate(step) else { break };

@@ -7,6 +7,7 @@ pub mod eval;
 mod ordering;
 mod pace;
 pub mod pages;
+mod plan;
 mod principal;
 pub mod probcut;
 mod scout;

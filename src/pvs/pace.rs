@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::deepening::Step;
+use super::plan::Step;
 use crate::games::othello::{Board, Move};
 use crate::search::{DISC, Line, TimeBudget};
 

@@ -319,3 +319,15 @@ fn several_threads_keep_a_node_limit() {
         assert!((100_000..104_000).contains(&nodes), "{nodes} in {position}");
     }
 }
+
+#[test]
+fn a_solve_that_does_not_fit_falls_back_on_a_deep_search() {
+    let board = "--O--O--O-OO-OXXOOOOOXXXOXOOXXXXOXOXXOXXOXXXOOO--XXOOX---XXXXX-- O";
+    let board = board.parse::<Position>().unwrap().board;
+    let mut pvs = engine(Settings { weights: Weights::embedded().unwrap(), ..frozen() });
+    for nodes in [2000, 5000, 20_000, 60_000] {
+        pvs.clear();
+        let outcome = pvs.answer(&Query::from(board).nodes(nodes));
+        assert!(outcome.best_name() == "g7" && outcome.depth() >= 6, "{nodes}: {outcome:?}");
+    }
+}
