@@ -7,7 +7,7 @@ use super::{Book, Consultant, Page};
 use crate::games::othello::{Board, Color, History, Move, Position, squares};
 use crate::pvs::Pvs;
 use crate::search::Query;
-use crate::search::{DISC, Limits, Line};
+use crate::search::{DISC, Limits, Line, StopFlag, unwatched};
 
 /// How many of a position's best moves get the full search.
 const DEEP_LINES: usize = 3;
@@ -16,13 +16,26 @@ const SHALLOW_DEPTH: u32 = 8;
 /// When lines compete for growth, each ply counts as this much value given away.
 const PLY_COST: i32 = DISC / 4;
 
+/// The game's positions in which the mover has a move, up to the first that `limits` solve.
+pub fn boards_to_learn(game: &History, limits: Limits) -> Vec<Board> {
+    let mut boards: Vec<Board> =
+        game.positions().map(|at| at.board).filter(|b| b.moves() != 0).collect();
+    let is_solved = |board: &Board| limits.last_depth(board.empties()) == board.empties();
+    if limits.depth.is_some()
+        && let Some(solved) = boards.iter().position(is_solved)
+    {
+        boards.truncate(solved + 1);
+    }
+    boards
+}
+
 impl Book {
     /// A book of one position, in which the mover has a move, and the nodes that it took.
-    pub fn study(pvs: &mut Pvs, board: Board, limits: Limits) -> (Self, u64) {
+    pub fn study(pvs: &mut Pvs, board: Board, limits: Limits, stop: &StopFlag) -> (Self, u64) {
         let board = board.canonical();
         let shallow = Limits::to_depth(limits.depth.unwrap_or(SHALLOW_DEPTH).min(SHALLOW_DEPTH));
-        let all = pvs.answer(&Query { lines: usize::MAX, ..Query::new(board, shallow) });
-        let best = pvs.answer(&Query { lines: DEEP_LINES, ..Query::new(board, limits) });
+        let all = pvs.search(&Query::new(board, shallow).lines(usize::MAX), stop, &mut unwatched);
+        let best = pvs.search(&Query::new(board, limits).lines(DEEP_LINES), stop, &mut unwatched);
         // The full search has shown that the other moves are no better than its last.
         let ceiling = best.lines.last().map_or(0, |line| line.score.value() - 1);
         let value = |square| {
@@ -42,32 +55,32 @@ impl Book {
         (Self { pages: [(board, page)].into() }, all.nodes + best.nodes)
     }
 
-    /// The game's positions as a book, up to the first that `limits` solve, and the nodes that they
-    /// took. Those that `self` has searched as deeply are not searched again.
-    pub fn lesson(&self, pvs: &mut Pvs, game: &History, limits: Limits) -> (Self, u64) {
-        let mut boards: Vec<Board> =
-            game.positions().map(|at| at.board).filter(|b| b.moves() != 0).collect();
-        let wanted_depth = |board: Board| limits.last_depth(board.empties());
-        if limits.depth.is_some()
-            && let Some(solved) =
-                boards.iter().position(|&board| wanted_depth(board) == board.empties())
-        {
-            boards.truncate(solved + 1);
+    /// One position of a game as a book, and the nodes that it took. If `self` has searched it as
+    /// deeply, it is not searched again.
+    pub fn visit(
+        &self,
+        pvs: &mut Pvs,
+        board: Board,
+        limits: Limits,
+        stop: &StopFlag,
+    ) -> (Self, u64) {
+        let board = board.canonical();
+        let is_deep = |page: &&Page| u32::from(page.depth) >= limits.last_depth(board.empties());
+        let (mut visit, nodes) = match self.pages.get(&board).filter(is_deep) {
+            Some(page) => (Self { pages: [(board, page.clone())].into() }, 0),
+            None => Self::study(pvs, board, limits, stop),
+        };
+        visit.pages.values_mut().for_each(|page| page.games = 1);
+        (visit, nodes)
+    }
+
+    /// The same for a whole game.
+    pub fn lesson(&self, pvs: &mut Pvs, game: &History, limits: Limits, stop: &StopFlag) -> Self {
+        let mut lesson = Self::default();
+        for board in boards_to_learn(game, limits).into_iter().rev() {
+            lesson.merge(self.visit(pvs, board, limits, stop).0);
         }
-        let (mut lesson, mut nodes) = (Self::default(), 0);
-        for board in boards.into_iter().rev().map(Board::canonical) {
-            match self.pages.get(&board).filter(|page| u32::from(page.depth) >= wanted_depth(board))
-            {
-                Some(page) => drop(lesson.pages.insert(board, page.clone())),
-                None => {
-                    let (studied, spent) = Self::study(pvs, board, limits);
-                    lesson.merge(studied);
-                    nodes += spent;
-                }
-            }
-        }
-        lesson.pages.values_mut().for_each(|page| page.games = 1);
-        (lesson, nodes)
+        lesson
     }
 
     /// The `count` positions just outside the book that are reached with the least loss.

@@ -1,7 +1,8 @@
 //! The opening book: searched positions, with values backed up through them.
 //!
 //! A position in the book has a searched value for every move. A move that leads to another book
-//! position is worth what that position is, so two books merge by simply pooling their positions.
+//! position, searched as deeply, is worth what that position is. So two books merge by simply
+//! pooling their positions.
 
 pub mod grow;
 #[cfg(test)]
@@ -126,7 +127,8 @@ impl Consultant {
                 value => value.into(),
             };
             let next = position.after(Move::Place(square));
-            let value = self.value(next).map_or(searched, |value| -value);
+            let value =
+                self.value(next, page.depth.saturating_sub(1)).map_or(searched, |value| -value);
             let next = if next.must_pass() { next.board.after_pass() } else { next.board };
             let games = self.book.pages.get(&next.canonical()).map_or(0, |page| page.games);
             BookMove { square, value, depth: page.depth.into(), games }
@@ -136,12 +138,14 @@ impl Consultant {
         moves
     }
 
-    fn value(&mut self, position: Position) -> Option<i32> {
+    /// `None` unless the position was searched to `depth`, for a shallower one tells less than the
+    /// search of its parent.
+    fn value(&mut self, position: Position, depth: u8) -> Option<i32> {
         if position.must_pass() {
-            return self.value(position.after(Move::Pass)).map(|value| -value);
+            return self.value(position.after(Move::Pass), depth).map(|value| -value);
         }
         let position = Position { board: position.board.canonical(), ..position };
-        if !self.book.pages.contains_key(&position.board) {
+        if self.book.pages.get(&position.board)?.depth < depth {
             return None;
         }
         if let Some(&known) = self.values.get(&position) {

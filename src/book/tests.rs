@@ -9,14 +9,20 @@ use crate::pvs::Pvs;
 use crate::pvs::tests::frozen;
 use crate::random;
 use crate::search::Query;
-use crate::search::{Limits, Score};
+use crate::search::{Limits, Score, StopFlag};
 
 fn lesson(game: &History, limits: Limits) -> Book {
-    Book::default().lesson(&mut Pvs::new(frozen()).unwrap(), game, limits).0
+    Book::default().lesson(&mut Pvs::new(frozen()).unwrap(), game, limits, &StopFlag::default())
 }
 
 fn study(position: Position) -> Book {
-    Book::study(&mut Pvs::new(frozen()).unwrap(), position.board, Limits::default()).0
+    Book::study(
+        &mut Pvs::new(frozen()).unwrap(),
+        position.board,
+        Limits::default(),
+        &StopFlag::default(),
+    )
+    .0
 }
 
 #[test]
@@ -44,8 +50,13 @@ fn a_position_is_found_in_every_orientation() {
 fn values_are_backed_up_across_a_pass() {
     let game = history(WHITE_PASSES);
     let &(before, last) = game.plies().last().unwrap();
-    let mut book =
-        Book::study(&mut Pvs::new(frozen()).unwrap(), before.board, Limits::to_depth(1)).0;
+    let mut book = Book::study(
+        &mut Pvs::new(frozen()).unwrap(),
+        before.board,
+        Limits::to_depth(1),
+        &StopFlag::default(),
+    )
+    .0;
     book.merge(study(game.current().after(Move::Pass)));
     let moves = Consultant::new(book, 0).moves(before);
     assert_eq!(
@@ -78,9 +89,9 @@ fn growth_begins_at_the_start_and_never_repeats_a_position() {
     assert_eq!(book.frontier(4), [Board::START.canonical()]);
     for _ in 0..8 {
         let (frontier, before) = (book.frontier(4), book.positions());
-        frontier
-            .iter()
-            .for_each(|&board| book.merge(Book::study(&mut pvs, board, Limits::to_depth(2)).0));
+        frontier.iter().for_each(|&board| {
+            book.merge(Book::study(&mut pvs, board, Limits::to_depth(2), &StopFlag::default()).0)
+        });
         assert_eq!(book.positions(), before + frontier.len());
     }
     assert!(book.positions() > 20);
@@ -122,4 +133,19 @@ fn the_embedded_book_knows_the_three_main_openings() {
     for opening in ["", "f5d6", "f5f6", "f5f4", "c4e3"] {
         assert!(!consultant.moves(history(opening).current()).is_empty(), "{opening}");
     }
+}
+
+#[test]
+fn a_shallow_position_never_overrules_its_deep_parent() {
+    let parent = history("f5d6c3").current();
+    let mut pvs = Pvs::new(frozen()).unwrap();
+    let mut study = |at: Position, depth| {
+        Book::study(&mut pvs, at.board, Limits::to_depth(depth), &StopFlag::default()).0
+    };
+    let mut book = study(parent, 6);
+    let alone = Consultant::new(book.clone(), 0).moves(parent);
+    for legal in parent.legal_moves() {
+        book.merge(study(parent.after(legal), 1));
+    }
+    assert_eq!(Consultant::new(book, 0).moves(parent), alone);
 }

@@ -114,10 +114,10 @@ impl Blueprint<Position> {
         mut check: impl FnMut(Result<()>),
     ) -> Result<()> {
         let known = Book::load_or_new(path)?;
-        let learn = |engine: &mut Engine, entry: Entry, _: &_| {
+        let learn = |engine: &mut Engine, entry: Entry, stop: &StopFlag| {
             engine.forget();
             let pvs = engine.pvs()?;
-            Ok(entry.into_record().map(|record| known.lesson(pvs, &record.history, limits).0))
+            Ok(entry.into_record().map(|record| known.lesson(pvs, &record.history, limits, stop)))
         };
         self.in_order(jobs, games, learn, |lesson| {
             match lesson {
@@ -137,9 +137,9 @@ impl Blueprint<Position> {
         jobs: usize,
         progress: &dyn Progress,
     ) -> Result<Book> {
-        let study = |engine: &mut Engine, board: Board, _: &_| {
+        let study = |engine: &mut Engine, board: Board, stop: &StopFlag| {
             engine.forget();
-            Ok(Book::study(engine.pvs()?, board, limits).0)
+            Ok(Book::study(engine.pvs()?, board, limits, stop).0)
         };
         let mut book = Book::load_or_new(path)?;
         progress.begin(wanted.saturating_sub(book.positions()) as u64, "positions");

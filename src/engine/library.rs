@@ -1,19 +1,73 @@
 //! The opening books of one engine: the main one, merged with the user's own.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
 use super::options::{GameName, Options};
+use crate::book::grow::boards_to_learn;
 use crate::book::{Book, Consultant, user};
-use crate::games::othello::{History, Move, Position};
+use crate::games::othello::{Board, History, Move, Position};
 use crate::pvs::Pvs;
-use crate::search::{DISC, Limits, Line, Outcome, Reach, Score};
+use crate::search::{DISC, Limits, Line, Outcome, Reach, Score, StopFlag, TimeBudget};
 use crate::{Error, random};
 
 /// Book moves this close to the best count as equal.
 const TOLERANCE: i32 = DISC / 4;
+/// A book saves a game's time, so under a limit of time or nodes an entry this deep is good enough
+/// short of the endgame.
+const TRUSTED_DEPTH: u32 = 18;
+/// A search that could reach that depth solves this many empty squares, or nearly.
+const SOLVABLE_EMPTIES: u32 = 24;
+/// Below this depth, the book is left after twice as many moves as the depth.
+const WEAK_DEPTH: u32 = 10;
+/// Learning keeps the level within these, and gives a position this long at most.
+const LEARNING_LEVELS: (u32, u32) = (TRUSTED_DEPTH, 24);
+const LEARNING_TIME: Duration = Duration::from_secs(3);
+/// Learning saves this often.
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// How deep an entry must be to stand in for a search within `limits`.
+fn rival_depth(limits: Limits, empties: u32) -> u32 {
+    const NODES_PER_MILLISECOND: u64 = 4000;
+    let of_time =
+        |time: TimeBudget| NODES_PER_MILLISECOND.saturating_mul(time.maximum.as_millis() as u64);
+    let budget = limits.nodes.into_iter().chain(limits.time.map(of_time)).min();
+    // Depth 10 takes about 4,000 nodes, and each doubling buys a ply and a half.
+    let affordable =
+        budget.map_or(empties, |nodes| match (nodes.max(1).ilog2() * 3 / 2).saturating_sub(8) {
+            TRUSTED_DEPTH.. if empties <= SOLVABLE_EMPTIES => empties,
+            depth => depth.clamp(1, TRUSTED_DEPTH),
+        });
+    limits.last_depth(empties).min(affordable)
+}
+
+/// A game that is to be added to the user's book, or the part of it that is left.
+#[derive(Clone)]
+pub struct Homework {
+    /// They are studied last first, so that each search finds its sequel in the table.
+    boards: Vec<Board>,
+    limits: Limits,
+    /// Those of the boards that are done.
+    pub nodes: u64,
+}
+
+impl Homework {
+    pub fn new(game: &History, options: &Options) -> Self {
+        let mut options =
+            Options { nodes: None, sims: None, movetime: Some(LEARNING_TIME), ..options.clone() };
+        let (lowest, highest) = LEARNING_LEVELS;
+        options.set_level(Some(options.depth.unwrap_or(lowest).clamp(lowest, highest)));
+        let limits = options.limits();
+        Self { boards: boards_to_learn(game, limits), limits, nodes: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.boards.is_empty()
+    }
+}
 
 #[derive(Default)]
 pub struct Library {
@@ -50,10 +104,20 @@ impl Library {
         Ok(())
     }
 
-    /// One of the best moves, if the position is in the book.
-    pub fn choose(&mut self, position: Position, seed: u64) -> Option<Outcome<Move>> {
+    /// One of the best moves, if the book knows better than a search within `limits` would.
+    pub fn choose(
+        &mut self,
+        position: Position,
+        limits: Limits,
+        seed: u64,
+    ) -> Option<Outcome<Move>> {
         let book = self.consultant.as_mut()?.moves(position);
-        let floor = book.first()?.value - TOLERANCE;
+        let empties = position.board.empties();
+        let rival = rival_depth(limits, empties);
+        let played = Board::START.empties().saturating_sub(empties);
+        let is_too_weak = rival < WEAK_DEPTH.min(empties) && played >= 2 * rival;
+        let best = book.first().filter(|best| best.depth >= rival && !is_too_weak)?;
+        let floor = best.value - TOLERANCE;
         let equals = &book[..book.partition_point(|other| other.value >= floor)];
         let place = position.board.own ^ position.board.other.rotate_left(32);
         let chosen = equals.choose(&mut random::stream(seed, place))?;
@@ -63,20 +127,37 @@ impl Library {
         Some(Outcome { book, ..Outcome::new(reach, vec![line]) })
     }
 
-    /// Adds a game to the user's book, and gives the nodes that it took.
+    /// Adds positions to the user's book until all are done or `stop` is raised, saving as it goes.
     pub fn learn(
         &mut self,
         pvs: &mut Pvs,
-        game: &History,
-        limits: Limits,
+        homework: &mut Homework,
         options: &Options,
-    ) -> Result<u64> {
+        stop: &StopFlag,
+    ) -> Result<()> {
         let path =
             user_book(options).context("there is no data folder; name a file with user-book")?;
-        let (lesson, nodes) = Book::load_or_new(&path)?.lesson(pvs, game, limits);
-        user::add(&path, lesson)?;
-        *self = Self::open(options)?;
-        Ok(nodes)
+        let known = Book::load_or_new(&path)?;
+        while !homework.is_done() && !stop.is_raised() {
+            let began = Instant::now();
+            let mut lesson = Book::default();
+            while began.elapsed() < SAVE_INTERVAL
+                && let Some(&board) = homework.boards.last()
+            {
+                let (visit, nodes) = known.visit(pvs, board, homework.limits, stop);
+                homework.nodes += nodes;
+                if stop.is_raised() {
+                    break;
+                }
+                lesson.merge(visit);
+                homework.boards.pop();
+            }
+            if lesson.positions() > 0 {
+                user::add(&path, lesson)?;
+                *self = Self::open(options)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -14,16 +14,17 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 pub use blueprint::Blueprint;
+pub use library::Homework;
 use library::Library;
 use options::Options;
 
-use crate::games::othello::{History, Position};
+use crate::games::othello::Position;
 use crate::games::{AsOthello, Playable};
 use crate::puct::Puct;
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
-use crate::search::{Iteration, Limits, Outcome, Query, Report, StopFlag, unwatched};
+use crate::search::{Iteration, Outcome, Query, Report, StopFlag, unwatched};
 use crate::{Error, jobs, random};
 
 enum Search<G: Playable> {
@@ -153,7 +154,9 @@ impl<G: Playable> Engine<G> {
         // A search without limits is analysis.
         if let Some(othello) = G::OTHELLO.filter(|_| query.book && query.limits.is_bounded()) {
             let seed = self.seed().unwrap_or_else(random::fresh_seed);
-            if let Some(outcome) = self.library.choose((othello.position)(query.position), seed) {
+            if let Some(outcome) =
+                self.library.choose((othello.position)(query.position), query.limits, seed)
+            {
                 return outcome.map(othello.own_move);
             }
         }
@@ -186,12 +189,12 @@ impl<G: Playable> Engine<G> {
         if let Search::Puct(puct) = &self.search { Some(puct) } else { None }
     }
 
-    /// Adds a game to the user's book, and gives the nodes that it took.
-    pub(crate) fn learn(&mut self, game: &History, limits: Limits) -> Result<u64> {
+    /// Adds to the user's book until the homework is done or `stop` is raised.
+    pub(crate) fn learn(&mut self, homework: &mut Homework, stop: &StopFlag) -> Result<()> {
         let Search::Pvs(pvs, _) = &mut self.search else {
             anyhow::bail!("learning needs search=pvs")
         };
-        self.library.learn(pvs, game, limits, &self.blueprint.options)
+        self.library.learn(pvs, homework, &self.blueprint.options, stop)
     }
 }
 

@@ -7,10 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::Engine;
 use super::options::Options;
+use super::{Engine, Homework};
 use crate::games::Playable;
-use crate::games::othello::History;
 use crate::search::{
     Iteration, Limits, Outcome, Query, STACK_BYTES, StopFlag, TimeBudget, unwatched,
 };
@@ -33,17 +32,7 @@ pub enum Request<G> {
         positions: Vec<G>,
         limits: Limits,
     },
-    Learn {
-        game: History,
-        limits: Limits,
-    },
-}
-
-impl<G> Request<G> {
-    /// The limits, if this is a search for a move.
-    pub fn search_limits(&self) -> Option<Limits> {
-        if let Self::Search { limits, .. } = *self { Some(limits) } else { None }
-    }
+    Learn(Homework),
 }
 
 pub enum Event<G: Playable> {
@@ -66,7 +55,8 @@ pub enum Finished<G: Playable> {
     Cleared,
     Answered(Outcome<G::Move>),
     Analysed,
-    Learned { nodes: u64 },
+    /// Some may be left, if it was stopped.
+    Learned(Homework),
 }
 
 /// The engine loop's end of the worker.
@@ -94,6 +84,11 @@ impl<G: Playable> Worker<G> {
             self.stop.raise();
         }
         self.requests.send((request, self.stop.clone())).ok().context("the worker has ended")
+    }
+
+    /// Those of the latest request so far.
+    pub fn nodes(&self) -> u64 {
+        self.stop.nodes()
     }
 
     pub fn stop(&self) {
@@ -161,8 +156,10 @@ impl<G: Playable> Service<G> {
                 }
                 Finished::Analysed
             }
-            Request::Learn { game, limits } => {
-                Finished::Learned { nodes: self.engine.learn(game, *limits)? }
+            Request::Learn(homework) => {
+                let mut homework = homework.clone();
+                self.engine.learn(&mut homework, stop)?;
+                Finished::Learned(homework)
             }
         })
     }

@@ -1,8 +1,11 @@
 //! What the dialects have in common, and how one is chosen.
 
+use std::time::Duration;
+
 use anyhow::{Error, Result, bail, ensure};
 
 use super::output::Output;
+use super::task::Work;
 use super::{gtp, nboard, ugi};
 use crate::engine::options::Options;
 use crate::engine::worker::{Event, Request};
@@ -25,6 +28,9 @@ pub trait Dialect<G: Playable> {
 
     /// Answers the latest command with an error.
     fn reject(&mut self, cause: &Error, out: &mut Output);
+
+    /// Shows that a long request is still at work.
+    fn progress(&mut self, _: Work, _nodes: u64, _: Duration, _: &mut Output) {}
 
     /// The next rejection is for a line that could not be read.
     fn forget_command(&mut self) {}

@@ -186,6 +186,10 @@ impl Inbox {
         lock(&self.queue).take()
     }
 
+    pub fn has_command(&self) -> bool {
+        !lock(&self.queue).entries.is_empty()
+    }
+
     /// Takes a ready check out of turn, if one is waiting.
     pub fn take_ready_check(&self) -> bool {
         let mut queue = lock(&self.queue);

@@ -6,6 +6,7 @@ mod inbox;
 mod info;
 mod nboard;
 mod output;
+mod task;
 #[cfg(test)]
 mod tests;
 mod ugi;
@@ -22,10 +23,11 @@ use dialect::{Dialect, ONLY_UGI, Session};
 use inbox::{Command, Inbox, MAX_LINE_BYTES, MAX_QUEUE_BYTES};
 use info::Journal;
 pub use output::Output;
+use task::{Task, Work};
 
-use crate::engine::Engine;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::engine::worker::{Event, Finished, Request, Worker};
+use crate::engine::{Engine, Homework};
 use crate::games::Playable;
 use crate::log::{Level, Log};
 
@@ -87,15 +89,6 @@ struct Link<'a> {
     line: String,
 }
 
-/// The request that the worker is busy with.
-struct Running {
-    /// The place of its command in the input.
-    sequence: u64,
-    ends_by_itself: bool,
-    /// Clients use `isready` to wait for a setting, so it overtakes only a search.
-    is_search: bool,
-}
-
 type Dialects<G> = fn(Protocol) -> Option<Box<dyn Dialect<G>>>;
 
 struct EngineLoop<G: Playable> {
@@ -104,7 +97,9 @@ struct EngineLoop<G: Playable> {
     /// `None` until a command has decided it.
     dialect: Option<Box<dyn Dialect<G>>>,
     session: Session<G>,
-    running: Option<Running>,
+    running: Option<Task>,
+    /// Learning that a command has interrupted. It goes on while none is waiting.
+    homework: Vec<Homework>,
     /// From the start, before there was a dialect to say it in.
     warning: Option<Error>,
 }
@@ -112,15 +107,21 @@ struct EngineLoop<G: Playable> {
 impl<G: Playable> Serve for EngineLoop<G> {
     fn run(&mut self, link: &mut Link) -> Result<Option<Box<dyn Serve>>> {
         loop {
+            self.show_progress(link);
             link.output.flush(link.log)?;
             if let Some(running) = &self.running {
-                if link.inbox.should_stop(running.sequence, running.ends_by_itself) {
+                if running.must_stop(&link.inbox) {
                     // `readyok` waits now, so that it follows the stopped search's move.
                     self.worker.stop();
-                } else if running.is_search && link.inbox.take_ready_check() {
+                } else if matches!(running.work, Work::Search { .. })
+                    && link.inbox.take_ready_check()
+                {
+                    // Clients use `isready` to wait for a setting, so it overtakes only a search.
                     link.output.line("readyok");
                     continue;
                 }
+            } else if let Some(homework) = self.homework.pop_if(|_| !link.inbox.has_command()) {
+                self.start(None, Request::Learn(homework), link)?;
             } else if let Some((sequence, protocol, command)) = link.inbox.take() {
                 if command == Command::End {
                     return Ok(None);
@@ -137,7 +138,7 @@ impl<G: Playable> Serve for EngineLoop<G> {
                             Err(cause) => self.reject(&cause, link),
                         }
                     }
-                    Ok(Some(request)) => self.start(sequence, request, link)?,
+                    Ok(Some(request)) => self.start(Some(sequence), request, link)?,
                     Ok(None) => {}
                     Err(cause) => self.reject(&cause, link),
                 }
@@ -165,6 +166,7 @@ impl<G: Playable> EngineLoop<G> {
             dialect: None,
             session: Session::new(options),
             running: None,
+            homework: Vec::new(),
         }))
     }
 
@@ -191,11 +193,17 @@ impl<G: Playable> EngineLoop<G> {
         Ok(None)
     }
 
-    fn start(&mut self, sequence: u64, request: Request<G>, link: &Link) -> Result<()> {
-        let ends_by_itself = request.search_limits().is_none_or(|limits| limits.is_bounded());
-        let is_search = request.search_limits().is_some();
-        self.running = Some(Running { sequence, ends_by_itself, is_search });
-        self.worker.send(request, link.inbox.should_stop(sequence, ends_by_itself))
+    fn start(&mut self, sequence: Option<u64>, request: Request<G>, link: &Link) -> Result<()> {
+        let task = self.running.insert(Task::new(&request, sequence));
+        self.worker.send(request, task.must_stop(&link.inbox))
+    }
+
+    fn show_progress(&mut self, link: &mut Link) {
+        if let Some((task, dialect)) = self.running.as_mut().zip(self.dialect.as_mut())
+            && let Some(elapsed) = task.progress()
+        {
+            dialect.progress(task.work, self.worker.nodes(), elapsed, &mut link.output);
+        }
     }
 
     fn hear(&mut self, event: Event<G>, link: &mut Link) {
@@ -204,6 +212,7 @@ impl<G: Playable> EngineLoop<G> {
             self.running = None;
             match finished {
                 Ok(Finished::Configured(options)) => self.session.configure(options),
+                Ok(Finished::Learned(rest)) if !rest.is_done() => self.homework.push(rest.clone()),
                 Ok(_) => {}
                 Err(cause) => return self.reject(cause, link),
             }

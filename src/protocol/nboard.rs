@@ -1,27 +1,30 @@
 //! The NBoard protocol, versions 1 and 2. See `protocol/nboard.md`.
 
 use std::fmt;
+use std::time::Duration;
 
 use anyhow::{Error, Result};
 
 use super::dialect::{Dialect, Session, split_word};
 use super::info::info_line;
 use super::output::Output;
+use super::task::Work;
+use crate::engine::Homework;
 use crate::engine::clock::Clock;
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Move, Position};
 use crate::records::ggf::{self, TimeLeft};
-use crate::search::{Outcome, Reach};
-
-/// For `analyze` and `learn` when no limit is set.
-const DEFAULT_LEVEL: u32 = 12;
+use crate::review::DEFAULT_LEVEL;
+use crate::search::{Line, Outcome, Reach};
 
 #[derive(Default)]
 pub struct Nboard {
     clocks: [TimeLeft; 2],
     /// How many moves the running `hint` wants. `None` for `go`.
     hints: Option<usize>,
+    /// The moves of its latest depth.
+    shown: Vec<Move>,
 }
 
 /// The protocol has an engine ignore what it does not know, so this is only logged.
@@ -44,7 +47,6 @@ impl Dialect<Position> for Nboard {
         out: &mut Output,
     ) -> Result<Option<Request<Position>>> {
         let (word, rest) = split_word(line);
-        let whole_game = session.options.limits_or_level(DEFAULT_LEVEL);
         match word.as_str() {
             "nboard" => {
                 out.line("set myname Reluca");
@@ -63,14 +65,12 @@ impl Dialect<Position> for Nboard {
             "analyze" => {
                 return Ok(Some(Request::Analyze {
                     positions: session.trusted_game()?.positions().collect(),
-                    limits: whole_game,
+                    limits: session.options.limits_or_level(DEFAULT_LEVEL),
                 }));
             }
             "learn" => {
-                return Ok(Some(Request::Learn {
-                    game: session.trusted_game()?.clone(),
-                    limits: whole_game,
-                }));
+                let homework = Homework::new(session.trusted_game()?, &session.options);
+                return Ok(Some(Request::Learn(homework)));
             }
             "clear" => return Ok(Some(Request::NewGame)),
             "quit" => {}
@@ -90,7 +90,7 @@ impl Dialect<Position> for Nboard {
             Event::Iteration(iteration) => {
                 out.line(info_line(iteration));
                 if self.hints.is_some() {
-                    write_hints(&iteration.so_far, out);
+                    self.write_hints(&iteration.so_far, out);
                 }
             }
             Event::Analysed { ply, position, outcome } => {
@@ -101,10 +101,20 @@ impl Dialect<Position> for Nboard {
                 self.write_answer(answer, session, out)
             }
             Event::Finished(Ok(Finished::Analysed)) => out.line("status"),
-            Event::Finished(Ok(Finished::Learned { .. })) => out.line("learned"),
+            Event::Finished(Ok(Finished::Learned(rest))) if rest.is_done() => out.line("learned"),
             Event::Warning(cause) => out.line(format!("status warning: {cause:#}")),
             _ => {}
         }
+    }
+
+    fn progress(&mut self, work: Work, nodes: u64, elapsed: Duration, out: &mut Output) {
+        out.line(match work {
+            Work::Learning => "status Working: learning the game",
+            Work::Analysis => "status Working: analysing the game",
+            _ if self.hints.is_some() => "status Working: finding hints",
+            _ => "status Working: choosing a move",
+        });
+        out.line(format!("nodestats {nodes} {:.3}", elapsed.as_secs_f64()));
     }
 
     fn reject(&mut self, cause: &Error, out: &mut Output) {
@@ -156,7 +166,23 @@ impl Nboard {
         let clock = time.map(|(left, increment)| Clock::new(left, increment));
         let limits = session.options.limits_for(&position, clock);
         self.hints = hints;
+        self.shown.clear();
         Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })
+    }
+
+    /// A new depth label makes the GUI erase the hints from before the previous label. So all lines
+    /// carry one, and when a move has dropped out another label comes between, which erases it now.
+    fn write_hints(&mut self, found: &Outcome<Move>, out: &mut Output) {
+        let moves: Vec<Move> = found.lines.iter().map(|line| line.moves[0]).collect();
+        if self.shown.iter().any(|earlier| !moves.contains(earlier)) {
+            out.line(hint_line(&found.lines[0], &format!("{}~", found.reach.depth)));
+        }
+        self.shown = moves;
+        let depth = match found.reach {
+            Reach { confidence: Some(100), .. } => "100%".to_owned(),
+            reach => reach.to_string(),
+        };
+        found.lines.iter().for_each(|line| out.line(hint_line(line, &depth)));
     }
 
     fn write_answer(&self, outcome: &Outcome<Move>, session: &Session, out: &mut Output) {
@@ -184,14 +210,7 @@ fn discs(value: i32) -> String {
     format!("{:.2}", f64::from(value) / 100.0)
 }
 
-/// All lines carry one depth label, since the GUI erases those with an older one.
-fn write_hints(found: &Outcome<Move>, out: &mut Output) {
-    let depth = match found.reach {
-        Reach { confidence: Some(100), .. } => "100%".to_owned(),
-        reach => reach.to_string(),
-    };
-    for line in &found.lines {
-        let moves: Vec<String> = line.moves.iter().map(|played| played.two_capitals()).collect();
-        out.line(format!("search {} {} 0 {depth}", moves.join("-"), discs(line.score.value())));
-    }
+fn hint_line(line: &Line<Move>, depth: &str) -> String {
+    let moves: Vec<String> = line.moves.iter().map(|played| played.two_capitals()).collect();
+    format!("search {} {} 0 {depth}", moves.join("-"), discs(line.score.value()))
 }

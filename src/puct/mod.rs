@@ -194,6 +194,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             }
             let (leaves, depth) = self.simulate(view, budget - effort.simulations);
             effort.simulations += u64::from(leaves);
+            stop.count(leaves.into());
             effort.plies += u64::from(leaves * depth);
             let ends = effort.simulations >= budget
                 || stop.is_raised()

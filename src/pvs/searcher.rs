@@ -146,6 +146,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         // Each shared task reports, and many small ones must still add up to a look at the limits.
         self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
         self.memory.nodes += nodes;
+        self.shared.stop.count(nodes);
         self.shared.table_hits.fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
     }

@@ -5,7 +5,7 @@ mod score;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
@@ -161,16 +161,31 @@ impl<P> Query<P> {
 
 /// Lets another thread end a search early. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<AtomicBool>);
+pub struct StopFlag(Arc<Watched>);
+
+#[derive(Debug, Default)]
+struct Watched {
+    raised: AtomicBool,
+    nodes: AtomicU64,
+}
 
 impl StopFlag {
     /// Ends the searches that were given this flag, now and later.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.raised.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`Self::raise`] has been called.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.raised.load(Ordering::Relaxed)
+    }
+
+    /// Those of the searches that were given this flag, nearly up to now.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.0.nodes.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn count(&self, nodes: u64) {
+        self.0.nodes.fetch_add(nodes, Ordering::Relaxed);
     }
 }

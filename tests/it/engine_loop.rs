@@ -249,30 +249,6 @@ fn rejections_are_warnings_and_traffic_is_debug() {
 }
 
 #[test]
-fn a_learned_game_comes_back_as_book_lines() {
-    let (sandbox, game) = (Sandbox::new(), &WHITE_PASSES[..60]);
-    let learned = sandbox
-        .pipe("--user-book own.book", &format!("{}\nset depth 3\nlearn\nping 1\n", ggf("0", game)));
-    assert_eq!(learned.stdout, "learned\npong 1\n");
-    let request = format!("{}\nset depth 3\nhint 2\ngo", ggf("0", &game[..50]));
-    let lines = sandbox.start("--user-book own.book --book on").nboard(&request);
-    assert!(
-        lines[..2].iter().all(|line| line.starts_with("book ")) && counts(&lines).is_empty(),
-        "{lines:?}"
-    );
-    assert!(sandbox.log().iter().any(|entry| entry["book"] == true && entry["nodes"] == 0));
-    assert_eq!(counts(&sandbox.start("--user-book own.book").nboard(&request)).len(), 6);
-
-    sandbox.write("own.book", "damaged");
-    let lines = sandbox.start("--user-book own.book --book on").nboard("set depth 1\nlearn");
-    assert!(
-        lines[0].starts_with("status warning: cannot read own.book")
-            && lines[1].starts_with("status error:")
-    );
-    assert_eq!(sandbox.read("own.book"), "damaged");
-}
-
-#[test]
 fn the_seed_picks_among_equal_book_moves() {
     let sandbox = Sandbox::new();
     let first_move =

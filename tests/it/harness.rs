@@ -184,6 +184,10 @@ impl Engine {
         let mut lines =
             self.ask(&format!("{command}\nset depth end-of-reply"), "status error: 'end-of-reply'");
         lines.pop();
+        // Signs of work, each with its `nodestats`, depend on the machine's speed.
+        while let Some(at) = lines.iter().position(|line| line.starts_with("status Working")) {
+            lines.drain(at..at + 2);
+        }
         lines
     }
 }

@@ -8,6 +8,7 @@ mod interface;
 mod library;
 mod limits;
 mod matches;
+mod nboard;
 mod page;
 mod recordings;
 mod reference;

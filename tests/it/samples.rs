@@ -17,8 +17,10 @@ fn version_1_weights_give_their_values() {
 
 #[test]
 fn a_version_1_book_gives_its_moves() {
-    let run = Sandbox::new()
-        .pipe(&format!("--book on --book-file {}", sample("small.book")), "move f5\nhint 1\n");
+    let run = Sandbox::new().pipe(
+        &format!("--book on --book-file {}", sample("small.book")),
+        "set depth 4\nmove f5\nhint 1\n",
+    );
     assert!(run.stdout.starts_with("book D6 -1.81 0 4\n"), "{}", run.stdout);
 }
 
