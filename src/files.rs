@@ -1,49 +1,117 @@
 //! Replacing a file in one step: a reader, or a crash, sees the old content or the new.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use tempfile::TempPath;
+use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
+
+/// What to do when another process has claimed a file.
+#[derive(Clone, Copy)]
+pub enum IfBusy {
+    Fail,
+    Wait,
+}
+
+/// The right to write a file, held as a lock on `NAME.reluca-partial` beside it. That goes when the
+/// claim does, and what a kill leaves of it goes with the next claim.
+pub struct Claim {
+    file: File,
+    path: PathBuf,
+}
+
+impl Claim {
+    pub fn new(target: &Path, if_busy: IfBusy) -> Result<Self> {
+        let path = resolved(target).with_added_extension("reluca-partial");
+        fs::create_dir_all(folder_of(&path))?;
+        loop {
+            let (file, is_new) = match File::create_new(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => match File::open(&path) {
+                    Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
+                        continue;
+                    }
+                    left => (left?, false),
+                },
+                made => (made?, true),
+            };
+            match (file.try_lock(), if_busy) {
+                (Err(TryLockError::WouldBlock), IfBusy::Wait) => file.lock()?,
+                (Err(TryLockError::WouldBlock), IfBusy::Fail) => {
+                    bail!("another command is writing it")
+                }
+                // Where the file system has no locks, saving must still work.
+                _ => {}
+            }
+            // Whoever held the lock may have moved or removed the file meanwhile.
+            if is_at(&file, &path) {
+                if is_new {
+                    return Ok(Self { file, path });
+                }
+                fs::remove_file(&path)?;
+            }
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if is_at(&self.file, &self.path) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn is_at(file: &File, path: &Path) -> bool {
+    let held = file.try_clone().and_then(Handle::from_file);
+    held.is_ok_and(|held| Handle::from_path(path).is_ok_and(|there| there == held))
+}
+
+/// A link must stay a link.
+fn resolved(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
 
 /// The next content of a file. Dropping it leaves the file as it was.
 pub struct Draft {
     file: BufWriter<File>,
     /// `None` for a device or a pipe, which is written directly.
-    temporary: Option<TempPath>,
+    claim: Option<Claim>,
     target: PathBuf,
 }
 
 impl Draft {
-    pub fn new(path: &Path) -> Result<Self> {
-        // A link must stay a link.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let open = || -> std::io::Result<_> {
-            if target.exists() && !target.is_file() {
+    /// Fails now if the file cannot be written.
+    pub fn new(path: &Path, if_busy: IfBusy) -> Result<Self> {
+        let target = resolved(path);
+        let open = || {
+            let existing = target.metadata().ok();
+            if existing.as_ref().is_some_and(|old| !old.is_file()) {
                 return Ok((File::create(&target)?, None));
             }
-            let folder = folder_of(&target);
-            fs::create_dir_all(folder)?;
-            // Created by hand so that it gets the user's usual permissions.
-            let made = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
-            let (file, temporary) = made.into_parts();
-            Ok((file, Some(temporary)))
+            let claim = Claim::new(&target, if_busy)?;
+            if let Some(permissions) = existing.map(|old| old.permissions()) {
+                ensure!(!permissions.readonly(), "it is read-only");
+                claim.file.set_permissions(permissions)?;
+            }
+            Ok((claim.file.try_clone()?, Some(claim)))
         };
-        let (file, temporary) = open().with_context(|| failure(path))?;
-        Ok(Self { file: BufWriter::new(file), temporary, target })
+        let (file, claim) = open().with_context(|| failure(path))?;
+        Ok(Self { file: BufWriter::new(file), claim, target })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).with_context(|| failure(&self.target))
     }
 
-    pub fn commit(self) -> Result<()> {
-        let finish = || -> Result<()> {
-            let file = self.file.into_inner().map_err(|error| error.into_error())?;
-            if let Some(temporary) = self.temporary {
-                file.sync_all()?;
-                temporary.persist(&self.target).map_err(|failed| failed.error)?;
+    /// Adds the last of the content, and replaces the file.
+    pub fn commit(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        let mut finish = || -> io::Result<()> {
+            self.file.flush()?;
+            if let Some(claim) = &self.claim {
+                claim.file.sync_all()?;
+                fs::rename(&claim.path, &self.target)?;
             }
             Ok(())
         };
@@ -56,23 +124,12 @@ fn failure(path: &Path) -> String {
 }
 
 pub fn save(path: &Path, content: &[u8]) -> Result<()> {
-    let mut draft = Draft::new(path)?;
-    draft.write(content)?;
-    draft.commit()
+    Draft::new(path, IfBusy::Wait)?.commit(content)
 }
 
 /// The folder that holds `file`, also when that is a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-pub fn are_same(first: &Path, second: &Path) -> bool {
-    let real = |path: &Path| {
-        let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-        path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
-    };
-    real(first) == real(second)
 }
 
 /// The named files, and those with this extension in the named folders.

@@ -29,12 +29,8 @@ pub struct Format {
 }
 
 impl Format {
-    /// Replaces the file in one step.
-    pub fn save(&self, path: &Path, payload: &[u8]) -> Result<()> {
-        crate::files::save(path, &self.seal(payload))
-    }
-
-    fn seal(&self, payload: &[u8]) -> Vec<u8> {
+    /// The whole file.
+    pub fn seal(&self, payload: &[u8]) -> Vec<u8> {
         let length = (payload.len() as u64).to_le_bytes();
         let checksum = crc32fast::hash(payload).to_le_bytes();
         [MAGIC.as_slice(), &self.tag, &self.version.to_le_bytes(), &length, &checksum, payload]
@@ -65,6 +61,11 @@ impl Format {
         );
         Ok(payload)
     }
+}
+
+/// The tag of a file that begins with these bytes, if it is a container.
+pub fn tag_of(start: &[u8]) -> Option<[u8; 4]> {
+    start.strip_prefix(MAGIC)?.first_chunk().copied()
 }
 
 /// The unread part of a checked payload.

@@ -7,13 +7,15 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::files::{self, Claim, IfBusy};
 use crate::games::{Game, Playable};
 
 const VERSION: u32 = 1;
 const LINE_START: &[u8] = br#"{"version":"#;
+const NOT_A_PAIR: &str = "this is not a pair of a match";
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// All that must be equal for two pairs to belong to one match.
@@ -145,28 +147,37 @@ pub fn read(
     for number in 1_u64.. {
         let mut line = Vec::new();
         let length = (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-        let length = length.with_context(|| format!("cannot read {name}"))? as u64;
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if length == 0 {
+        if length.with_context(|| format!("cannot read {name}"))? == 0 {
             break;
         }
+        // After a power cut, the end of a file may be zeros.
+        if let Some(zero) = line.iter().position(|&byte| byte == 0) {
+            let mut rest = line[zero..].chain(&mut input).bytes();
+            tail.torn = rest.all(|byte| matches!(byte, Ok(0 | b'\r' | b'\n')));
+            ensure!(tail.torn, "{name}: line {number}: {NOT_A_PAIR}");
+            line.truncate(zero);
+        }
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !text.is_empty() {
             let parsed = parse(text);
-            let began_well = text.starts_with(LINE_START) || LINE_START.starts_with(text);
-            let incomplete =
-                |error: &anyhow::Error| error.downcast_ref().is_some_and(serde_json::Error::is_eof);
-            tail.torn = began_well
-                && parsed.as_ref().is_err_and(incomplete)
-                && input.fill_buf()?.is_empty();
-            if tail.torn {
+            if parsed.is_err() && is_cut_short(text) && input.fill_buf()?.is_empty() {
+                tail.torn = true;
                 break;
             }
             parsed.and_then(&mut visit).with_context(|| format!("{name}: line {number}"))?;
         }
-        tail.sound_bytes += length;
-        tail.lacks_line_end = !line.ends_with(b"\n");
+        tail.sound_bytes += line.len() as u64;
+        tail.lacks_line_end = !line.is_empty() && !line.ends_with(b"\n");
     }
     Ok(tail)
+}
+
+/// Whether `text` is the beginning of a pair's line.
+fn is_cut_short(text: &[u8]) -> bool {
+    // Only a number, cut after its sign, point or exponent, seems wrong rather than unfinished.
+    let end = text.iter().rposition(|byte| !b"-+.e".contains(byte)).map_or(0, |last| last + 1);
+    (text.starts_with(LINE_START) || LINE_START.starts_with(text))
+        && serde_json::from_slice::<IgnoredAny>(&text[..end]).is_err_and(|error| error.is_eof())
 }
 
 fn parse(line: &[u8]) -> Result<Pair> {
@@ -174,9 +185,8 @@ fn parse(line: &[u8]) -> Result<Pair> {
     struct Versioned {
         version: u32,
     }
-    let not_a_pair = "this is not a pair of a match";
-    match serde_json::from_slice(line).context(not_a_pair)? {
-        Versioned { version: VERSION } => serde_json::from_slice(line).context(not_a_pair),
+    match serde_json::from_slice(line).context(NOT_A_PAIR)? {
+        Versioned { version: VERSION } => serde_json::from_slice(line).context(NOT_A_PAIR),
         Versioned { version } => {
             Err(anyhow!("format version {version} is unknown; this build reads {VERSION}"))
         }
@@ -187,6 +197,8 @@ fn parse(line: &[u8]) -> Result<Pair> {
 pub struct Ledger {
     file: File,
     path: PathBuf,
+    /// A lock on the file itself would keep readers out on Windows.
+    _claim: Option<Claim>,
 }
 
 impl Ledger {
@@ -195,9 +207,12 @@ impl Ledger {
         let name = path.display().to_string();
         let open = File::options().read(true).append(true).create(true).open(path);
         let mut file = open.with_context(|| format!("cannot write {name}"))?;
+        let mut claim = None;
         if file.metadata()?.is_file() {
-            let busy = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
-            ensure!(!busy, "another match is writing {name}; give each shard its own file");
+            claim =
+                Some(Claim::new(path, IfBusy::Fail).with_context(|| {
+                    format!("cannot write {name} (each shard needs its own file)")
+                })?);
             let tail = read(BufReader::new(&file), &name, visit)?;
             let line_end = if tail.lacks_line_end { "\n" } else { "" };
             // Windows does not let a file that is open for appending be shortened.
@@ -207,7 +222,7 @@ impl Ledger {
                 .and_then(|()| file.write_all(line_end.as_bytes()))
                 .with_context(|| format!("cannot write {name}"))?;
         }
-        Ok(Self { file, path: path.to_owned() })
+        Ok(Self { file, path: path.to_owned(), _claim: claim })
     }
 
     /// A failed write leaves at most a torn last line.
@@ -216,5 +231,35 @@ impl Ledger {
         self.file
             .write_all(line.as_bytes())
             .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_cut_anywhere_or_ending_in_zeros_loses_only_its_last_line() {
+        let sample = include_str!("../../tests/samples/v1/match.jsonl").lines().next().unwrap();
+        let line =
+            sample.replace("\"margin\":", "\"x\":[1.5e-7,true,null,\"\\u00e9\"],\"margin\":-");
+        for cut in 0..=line.len() {
+            for zeros in [0, 1, 4096] {
+                let file = format!("{line}\n{}{}", &line[..cut], "\0".repeat(zeros));
+                let mut pairs = 0;
+                let count = |_| {
+                    pairs += 1;
+                    Ok(())
+                };
+                let tail = read(file.as_bytes(), "file", count).unwrap();
+                let sound = line.len() + 1 + if cut == line.len() { cut } else { 0 };
+                assert_eq!(
+                    (pairs, tail.sound_bytes),
+                    (1 + cut / line.len(), sound as u64),
+                    "{file}"
+                );
+            }
+        }
+        assert!(read(format!("{line}\n\0\0{line}").as_bytes(), "file", |_| Ok(())).is_err());
     }
 }

@@ -1,5 +1,6 @@
 //! A SPEC: the text that names one player of a match.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -92,6 +93,15 @@ impl<S: Playable> Spec<S> {
     /// That of our own engine.
     pub fn algorithm(&self) -> Option<Algorithm> {
         if let Kind::Own(own) = &self.kind { Some(own.options.algorithm()) } else { None }
+    }
+
+    /// Those that the player reads, or may.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match &self.kind {
+            Kind::Own(own) => own.options.files().cloned().collect(),
+            Kind::Outside(config) => config.files(),
+            _ => Vec::new(),
+        }
     }
 
     /// The threads that the player keeps busy.

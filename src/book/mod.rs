@@ -52,7 +52,7 @@ impl Book {
     }
 
     /// For each position: two bitboards, the depth, the games, and a value for each legal move.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn encode(&self) -> Vec<u8> {
         let mut payload = Vec::new();
         for (board, page) in &self.pages {
             payload.extend([board.own, board.other].map(u64::to_le_bytes).as_flattened());
@@ -60,7 +60,7 @@ impl Book {
             payload.extend(page.games.to_le_bytes());
             weights::append(&mut payload, &page.values);
         }
-        FORMAT.save(path, &payload)
+        FORMAT.seal(&payload)
     }
 
     fn decode(file: &[u8]) -> Result<Self> {

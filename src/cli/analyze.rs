@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 
 use super::batch::Tally;
+use super::output::{Content, Inputs};
 use super::{Jobs, progress};
 use crate::engine::Blueprint;
 use crate::engine::options::Options;
-use crate::files::{self, Draft};
 use crate::records::{self, Entry, Reader, Record};
 use crate::review::page::Page;
 use crate::review::{DEFAULT_LEVEL, report};
@@ -63,11 +63,8 @@ impl Args {
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let blueprint = Blueprint::with_pvs(options)?;
     let limits = options.limits_or_level(DEFAULT_LEVEL);
-    if let Some(html) = &args.html {
-        super::refuse_overwriting(html, std::slice::from_ref(&args.file))?;
-        // A place that cannot be written is found out before the work, and not after it.
-        Draft::new(html)?;
-    }
+    let inputs = Inputs::of(options).and([&args.file]);
+    let html = args.html.as_ref().map(|path| inputs.draft(path, Content::Other)).transpose()?;
     let mut read = 0;
     let last = args.games.iter().map(|range| *range.end()).max().unwrap_or(u64::MAX);
     let games = open(&args.file)?
@@ -81,15 +78,15 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     blueprint.review_all(games, limits, args.jobs.count(options.threads), &bar, |review| {
         let Some(review) = bar.suspend(|| tally.check(review)) else { return Ok(()) };
         bar.set_message(format!("game {}", review.record.number));
-        if args.html.is_some() {
+        if html.is_some() {
             page.add(&review);
         }
         let text = if args.json { serde_json::to_string(&review)? } else { report::text(&review) };
-        bar.suspend(|| say!("{text}"))
+        bar.suspend(|| if html.is_some() { note!("{text}") } else { say!("{text}") })
     })?;
     bar.finish_and_clear();
-    if let Some(path) = args.html.as_ref().filter(|_| !page.is_empty()) {
-        files::save(path, page.html().as_bytes())?;
+    if let Some(draft) = html.filter(|_| !page.is_empty()) {
+        draft.commit(page.html().as_bytes())?;
     }
     let missing = args.games.iter().map(|range| *range.start()).find(|&first| first > read);
     if let Some(number) = missing {

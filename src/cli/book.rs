@@ -10,6 +10,7 @@ use super::progress::{self, Bars};
 use crate::book::Consultant;
 use crate::engine::Blueprint;
 use crate::engine::options::Options;
+use crate::files::{Draft, IfBusy};
 use crate::games::othello::Position;
 
 pub const DEFAULT_LEVEL: u32 = 12;
@@ -37,6 +38,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let blueprint = Blueprint::with_pvs(options)?;
     let limits = options.limits_or_level(DEFAULT_LEVEL);
     let jobs = args.jobs.count(options.threads);
+    // A place that cannot be written is found out before the work.
+    Draft::new(&args.out, IfBusy::Wait)?;
     let mut tally = Tally::default();
     if let Some(games) = &args.games {
         let bar = progress::spinner("games");

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::flags::Flags;
+use super::output::Inputs;
 use super::{Jobs, progress, statistics};
 use crate::arena::bout;
 use crate::arena::ledger::{Conditions, Ending, Ledger, Pair};
@@ -91,8 +92,8 @@ fn play<S: Playable>(args: Args, options: &Options, given: &Flags) -> Result<()>
         Conditions::new::<S::Game>(names, seed, list.as_ref().map(|list| list.id.clone()))?;
 
     let mut summary = args.statistics.summary(Some(conditions.clone()));
-    let sources: Vec<PathBuf> = args.out.iter().chain(&args.openings).cloned().collect();
-    let mut export = args.statistics.export(&sources)?;
+    let inputs = Inputs::default().and(args.out.iter().chain(&args.openings));
+    let mut export = args.statistics.export(&inputs.and(a.files()).and(b.files()))?;
     let resume =
         |path| Ledger::open(path, |pair| summary.add(&pair).and_then(|()| export.add(&pair)));
     let mut ledger = args.out.as_deref().map(resume).transpose()?;
@@ -106,11 +107,13 @@ fn play<S: Playable>(args: Args, options: &Options, given: &Flags) -> Result<()>
         Ok(Referee { contestants, clocks: [a.clock, b.clock] })
     };
     let bar = progress::bar(missing().count() as u64, "pairs");
+    let saves = args.out.is_some() || args.statistics.ggf.is_some();
     let record = |pair: Pair| {
         ledger.as_mut().map_or(Ok(()), |ledger| ledger.append(&pair))?;
         summary.add(&pair)?;
         export.add(&pair)?;
-        bar.suspend(|| announce(&pair, args.statistics.json))?;
+        let said = bar.suspend(|| announce(&pair, args.statistics.json));
+        if saves { super::unless_unread(said) } else { said }?;
         bar.inc(1);
         if !bar.is_hidden() {
             bar.set_message(summary.brief());

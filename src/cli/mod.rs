@@ -7,6 +7,13 @@ macro_rules! say {
     }};
 }
 
+/// Like `say!`, for a command whose result is a file: it goes on when nobody reads stdout.
+macro_rules! note {
+    ($($text:tt)*) => {
+        $crate::cli::unless_unread(say!($($text)*))
+    };
+}
+
 mod analyze;
 mod batch;
 mod bench;
@@ -19,6 +26,7 @@ mod experiment;
 mod flags;
 mod matches;
 mod network;
+mod output;
 mod perft;
 mod play;
 mod progress;
@@ -32,7 +40,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -42,7 +50,7 @@ use flags::Flags;
 use crate::engine::Blueprint;
 use crate::engine::options::with_game;
 use crate::records::Reader;
-use crate::{files, jobs, text};
+use crate::{jobs, text};
 
 #[derive(Parser)]
 #[command(about, max_term_width = 100)]
@@ -97,15 +105,20 @@ impl Jobs {
 /// The whole `reluca` command. It is no part of the library's promise.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let Err(error) = run() else { return ExitCode::SUCCESS };
-    // Whoever closed the pipe has all that they want.
-    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
+    let Err(error) = unless_unread(run()) else { return ExitCode::SUCCESS };
     if !error.is::<AlreadyReported>() {
         tell(&format!("error: {error:#}"));
     }
     ExitCode::FAILURE
+}
+
+/// Whoever closed the pipe has all that they want.
+fn unless_unread(result: Result<()>) -> Result<()> {
+    let is_unread = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if error.downcast_ref().is_some_and(is_unread) => Ok(()),
+        other => other,
+    }
 }
 
 fn run() -> Result<()> {
@@ -163,12 +176,6 @@ fn default_user_book() -> Option<PathBuf> {
 fn tell(message: &str) {
     // With stderr closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "{}", text::ascii(message));
-}
-
-fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let clash = inputs.iter().any(|input| files::are_same(input, output));
-    ensure!(!clash, "{} is also an input, and would be lost", output.display());
-    Ok(())
 }
 
 #[cfg(test)]

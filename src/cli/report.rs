@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::output::Inputs;
 use super::statistics;
 use crate::arena::ledger;
 use crate::arena::summary::{Difference, Summary};
@@ -53,7 +54,7 @@ impl Source {
 
 pub fn run(args: Args) -> Result<()> {
     ensure!(!args.diff || args.files.len() == 2, "--diff takes two match files");
-    let mut export = args.statistics.export(&args.files)?;
+    let mut export = args.statistics.export(&Inputs::default().and(&args.files))?;
     let (mut summaries, mut digest) = (Vec::<Summary>::new(), None::<Digest>);
     for path in with_folders_opened(&args.files)? {
         let Source { name, input, is_log } = Source::open(&path)?;

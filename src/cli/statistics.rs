@@ -1,12 +1,11 @@
 //! What `match` and `report` share: how a match is summed up and exported.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::flags::choice;
+use super::output::{Content, Inputs};
 use crate::arena::ledger::{Conditions, Ending, Pair};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
@@ -31,7 +30,7 @@ pub struct Args {
     sprt_model: Model,
     /// Write all the games to this file, as GGF
     #[arg(long, value_name = "FILE")]
-    ggf: Option<PathBuf>,
+    pub ggf: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -67,17 +66,8 @@ impl Args {
         say!("{}", if self.json { summary.json().to_string() } else { summary.text() })
     }
 
-    /// `sources` are the files that the export must not replace.
-    pub fn export(&self, sources: &[PathBuf]) -> Result<Export> {
-        let Some(path) = &self.ggf else { return Ok(Export(None)) };
-        super::refuse_overwriting(path, sources)?;
-        let mut first = Vec::new();
-        if path.is_file() {
-            File::open(path)?.take(1).read_to_end(&mut first)?;
-        }
-        // It is easy to leave the name out, so that a match file takes its place.
-        ensure!(first != b"{", "{} is not a GGF file, and would be lost", path.display());
-        Ok(Export(Some(Draft::new(path)?)))
+    pub fn export(&self, inputs: &Inputs) -> Result<Export> {
+        self.ggf.as_ref().map(|path| inputs.draft(path, Content::Ggf)).transpose().map(Export)
     }
 }
 
@@ -86,7 +76,7 @@ pub struct Export(Option<Draft>);
 
 impl Export {
     pub fn finish(self) -> Result<()> {
-        self.0.map_or(Ok(()), Draft::commit)
+        self.0.map_or(Ok(()), |draft| draft.commit(&[]))
     }
 
     pub fn add(&mut self, pair: &Pair) -> Result<()> {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::output::{Content, Inputs};
 use super::{Jobs, network, progress};
 use crate::engine::options::Options;
+use crate::files::Draft;
 use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
@@ -102,7 +104,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.part {
         Part::Blank { out } => {
             options.require_pvs()?;
-            save(&Network::blank()?, &ErrorModel::default(), &out)
+            let draft = Inputs::default().draft(&out, Content::WEIGHTS)?;
+            save(&Network::blank()?, &ErrorModel::default(), draft, &out)
         }
         #[cfg(not(feature = "train"))]
         Part::Network(_) | Part::Pipeline(_) => anyhow::bail!(crate::learn::policy::NeedsFeature),
@@ -120,16 +123,19 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     }
 }
 
-fn save(network: &Network, errors: &ErrorModel, path: &Path) -> Result<()> {
-    Weights::save(network, errors, path)?;
-    say!("weights {} in {}", Weights::load(path)?.id(), path.display())
+fn save(network: &Network, errors: &ErrorModel, draft: Draft, path: &Path) -> Result<()> {
+    let file = Weights::encode(network, errors);
+    draft.commit(&file)?;
+    note!("weights {} in {}", Weights::decode(&file)?.id(), path.display())
 }
 
 fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
     let weights = options.settings()?.weights;
+    let draft =
+        Inputs::of(options).and(&args.files.data).draft(&args.files.out, Content::WEIGHTS)?;
     let data = Dataset::open(&args.files.data, f32::from(args.backup) / 100.0)?;
     let samples = data.samples();
-    say!("{} games: {samples} positions to fit, {} held out", data.games, data.held_out.len())?;
+    note!("{} games: {samples} positions to fit, {} held out", data.games, data.held_out.len())?;
 
     let training = Training {
         epochs: args.epochs,
@@ -143,7 +149,7 @@ fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
     let bar = progress::bar(args.epochs * samples as u64, "positions");
     let network = training.run(&data, &checkpoint, |done| bar.inc(done))?;
     bar.finish_and_clear();
-    save(&network, &weights.errors, &args.files.out)?;
+    save(&network, &weights.errors, draft, &args.files.out)?;
     fs::remove_file(checkpoint)?;
 
     let mut accuracy = Accuracy::default();
@@ -170,6 +176,8 @@ fn check(data: &[PathBuf], options: &Options) -> Result<()> {
 
 fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let settings = options.settings()?;
+    // It may replace --weights, whose network it keeps.
+    let draft = Inputs::default().and(&args.files.data).draft(&args.files.out, Content::WEIGHTS)?;
     let boards = probes::pick_boards(&args.files.data, args.positions, options.seed.unwrap_or(0))?;
     let depth = options.depth.unwrap_or(DEFAULT_DEPTH);
     let limits = Limits { endgame: options.endgame, ..Limits::to_depth(depth) };
@@ -181,7 +189,7 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let mut network = settings.weights.network.try_clone()?;
     corrections::apply(&mut network, &mut probes);
     let model = errors::fit(&probes)?;
-    save(&network, &model, &args.files.out)?;
+    save(&network, &model, draft, &args.files.out)?;
     for empties in (12..=52).step_by(8) {
         let errors = model.at(empties, 10);
         let discs = |shallow| f64::from(errors.deviation(shallow, 10, TYPICAL_SPREAD)) / 100.0;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files::{Draft, IfBusy};
 use crate::jobs::{self, Progress, Shard};
 use crate::weights::{self, Format, Payload};
 
@@ -31,12 +32,12 @@ pub struct Batch<G> {
 
 impl<G: Stored> Batch<G> {
     /// Any name of the game, the origin, and then the games.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn encode(&self) -> Vec<u8> {
         let mut payload = Vec::new();
         G::GAME.into_iter().for_each(|name| weights::append_text(&mut payload, name));
         weights::append_text(&mut payload, &self.origin);
         self.games.iter().for_each(|game| game.write(&mut payload));
-        G::FORMAT.save(path, &payload)
+        G::FORMAT.seal(&payload)
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -81,6 +82,8 @@ impl Order<'_> {
         let files = files.map(move |file| file * size..games.min((file + 1) * size));
         let complete = |worker: &mut Worker, numbers: Range<u64>, _: &_| {
             let path = folder.join(format!("{seed}-{:06}.{}", numbers.start / size, G::EXTENSION));
+            // Another run that wants this file waits, and then finds these games or refuses them.
+            let draft = Draft::new(&path, IfBusy::Wait)?;
             let fresh = || Ok(Batch { origin: origin.to_owned(), games: Vec::new() });
             let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
             ensure!(
@@ -94,7 +97,7 @@ impl Order<'_> {
                 for number in missing {
                     batch.games.push(play(worker, number)?);
                 }
-                batch.save(&path)?;
+                draft.commit(&batch.encode())?;
             }
             Ok(numbers.end - numbers.start)
         };

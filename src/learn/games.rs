@@ -165,7 +165,7 @@ mod tests {
         late.lead_in = late.turns.drain(..3).map(|turn| turn.square).collect();
         assert_eq!(late.samples(0.5).unwrap(), game_with_a_pass().samples(0.5).unwrap()[3..]);
         let batch = Batch { origin: "test".into(), games: vec![game_with_a_pass(), late] };
-        batch.save(&folder.path().join("a.games")).unwrap();
+        std::fs::write(folder.path().join("a.games"), batch.encode()).unwrap();
         assert_eq!(Batch::load(&folder.path().join("a.games")).unwrap(), batch);
     }
 }

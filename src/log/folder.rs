@@ -62,9 +62,9 @@ fn date_of(path: &Path) -> Option<NaiveDate> {
 fn append_line(mut file: File, line: &str) -> io::Result<()> {
     // A full disk may have left half a line, which must not swallow this one. Only under the lock
     // can that be told from a line that is just being written; a stuck engine's lock is not
-    // awaited.
+    // awaited. Windows' locks would fail the others' writes, so there the worst is a blank line.
     let mut last = [b'\n'];
-    if try_lock_briefly(&file) && file.seek(SeekFrom::End(-1)).is_ok() {
+    if (cfg!(windows) || try_lock_briefly(&file)) && file.seek(SeekFrom::End(-1)).is_ok() {
         file.read_exact(&mut last)?;
     }
     let separator = if last == [b'\n'] { "" } else { "\n" };

@@ -346,7 +346,7 @@ fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let (path, matrices) =
         (folder.path().join("net"), Source::Embedded.matrices::<Position>().unwrap());
-    matrices.save::<Position>(&path).unwrap();
+    std::fs::write(&path, matrices.encode::<Position>().unwrap()).unwrap();
     let (whole, source) = (std::fs::read(&path).unwrap(), Source::File(path.clone()));
     assert!(source.matrices::<Position>().unwrap() == matrices);
     let refusal = |content: &[u8]| {
@@ -363,7 +363,7 @@ fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
     }
     let mut misfit = matrices.clone();
     misfit.trunk.swap(0, 1);
-    misfit.save::<Position>(&path).unwrap();
+    std::fs::write(&path, misfit.encode::<Position>().unwrap()).unwrap();
     assert!(refusal(&std::fs::read(&path).unwrap()).contains("do not fit together"));
 }
 

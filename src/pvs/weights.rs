@@ -9,8 +9,6 @@ use super::eval::Network;
 use super::probcut::ErrorModel;
 use crate::weights::{self, Format};
 
-const FORMAT: Format = Format { name: "pattern weights", tag: *b"EVAL", version: 2 };
-
 pub struct Weights {
     pub network: Network,
     pub errors: ErrorModel,
@@ -18,6 +16,8 @@ pub struct Weights {
 }
 
 impl Weights {
+    pub const FORMAT: Format = Format { name: "pattern weights", tag: *b"EVAL", version: 2 };
+
     pub fn embedded() -> Result<Arc<Self>> {
         static DECODED: OnceLock<Arc<Weights>> = OnceLock::new();
         if let Some(weights) = DECODED.get() {
@@ -32,11 +32,12 @@ impl Weights {
         weights::load(path, Self::decode).map(Arc::new)
     }
 
-    pub fn save(network: &Network, errors: &ErrorModel, path: &Path) -> Result<()> {
+    /// The whole file.
+    pub fn encode(network: &Network, errors: &ErrorModel) -> Vec<u8> {
         let mut payload = Vec::new();
         errors.encode(&mut payload);
         network.encode(&mut payload);
-        FORMAT.save(path, &payload)
+        Self::FORMAT.seal(&payload)
     }
 
     /// Names the content.
@@ -44,8 +45,8 @@ impl Weights {
         format!("{:08x}", self.checksum)
     }
 
-    fn decode(file: &[u8]) -> Result<Self> {
-        let mut payload = FORMAT.open(file)?;
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        let mut payload = Self::FORMAT.open(file)?;
         let errors = ErrorModel::decode(&mut payload)?;
         let network = Network::decode(&mut payload)?;
         ensure!(payload.is_empty(), "there is data after the last row");

@@ -18,6 +18,7 @@ use anyhow::{Context, Result};
 
 pub use lines::begins_with_move;
 pub use reader::Reader;
+pub use wthor::companions;
 
 use crate::Error;
 use crate::games::Game;

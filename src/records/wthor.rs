@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -95,14 +95,27 @@ impl Iterator for Archive {
     }
 }
 
+/// The files of names that `path` would be read with, if it is an archive.
+pub fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let mut start = [0; 2];
+    let is_archive = path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && Archive::recognises(&start);
+    ["jou", "trn"]
+        .into_iter()
+        .filter(move |_| is_archive)
+        .filter_map(|extension| beside(path, extension))
+}
+
+fn beside(archive: &Path, extension: &str) -> Option<PathBuf> {
+    let files = fs::read_dir(folder_of(archive)).ok()?.flatten().map(|entry| entry.path());
+    files.filter(|file| file.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension))).min()
+}
+
 /// The Latin-1 names, each `width` bytes, in the file with this `extension` beside `archive`.
 fn names(archive: &Path, extension: &str, width: usize) -> Option<Vec<String>> {
-    let files = fs::read_dir(folder_of(archive)).ok()?.flatten().map(|entry| entry.path());
-    let file = files
-        .filter(|file| file.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension)))
-        .min()?;
     let mut bytes = Vec::new();
-    fs::File::open(file)
+    fs::File::open(beside(archive, extension)?)
         .ok()?
         .take((HEADER_BYTES + (width << 16)) as u64)
         .read_to_end(&mut bytes)

@@ -3,6 +3,7 @@
 
 mod commands;
 mod engine_loop;
+mod files;
 mod harness;
 mod interface;
 mod library;

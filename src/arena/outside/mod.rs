@@ -67,6 +67,14 @@ impl Config {
         let program = locate(&words.remove(0), folder.as_deref())?;
         Ok(Self { program, arguments: words, folder, dialect, options, init, timeout })
     }
+
+    /// The program, and whatever its arguments and options may name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let folder = self.folder.clone().unwrap_or_default();
+        let named =
+            self.arguments.iter().flat_map(|word| word.split('=')).map(|word| folder.join(word));
+        named.chain(self.options.files().cloned()).chain([self.program.clone()]).collect()
+    }
 }
 
 /// A path is tried from the engine's folder and then from ours. A bare name is sought on `PATH`.

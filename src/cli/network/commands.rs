@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use super::{NetworkArgs, PipelineArgs};
 use crate::arena::bout::Bout;
 use crate::arena::contestant::Own;
+use crate::cli::output::{Content, Inputs};
 use crate::cli::progress::Bars;
 use crate::cli::selfplay;
 use crate::engine::Blueprint;
 use crate::engine::options::{Algorithm, Options, with_game};
-use crate::files::Draft;
 use crate::games::Playable;
 use crate::learn::policy::fit::{Losses, Schedule, Start, fit};
 use crate::learn::policy::pipeline::Pipeline;
@@ -31,25 +31,24 @@ pub fn run_pipeline(args: PipelineArgs, options: &Options) -> Result<()> {
 fn announce<S: Playable>(path: &Path, losses: Option<Losses>) -> Result<()> {
     let id = Source::File(path.into()).load::<S>()?.id();
     let losses = losses.map(|losses| format!(": {losses}")).unwrap_or_default();
-    say!("network {id} in {}{losses}", path.display())
+    note!("network {id} in {}{losses}", path.display())
 }
 
 fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
     let NetworkArgs { data, teacher, out, fitting } = args;
-    crate::cli::refuse_overwriting(&out, &[&data[..], &teacher].concat())?;
     ensure!(!out.is_dir(), "{} is a folder", out.display());
     ensure!(
         teacher.is_empty() == (fitting.teacher_share == 0),
         "--teacher and --teacher-share go together"
     );
     ensure!(options.weights.is_none() || fitting.widths.is_none(), "a network keeps its widths");
-    drop(Draft::new(&out)?);
+    let draft = Inputs::of(options).and(&data).and(&teacher).draft(&out, Content::Network)?;
     let start = match options.weights {
         Some(_) => Start::From(options.network().matrices::<S>()?),
         None => Start::Fresh(fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),
     };
     let (own, teacher) = (Rows::<S>::load(&data)?, Rows::load(&teacher)?);
-    say!(
+    note!(
         "{} games: {} rows to fit, {} held out",
         own.games,
         own.training.len(),
@@ -62,7 +61,7 @@ fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
         seed: options.seed.unwrap_or(0),
     };
     let (matrices, losses) = fit(start, &own, &teacher, schedule, &Bars::default())?;
-    matrices.save::<S>(&out)?;
+    draft.commit(&matrices.encode::<S>()?)?;
     announce::<S>(&out, losses)
 }
 

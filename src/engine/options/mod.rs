@@ -3,6 +3,7 @@
 mod forms;
 mod table;
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
@@ -145,6 +146,13 @@ impl Options {
             return Err(Error::BadOption(format!("this engine plays {}", G::GAME)));
         }
         Ok(self)
+    }
+
+    /// Those that an engine with these options reads.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.weights, &self.book_file, &self.user_book, &self.default_user_book]
+            .into_iter()
+            .flatten()
     }
 
     pub(crate) fn network(&self) -> Source {

@@ -16,8 +16,8 @@ use model::{BATCH, Model};
 use crate::cpu::{Cpu, with_token};
 use crate::pvs::Weights;
 use crate::pvs::eval::Network;
-use crate::random;
 use crate::weights::{self, Format};
+use crate::{files, random};
 
 const CHECKPOINT: Format = Format { name: "training checkpoint", tag: *b"CKPT", version: 2 };
 /// Samples between two reports of progress, and two rounds of weight decay.
@@ -85,7 +85,7 @@ impl Training {
             }
             let mut payload = [identity.as_slice(), &(done as u64).to_le_bytes()].concat();
             model.store(&mut payload);
-            CHECKPOINT.save(checkpoint, &payload)?;
+            files::save(checkpoint, &CHECKPOINT.seal(&payload))?;
         }
         model.quantised()
     }

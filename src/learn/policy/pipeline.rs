@@ -17,7 +17,7 @@ use crate::jobs::{Progress, Shard};
 use crate::learn::batch::Order;
 use crate::puct::Settings;
 use crate::puct::network::Source;
-use crate::random;
+use crate::{files, random};
 
 /// The first network sees each of the teacher's rows this often, on average.
 const TEACHER_USES: f64 = 2.0;
@@ -87,7 +87,7 @@ impl Pipeline {
                 fit(Start::From(source.matrices::<S>()?), &own, &teacher, schedule, progress)?
             }
         };
-        matrices.save::<S>(&self.network(generation))?;
+        files::save(&self.network(generation), &matrices.encode::<S>()?)?;
         Ok(losses)
     }
 }

@@ -34,7 +34,7 @@ fn survives_its_file<S: Playable + std::fmt::Debug>() {
     let games = [searcher::<S>(), Author::Teacher].map(|author| author.play(1, 0).unwrap());
     let (path, mut batch) =
         (folder.path().join("file"), Batch { origin: "test".into(), games: games.into() });
-    batch.save(&path).unwrap();
+    std::fs::write(&path, batch.encode()).unwrap();
     for (_, decision) in batch.games.iter_mut().flat_map(|game| &mut game.decisions) {
         decision.value = decision.value.map(|value| (value * 10_000.0).round() / 10_000.0);
     }

@@ -88,7 +88,7 @@ fn checksum(matrices: &Layers<Matrix>) -> u32 {
 
 #[cfg(any(test, feature = "train"))]
 impl Layers<Matrix> {
-    pub fn save<S: Playable>(&self, path: &Path) -> Result<()> {
+    pub fn encode<S: Playable>(&self) -> Result<Vec<u8>> {
         use safetensors::tensor::TensorView;
 
         let (names, data) = (names(self.trunk.len()), self.iter().map(bytes).collect::<Vec<_>>());
@@ -99,7 +99,7 @@ impl Layers<Matrix> {
         let views = views.collect::<Result<Vec<_>, _>>()?;
         let about = format!("{VERSION} {} {:08x}", S::GAME, checksum(self));
         let metadata = [(METADATA_KEY.to_owned(), about)].into();
-        crate::files::save(path, &safetensors::serialize(names.iter().zip(views), Some(metadata))?)
+        Ok(safetensors::serialize(names.iter().zip(views), Some(metadata))?)
     }
 }
 
