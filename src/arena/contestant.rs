@@ -20,6 +20,9 @@ pub trait Contestant<G: Game> {
     /// `clocks` are by seat. An error forfeits the game.
     fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move>;
 
+    /// It has just forfeited, and is not to be trusted as it is.
+    fn forfeit(&mut self) {}
+
     /// The CPU time used since `new_game`.
     fn cpu_time(&self) -> Duration;
 }

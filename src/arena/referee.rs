@@ -59,6 +59,7 @@ impl<G: Game> Referee<G> {
             }
             let side = seating[game.seat()];
             if let Err(cause) = self.take_turn(side, &mut game, &mut clocks) {
+                self.contestants[side].forfeit();
                 break Ending::Forfeit(Forfeit { by: SIDES[side], cause: format!("{cause:#}") });
             }
         };

@@ -18,7 +18,7 @@ enum Kind<S: Playable> {
     Random,
     Rule(games::Rule<S>),
     Own(Box<Blueprint<S>>),
-    Outside(outside::Config),
+    Outside(Box<outside::Config>),
 }
 
 pub struct Spec<S: Playable> {
@@ -29,8 +29,7 @@ pub struct Spec<S: Playable> {
 }
 
 impl<S: Playable> Spec<S> {
-    /// `shared` holds the settings that were given for both players. An outside engine takes only
-    /// the limits from them.
+    /// `shared` holds the settings that were given for both players.
     pub fn parse(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
         let game = base.game;
         let word = text.trim().to_ascii_lowercase();
@@ -44,16 +43,15 @@ impl<S: Playable> Spec<S> {
         }
         let own = spec_items(text)?;
         let is_outside = own.iter().any(|(key, _)| key == "cmd");
-        let applies = |(key, _): &&(String, String)| match is_outside {
-            true => outside::SHARED_KEYS.contains(&key.as_str()),
-            false => key != "timeout",
-        };
-        let mut items: Vec<(String, String)> =
-            shared.iter().filter(applies).cloned().chain(own).collect();
-        let clock = items.extract_if(.., |(key, _)| key == "clock").last();
+        let applies = |(key, _): &&(String, String)| is_outside || key != "timeout";
+        let mut items: Vec<(String, String)> = shared.iter().filter(applies).cloned().collect();
+        let shared_items = items.iter().filter(|(key, _)| key != "clock").count();
+        items.extend(own);
+        let clock_item = items.extract_if(.., |(key, _)| key == "clock").last();
+        let clock = clock_item.as_ref().map(|(_, text)| parse_clock(text)).transpose()?;
 
         let kind = if is_outside {
-            Kind::Outside(outside::Config::new(&items, clock.is_some(), game)?)
+            Kind::Outside(Box::new(outside::Config::new(&items, shared_items, clock, game)?))
         } else {
             let mut options = base.clone();
             items.iter().try_for_each(|(key, value)| options.set(key, value))?;
@@ -76,23 +74,23 @@ impl<S: Playable> Spec<S> {
             Kind::Own(Box::new(Blueprint::load(options)?))
         };
         let mut words: Vec<String> =
-            items.iter().chain(&clock).map(|(key, value)| format!("{key}={value}")).collect();
+            items.iter().chain(&clock_item).map(|(key, value)| format!("{key}={value}")).collect();
         if let Kind::Outside(config) = &kind {
             words.extend(
                 files::checksum(&config.program).map(|checksum| format!("build={checksum}")),
             );
         }
         let description = if words.is_empty() { "default".into() } else { words.join(",") };
-        Ok(Self {
-            kind,
-            clock: clock.map(|(_, text)| parse_clock(&text)).transpose()?,
-            description,
-        })
+        Ok(Self { kind, clock, description })
     }
 
-    /// That of our own engine.
-    pub fn algorithm(&self) -> Option<Algorithm> {
-        if let Kind::Own(own) = &self.kind { Some(own.options.algorithm()) } else { None }
+    /// The searches that the player may have.
+    pub fn algorithms(&self) -> Vec<Algorithm> {
+        match &self.kind {
+            Kind::Own(own) => vec![own.options.algorithm()],
+            Kind::Outside(_) => vec![Algorithm::Pvs, Algorithm::Puct],
+            _ => Vec::new(),
+        }
     }
 
     /// Those that the player reads, or may.
@@ -106,7 +104,11 @@ impl<S: Playable> Spec<S> {
 
     /// The threads that the player keeps busy.
     pub fn threads(&self) -> usize {
-        if let Kind::Own(own) = &self.kind { own.options.threads } else { 1 }
+        match &self.kind {
+            Kind::Own(own) => own.options.threads,
+            Kind::Outside(config) => config.options.threads,
+            _ => 1,
+        }
     }
 
     pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
@@ -114,7 +116,7 @@ impl<S: Playable> Spec<S> {
             Kind::Random => Box::new(Random(random::stream(0, 0))),
             Kind::Rule(rule) => Box::new(Rule(*rule)),
             Kind::Own(blueprint) => Own::summon(blueprint, Default::default())?,
-            Kind::Outside(config) => Box::new(Outside::new(config.clone())),
+            Kind::Outside(config) => Box::new(Outside::new(*config.clone())),
         })
     }
 }

@@ -73,7 +73,7 @@ fn play<S: Playable>(args: Args, options: &Options, given: &Flags) -> Result<()>
     let base = &Options { game: options.game, default_user_book, ..Options::default() };
     let a = Spec::<S>::parse(&args.a, &flags, base).context("--a")?;
     let b = Spec::<S>::parse(&args.b, &flags, base).context("--b")?;
-    given.warn_of_idle(&[&a, &b].into_iter().filter_map(Spec::algorithm).collect::<Vec<_>>());
+    given.warn_of_idle(&[a.algorithms(), b.algorithms()].concat());
     let seed = options.seed.unwrap_or(0);
     let list = args
         .openings

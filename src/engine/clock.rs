@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use crate::search::{Limits, TimeBudget};
 
+/// Our extension of NBoard and GTP, whose own clocks have neither fractions nor increments.
+pub const TIME_COMMAND: &str = "reluca-time";
 /// For a search with no limit and no clock.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Never planned for, in seconds: a fixed part, a part for each move to come, and a share of the

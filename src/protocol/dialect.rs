@@ -7,10 +7,12 @@ use anyhow::{Error, Result, bail, ensure};
 use super::output::Output;
 use super::task::Work;
 use super::{gtp, nboard, ugi};
-use crate::engine::options::Options;
+use crate::engine::clock::{Clock, TIME_COMMAND};
+use crate::engine::options::{Options, whole_number};
 use crate::engine::worker::{Event, Request};
 use crate::games::othello::Position;
 use crate::games::{Game, Playable};
+use crate::search::Limits;
 
 pub const ONLY_UGI: &str = "NBoard and GTP are for Othello; Splendor is played over UGI";
 
@@ -56,10 +58,17 @@ impl<G: Playable> Dialect<G> for Foreign {
     }
 }
 
+enum NextTime {
+    Move(Duration),
+    Clock(Clock),
+}
+
 /// The state that every dialect keeps.
 pub struct Session<G: Playable = Position> {
     pub options: Options,
     pub game: G::Game,
+    /// From [`TIME_COMMAND`].
+    next_time: Option<NextTime>,
     /// Until a position is sent, the start follows the `seed` option.
     is_fresh: bool,
     /// False once the client and the engine may have different boards.
@@ -69,7 +78,7 @@ pub struct Session<G: Playable = Position> {
 impl<G: Playable> Session<G> {
     pub fn new(options: Options) -> Self {
         let game = Game::begin(options.seed.unwrap_or(0));
-        Self { options, game, is_fresh: true, trusted: true }
+        Self { options, game, next_time: None, is_fresh: true, trusted: true }
     }
 
     pub fn restart(&mut self) {
@@ -80,6 +89,32 @@ impl<G: Playable> Session<G> {
         self.options = options.clone();
         if self.is_fresh && G::Game::IS_DEALT {
             self.game = Game::begin(options.seed.unwrap_or(0));
+        }
+    }
+
+    /// Takes `move MILLISECONDS` or `clock MILLISECONDS INCREMENT`, for the next search.
+    pub fn set_next_time(&mut self, text: &str) -> Result<()> {
+        let time = |text| {
+            whole_number(text, 0, i32::MAX.into()).map(|ms| Duration::from_millis(ms as u64))
+        };
+        self.next_time = Some(match text.split_whitespace().collect::<Vec<_>>()[..] {
+            ["move", limit] => NextTime::Move(time(limit)?),
+            ["clock", left, increment] => {
+                NextTime::Clock(Clock::new(time(left)?, time(increment)?))
+            }
+            _ => bail!("the form is: {TIME_COMMAND} move MS|clock MS INCREMENT"),
+        });
+        Ok(())
+    }
+
+    /// For the next search. `clock` is what the dialect itself knows.
+    pub fn take_limits(&mut self, position: &G, clock: Option<Clock>) -> Limits {
+        match self.next_time.take() {
+            Some(NextTime::Move(time)) => {
+                Options { movetime: Some(time), ..self.options.clone() }.limits_for(position, None)
+            }
+            Some(NextTime::Clock(exact)) => self.options.limits_for(position, Some(exact)),
+            None => self.options.limits_for(position, clock),
         }
     }
 

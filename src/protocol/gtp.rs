@@ -8,13 +8,13 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::dialect::{Dialect, Session, Urgency, split_word};
 use super::info::info_line;
 use super::output::Output;
-use crate::engine::clock::{Clock, Overtime};
+use crate::engine::clock::{Clock, Overtime, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
 use crate::records::Reader;
 
-const COMMANDS: [&str; 28] = [
+const COMMANDS: [&str; 29] = [
     "protocol_version",
     "name",
     "version",
@@ -43,6 +43,7 @@ const COMMANDS: [&str; 28] = [
     "gogui-rules_legal_moves",
     "gogui-rules_side_to_move",
     "gogui-rules_final_result",
+    TIME_COMMAND,
 ];
 
 /// Clients round the time left to whole seconds, so it may be this much too high.
@@ -129,6 +130,7 @@ impl Dialect<Position> for Gtp {
                     parse_time_settings(main, period, moves).context("syntax error")?;
                 self.clocks = [self.full_clock; 2];
             }
+            (TIME_COMMAND, _) => session.set_next_time(rest).context("syntax error")?,
             ("time_left", [color, time, moves]) => {
                 self.set_time_left(color, time, moves).context("syntax error")?
             }
@@ -191,7 +193,7 @@ impl Gtp {
         &mut self,
         color: Color,
         plays: bool,
-        session: &Session,
+        session: &mut Session,
     ) -> Result<Request<Position>> {
         let mut position = session.game.current();
         if position.mover != color {
@@ -199,7 +201,7 @@ impl Gtp {
             position = position.after(Move::Pass);
         }
         self.thinking = plays.then(|| (color, Instant::now()));
-        let limits = session.options.limits_for(&position, self.clocks[color as usize]);
+        let limits = session.take_limits(&position, self.clocks[color as usize]);
         Ok(Request::Search { position, limits, lines: 1, plays })
     }
 

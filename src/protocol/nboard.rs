@@ -10,7 +10,7 @@ use super::info::info_line;
 use super::output::Output;
 use super::task::Work;
 use crate::engine::Homework;
-use crate::engine::clock::Clock;
+use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Move, Position};
@@ -71,6 +71,10 @@ impl Dialect<Position> for Nboard {
             "learn" => {
                 let homework = Homework::new(session.trusted_game()?, &session.options);
                 return Ok(Some(Request::Learn(homework)));
+            }
+            TIME_COMMAND => {
+                session.set_next_time(rest)?;
+                out.line(format!("{TIME_COMMAND} ok"));
             }
             "clear" => return Ok(Some(Request::NewGame)),
             "quit" => {}
@@ -160,11 +164,11 @@ impl Nboard {
         session.replace_game(played)
     }
 
-    fn search(&mut self, hints: Option<usize>, session: &Session) -> Result<Request<Position>> {
+    fn search(&mut self, hints: Option<usize>, session: &mut Session) -> Result<Request<Position>> {
         let position = session.trusted_game()?.current();
         let time = self.clocks[position.mover as usize].get().filter(|_| hints.is_none());
         let clock = time.map(|(left, increment)| Clock::new(left, increment));
-        let limits = session.options.limits_for(&position, clock);
+        let limits = session.take_limits(&position, clock);
         self.hints = hints;
         self.shown.clear();
         Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })

@@ -96,11 +96,6 @@ pub(super) fn read(game: &Properties) -> Result<(Record, [TimeLeft; 2])> {
 }
 
 pub fn write(record: &Record) -> String {
-    write_timed(record, None)
-}
-
-/// With `time_left`, the starting time is that, and no move has taken any.
-pub fn write_timed(record: &Record, time_left: Option<(Duration, Duration)>) -> String {
     // GGF has no escapes.
     let text = |text: &str| {
         text.replace(['[', '\u{ff3b}'], "(")
@@ -109,16 +104,6 @@ pub fn write_timed(record: &Record, time_left: Option<(Duration, Duration)>) -> 
     };
     let [black, white] = record.players.each_ref().map(|name| text(name));
     let result = record.result().map_or("?".into(), |margin| format!("{margin:+}"));
-    let clock = time_left.map_or("0".into(), |(left, increment)| {
-        let (minutes, seconds) = (left.as_secs() / 60, left.as_secs() % 60);
-        // Whole seconds suit every reader, but none at all would mean that there is no clock.
-        let main = if left.as_secs() == 0 {
-            format!("0:0{:.3}", left.as_secs_f64().max(0.001))
-        } else {
-            format!("{minutes}:{seconds:02}")
-        };
-        if increment.as_secs() == 0 { main } else { format!("{main}/{}", increment.as_secs()) }
-    });
     let start = record.history.start();
     let mover = if start.mover == Color::Black { '*' } else { 'O' };
     let moves = record
@@ -127,7 +112,7 @@ pub fn write_timed(record: &Record, time_left: Option<(Duration, Duration)>) -> 
         .iter()
         .map(|(before, played)| format!("{:.1}[{}]", before.mover, played.two_capitals()));
     format!(
-        "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]RE[{result}]TI[{clock}]TY[8]BO[8 {} {mover}]{};)",
+        "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]RE[{result}]TI[0]TY[8]BO[8 {} {mover}]{};)",
         text(&record.event),
         text(&record.date),
         start.cells('*', 'O', '-'),

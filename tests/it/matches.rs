@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{BINARY, Sandbox, eventually};
+use crate::harness::{BINARY, SMALL_WEIGHTS, Sandbox, eventually};
 
 const MATCH: &str = "match --a depth=3 --b random --hash 1 --seed 7 --pairs 300";
 
@@ -180,6 +180,42 @@ fn our_own_binary_plays_the_same_games_in_each_dialect() {
     }
 }
 
+#[test]
+fn shared_flags_reach_an_outside_engine_or_the_match_is_refused() {
+    let sandbox = Sandbox::new();
+    let run = |protocol: &str, flags: &str| {
+        sandbox.run(&format!(
+            "match --a '' --b \"cmd='{BINARY}',protocol={protocol}\" --pairs 4 --json {flags}"
+        ))
+    };
+    let weights = format!("--level 3 --weights '{SMALL_WEIGHTS}'");
+    for (protocol, flags) in [
+        ("ugi", "--nodes 3000 --probcut off --hash 1"),
+        ("ugi", &weights),
+        ("ugi", "--depth 2 --endgame 12"),
+        ("nboard", "--level 3"),
+    ] {
+        for pair in &run(protocol, flags).succeeded().objects()[..4] {
+            assert_eq!(pair["games"][0]["moves"], pair["games"][1]["moves"], "{protocol} {flags}");
+        }
+    }
+    run("gtp", "--clock 1 --probcut off").failed_with("only UGI can pass on 'probcut'");
+    run("nboard", "--depth 4").failed_with("NBoard's depth is a level");
+}
+
+#[test]
+fn the_exact_time_of_a_move_reaches_our_engine_in_every_dialect() {
+    let sandbox = Sandbox::new();
+    for (flags, go) in [("--protocol gtp", "reg_genmove b"), ("--protocol nboard", "go")] {
+        for (time, depth) in [("clock 0 0", 1), ("move 0", 1), ("clock 60000 100", 3)] {
+            sandbox
+                .pipe(&format!("{flags} --depth 3"), &format!("reluca-time {time}\n{go}\n"))
+                .succeeded();
+            assert_eq!(sandbox.log().pop().unwrap()["depth"], depth, "{flags} {time}");
+        }
+    }
+}
+
 #[cfg(target_os = "linux")]
 mod faults {
     use super::*;
@@ -206,7 +242,7 @@ mod faults {
         for (reaction, flags, cause) in [
             ("exit", "", "it has exited"),
             ("sleep 600", "--timeout 2", "did not answer in time"),
-            ("yes thinking", "--clock 0.5", "lost on time"),
+            ("yes thinking", "--movetime 1000", "overran its movetime"),
             (r"printf '= d4\n\n'", "", "an illegal move: d4"),
             (r"printf '= pass\n\n'", "", "an illegal move: pass"),
             (r"printf '? no\n\n'", "", "it refused 'genmove"),
@@ -222,8 +258,52 @@ mod faults {
                 [&run.last_object()["forfeits"], &run.last_object()["score"]],
                 [&json!([0, 2]), &json!(1.0)]
             );
+            assert_eq!(sandbox.read("pids").lines().count(), 2, "it is started anew: {cause}");
             assert_none_left(&sandbox);
         }
+    }
+
+    #[test]
+    fn another_gtp_engine_gets_a_standard_clock_or_the_match_is_refused() {
+        let sandbox = Sandbox::new();
+        let command = faulty(&sandbox, "exit");
+        sandbox.write(
+            "engine.sh",
+            sandbox.read("engine.sh").replace("do case", "do echo $command $rest >> heard; case"),
+        );
+        for clock in ["1", "10+0.1", "60+2", "10.5"] {
+            sandbox
+                .run(&format!("{command} --clock {clock}"))
+                .failed_with("GTP can tell this engine only");
+        }
+        for (flag, told) in [
+            ("--clock 60", ["time_settings 60 0 0", "time_left black 60 0"]),
+            ("--movetime 2000", ["time_settings 0 2 1", "time_left black 2 1"]),
+        ] {
+            sandbox.run(&format!("{command} {flag}")).succeeded();
+            assert!(told.iter().all(|line| sandbox.read("heard").contains(line)), "{flag}");
+        }
+    }
+
+    #[test]
+    fn what_another_engine_cannot_be_told_is_refused_and_its_tabs_are_read() {
+        let sandbox = Sandbox::new();
+        sandbox.write("list", "f5d6c3d3c4");
+        sandbox.write(
+            "engine.sh",
+            r"while read command rest; do case $command in ugi) echo ugiok;; isready) echo readyok;;
+            ping) echo pong $rest;; go) printf 'bestmove\tf4\tponder f6\n';; esac; done",
+        );
+        let run = |flags: &str| {
+            sandbox.run(&format!(
+                "match --a depth=1 --pairs 1 --json --openings list --b 'cmd=sh engine.sh,{flags}"
+            ))
+        };
+        run("protocol=nboard' --clock 60").failed_with("does not bind this engine to a clock");
+        run("protocol=ugi' --probcut off").failed_with("it has no option 'probcut'");
+        run("protocol=ugi' --level 3").failed_with("it has no option 'endgame'");
+        let pair = run("protocol=ugi'").succeeded().objects().remove(0);
+        assert!(pair["games"][0]["moves"].as_str().unwrap().starts_with("f5d6c3d3c4f4"), "{pair}");
     }
 
     #[test]

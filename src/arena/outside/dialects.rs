@@ -1,17 +1,20 @@
 //! The client's side of NBoard, GTP and UGI.
 
 use std::str::FromStr;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::Config;
+use super::config::{Config, Setting};
 use super::process::Process;
-use crate::engine::clock::Clock;
+use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
 use crate::games::{Game, Playable};
 use crate::records::{Record, ggf};
+
+/// GTP rounds the time left down to whole seconds, which is too much of a shorter clock.
+const SHORTEST_GTP_CLOCK: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -68,35 +71,23 @@ pub struct Conversation {
     /// How many plies of this game the engine knows. `None` before it has heard of the game.
     known_plies: Option<usize>,
     pings: u64,
+    /// It knows [`TIME_COMMAND`].
+    takes_exact_time: bool,
 }
 
 impl Conversation {
     pub fn open(process: Process, config: Config) -> Result<Self> {
-        let mut this = Self { process, config: config.clone(), known_plies: None, pings: 0 };
+        let mut this = Self {
+            process,
+            config: config.clone(),
+            known_plies: None,
+            pings: 0,
+            takes_exact_time: false,
+        };
         match config.dialect {
-            Dialect::Nboard => this.process.send("nboard 2")?,
-            Dialect::Gtp => drop(this.gtp("boardsize 8", this.deadline())?),
-            Dialect::Ugi => {
-                this.process.send("ugi")?;
-                let deadline = this.deadline();
-                let (mut has_endgame, mut has_game) = (false, false);
-                while let line = this.process.receive(deadline).context("waiting for 'ugiok'")?
-                    && line != "ugiok"
-                {
-                    has_endgame |= line.starts_with("option name endgame ");
-                    has_game |= line.starts_with("option name game ");
-                }
-                if has_game && config.options.game == GameName::Splendor {
-                    this.process.send("setoption name game value splendor")?;
-                }
-                // `go depth` carries only half of a level.
-                if has_endgame && config.options.endgame > 0 {
-                    this.process.send(&format!(
-                        "setoption name endgame value {}",
-                        config.options.endgame
-                    ))?;
-                }
-            }
+            Dialect::Nboard => this.greet_nboard()?,
+            Dialect::Gtp => this.greet_gtp()?,
+            Dialect::Ugi => this.greet_ugi()?,
         }
         for command in &config.init {
             match config.dialect {
@@ -105,6 +96,96 @@ impl Conversation {
             }
         }
         Ok(this)
+    }
+
+    fn greet_nboard(&mut self) -> Result<()> {
+        self.process.send("nboard 2")?;
+        if self.config.clock.is_some() {
+            self.process.send(&format!("{TIME_COMMAND} clock 0 0"))?;
+            let mut is_known = false;
+            self.ping(|line| is_known |= line.strip_prefix(TIME_COMMAND) == Some(" ok"))?;
+            ensure!(
+                is_known,
+                "NBoard does not bind this engine to a clock; give it a depth instead"
+            );
+            self.takes_exact_time = true;
+        }
+        Ok(())
+    }
+
+    /// Waits until the engine has caught up. `hear` gets its lines until then.
+    fn ping(&mut self, mut hear: impl FnMut(&str)) -> Result<()> {
+        self.pings += 1;
+        self.process.send(&format!("ping {}", self.pings))?;
+        let deadline = self.deadline();
+        loop {
+            let line = self.receive("pong", deadline)?;
+            if line.split_whitespace().eq(["pong", &self.pings.to_string()]) {
+                return Ok(());
+            }
+            hear(&line);
+        }
+    }
+
+    fn greet_gtp(&mut self) -> Result<()> {
+        self.gtp("boardsize 8", self.deadline())?;
+        if self.gtp_period(self.config.clock).is_some() {
+            let reply =
+                self.gtp_reply(&format!("known_command {TIME_COMMAND}"), self.deadline())?;
+            self.takes_exact_time = reply.as_deref() == Ok("true");
+        }
+        if let Some(Clock { left, increment, .. }) =
+            self.config.clock.filter(|_| !self.takes_exact_time)
+        {
+            ensure!(
+                increment.is_zero() && left.subsec_nanos() == 0 && left >= SHORTEST_GTP_CLOCK,
+                "GTP can tell this engine only a clock of {} whole seconds or more, without an increment",
+                SHORTEST_GTP_CLOCK.as_secs()
+            );
+        }
+        Ok(())
+    }
+
+    fn greet_ugi(&mut self) -> Result<()> {
+        self.process.send("ugi")?;
+        let deadline = self.deadline();
+        let mut declared = Vec::new();
+        while let line = self.process.receive(deadline).context("waiting for 'ugiok'")?
+            && line != "ugiok"
+        {
+            if let ["option", "name", name, "type", ..] =
+                line.split_whitespace().collect::<Vec<_>>()[..]
+            {
+                declared.push(name.to_owned());
+            }
+        }
+        for Setting { name, value, is_required } in self.config.settings.clone() {
+            match declared.iter().find(|its| its.eq_ignore_ascii_case(name)) {
+                Some(its) => self.process.send(&format!("setoption name {its} value {value}"))?,
+                None => ensure!(
+                    !is_required,
+                    "it has no option '{name}'; give that to the other player alone"
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// The command that gives the next move's time to the millisecond, if the engine has it.
+    fn exact_time(&self, clock: Option<Clock>) -> Option<String> {
+        let time = match (clock, self.config.options.movetime) {
+            (Some(clock), _) => {
+                format!("clock {} {}", clock.left.as_millis(), clock.increment.as_millis())
+            }
+            (None, movetime) => format!("move {}", movetime?.as_millis()),
+        };
+        self.takes_exact_time.then(|| format!("{TIME_COMMAND} {time}"))
+    }
+
+    /// The seconds left and the moves that they must cover, with 0 for the whole game.
+    fn gtp_period(&self, clock: Option<Clock>) -> Option<(u64, u32)> {
+        let per_move = self.config.options.movetime.map(|time| (time.as_secs(), 1));
+        clock.map(|clock| (clock.left.as_secs(), 0)).or(per_move)
     }
 
     pub fn new_game<G: Game>(&mut self, opening: &G) -> Result<()> {
@@ -121,13 +202,18 @@ impl Conversation {
                 if let Some(depth) = self.config.options.depth {
                     self.process.send(&format!("set depth {depth}"))?;
                 }
-                self.pings += 1;
-                self.process.send(&format!("ping {}", self.pings))?;
-                let deadline = self.deadline();
-                while self.await_word("pong", deadline)? != self.pings.to_string() {}
+                self.ping(|_| {})?;
             }
             Dialect::Gtp => {
                 self.gtp("clear_board", self.deadline())?;
+                if let Some((time, moves)) =
+                    self.gtp_period(self.config.clock).filter(|_| !self.takes_exact_time)
+                {
+                    let settings =
+                        if moves == 0 { format!("{time} 0 0") } else { format!("0 {time} 1") };
+                    self.gtp(&format!("time_settings {settings}"), self.deadline())
+                        .context("it cannot be told the time")?;
+                }
             }
             Dialect::Ugi => {
                 self.process.send("uginewgame\nisready")?;
@@ -150,7 +236,7 @@ impl Conversation {
             _ => self.ask_ugi(&game.told(), game.seat(), clocks, deadline),
         }?;
         // NBoard puts a value behind a slash, which other games use within a move.
-        let ends_move = |c: char| c == ' ' || (c == '/' && G::State::OTHELLO.is_some());
+        let ends_move = |c: char| c.is_whitespace() || (c == '/' && G::State::OTHELLO.is_some());
         let word = answer.split(ends_move).next().unwrap_or_default();
         ensure!(!word.eq_ignore_ascii_case("resign"), "it resigned");
         word.parse().context("an illegal move")
@@ -162,21 +248,19 @@ impl Conversation {
         clock: Option<Clock>,
         deadline: Instant,
     ) -> Result<String> {
-        // Single moves let an engine keep its table, but only a whole game carries a clock.
-        match self.known_plies.replace(game.plies().len()).filter(|_| clock.is_none()) {
+        // Single moves let an engine keep its table.
+        match self.known_plies.replace(game.plies().len()) {
             Some(known) => {
                 for (_, played) in &game.plies()[known..] {
                     self.process.send(&format!("move {}", played.two_capitals()))?;
                 }
             }
-            None => {
-                let time = clock.map(|clock| (clock.left, clock.increment));
-                // With moves in it, the increment would be counted once more for each.
-                let shown =
-                    if time.is_some() { History::new(game.current()) } else { game.clone() };
-                self.process
-                    .send(&format!("set game {}", ggf::write_timed(&Record::new(shown), time)))?;
-            }
+            None => self
+                .process
+                .send(&format!("set game {}", ggf::write(&Record::new(game.clone()))))?,
+        }
+        if let Some(command) = self.exact_time(clock) {
+            self.process.send(&command)?;
         }
         self.process.send("go")?;
         self.await_word("===", deadline)
@@ -191,26 +275,11 @@ impl Conversation {
         let color = |position: Position| position.mover.to_string().to_ascii_lowercase();
         // An engine plays its own move at once.
         let known = self.known_plies.replace(game.plies().len() + 1);
-        // An engine without time commands refuses them, and is held to its time all the same.
-        let mut timing = Vec::new();
-        match (known, clock, self.config.options.movetime) {
-            (None, Some(Clock { left, increment, .. }), _) => {
-                timing.push(format!(
-                    "time_settings {} {} 0",
-                    left.as_secs().max(1),
-                    increment.as_secs()
-                ));
-            }
-            (None, None, Some(time)) => {
-                timing.push(format!("time_settings 0 {} 1", time.as_secs()))
-            }
-            _ => {}
-        }
-        timing.extend(clock.map(|clock| {
-            format!("time_left {} {} 0", color(game.current()), clock.left.as_secs())
-        }));
-        for command in timing {
-            let _refusal = self.gtp_reply(&command, deadline)?;
+        if let Some(command) = self.exact_time(clock) {
+            self.gtp(&command, deadline)?;
+        } else if let Some((left, moves)) = self.gtp_period(clock) {
+            // Also for a time per move, since Edax reads that from here alone.
+            self.gtp(&format!("time_left {} {left} {moves}", color(game.current())), deadline)?;
         }
         // Passes are left out: all engines take that, and not all take `pass`.
         for &(before, played) in
@@ -253,17 +322,22 @@ impl Conversation {
     /// The rest of the next line that begins with `word`.
     fn await_word(&mut self, word: &str, deadline: Instant) -> Result<String> {
         loop {
-            let line =
-                self.process.receive(deadline).with_context(|| format!("waiting for '{word}'"))?;
-            if let Some(rest) = line.strip_prefix(word) {
+            if let Some(rest) = self.receive(word, deadline)?.strip_prefix(word) {
                 return Ok(rest.trim().to_owned());
             }
-            let refusal = ["info string error:", "status error:"]
-                .iter()
-                .find_map(|start| line.strip_prefix(start));
-            if let Some(cause) = refusal {
-                bail!("it refused a command:{cause:.200}");
-            }
+        }
+    }
+
+    /// The next line on the way to `awaited`, unless it tells of an error.
+    fn receive(&mut self, awaited: &str, deadline: Instant) -> Result<String> {
+        let line =
+            self.process.receive(deadline).with_context(|| format!("waiting for '{awaited}'"))?;
+        match ["info string error:", "status error:"]
+            .iter()
+            .find_map(|start| line.strip_prefix(start))
+        {
+            Some(cause) => bail!("it refused a command:{cause:.200}"),
+            None => Ok(line),
         }
     }
 
