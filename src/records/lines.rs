@@ -1,6 +1,6 @@
 //! Formats with one item a line: transcripts, board strings and OBF problems.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::Record;
 use super::source::{Source, narrowed};
@@ -163,29 +163,48 @@ fn read_board(line: &str) -> Result<Record> {
     for item in items.map(str::to_ascii_lowercase) {
         if let Some(moves) = item.strip_prefix("moves ") {
             play_moves(&mut record, moves)?;
-        } else if let Some((name, score)) = item.split_once(':')
-            && let Ok(answer) = name.trim().parse::<Move>()
-            // Edax ends some lines with `--:-127`.
-            && score.trim() != "-127"
-        {
-            let margin = score
-                .trim()
-                .replace('\u{2212}', "-")
-                .parse()
-                .ok()
-                .filter(|n: &i32| (-64..=64).contains(n));
-            let margin =
-                margin.with_context(|| format!("'{score:.20}' is not a score for {answer}"))?;
-            record.answers.push((answer, margin));
+        } else {
+            record.answers.extend(read_answer(&item.replace('\u{2212}', "-"))?);
         }
     }
     Ok(record)
 }
 
+/// `g8:+18`, also with `=` or a space, or a margin alone. `None` for a note.
+fn read_answer(item: &str) -> Result<Option<(Option<Move>, i32)>> {
+    let margin = |text: &str| text.trim().parse().ok().filter(|n: &i32| (-64..=64).contains(n));
+    if let Some(margin) = margin(item) {
+        return Ok(Some((None, margin)));
+    }
+    if let Some((name, rest)) = item.split_once([':', '=', ' ', '\t'])
+        && let Ok(answer) = name.parse::<Move>()
+    {
+        let score = rest.trim_start_matches([':', '=', ' ', '\t']);
+        match margin(score) {
+            Some(margin) => return Ok(Some((Some(answer), margin))),
+            // Edax ends some lines with `--:-127`.
+            None if score == "-127" => return Ok(None),
+            None => {
+                ensure!(!item.contains([':', '=']), "'{score:.20}' is not a score for {answer}")
+            }
+        }
+    }
+    let is_signed = |word: &str| {
+        word.starts_with(['+', '-']) && word[1..].starts_with(|c: char| c.is_ascii_digit())
+    };
+    let mut words = item.split(|c: char| c.is_whitespace() || ":=([,".contains(c));
+    let has_score = words.any(is_signed) || item.get(2..).is_some_and(is_signed);
+    ensure!(
+        !has_score,
+        "'{item:.40}' seems to hold a score; write it as G8:+18, or after % as a comment"
+    );
+    Ok(None)
+}
+
 pub fn write_obf(record: &Record) -> String {
-    let answers = record
-        .answers
-        .iter()
-        .map(|(answer, margin)| format!(" {}:{margin:+};", answer.two_capitals()));
+    let answers = record.answers.iter().map(|(answer, margin)| match answer {
+        Some(answer) => format!(" {}:{margin:+};", answer.two_capitals()),
+        None => format!(" {margin:+};"),
+    });
     format!("{};{}", record.history.current(), answers.collect::<String>())
 }

@@ -38,8 +38,8 @@ pub struct Record {
     pub date: String,
     /// Black's margin according to the file, for a game that stops before its end.
     pub(crate) stated_result: Option<i32>,
-    /// The exact margins that a problem file gives for moves in the last position.
-    pub(crate) answers: Vec<(Move, i32)>,
+    /// The exact margins that a problem file gives for the last position, with a move or without.
+    pub(crate) answers: Vec<(Option<Move>, i32)>,
     /// What an archive gives as Black's margin under perfect play, and from how many empty squares.
     pub(crate) perfect_play: Option<(i32, u32)>,
 }

@@ -19,9 +19,9 @@ pub struct Check {
 
 impl Check {
     /// `None` without answers.
-    pub fn new(answers: &[(Move, i32)], outcome: &Outcome<Move>) -> Option<Self> {
+    pub fn new(answers: &[(Option<Move>, i32)], outcome: &Outcome<Move>) -> Option<Self> {
         let expected = answers.iter().map(|&(_, margin)| margin).max()?;
-        let listed = answers.iter().find(|&&(answer, _)| Some(answer) == outcome.best_move());
+        let listed = answers.iter().find(|&&(answer, _)| answer == outcome.best_move());
         let chosen = listed.map(|&(_, margin)| margin);
         let margins = [expected, chosen.unwrap_or(expected)];
         let correct = match outcome.score() {

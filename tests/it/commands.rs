@@ -232,3 +232,18 @@ fn play_takes_hints_undo_and_bad_moves_and_ends_with_the_transcript() {
     let run = Sandbox::new().pipe("play --opening d3c3b3d2e1d6d7e3", "f4\n").succeeded();
     assert!(run.stdout.ends_with("You win: Black 13, White 0.\nTranscript: d3c3b3d2e1d6d7e3f4\n"));
 }
+
+#[test]
+fn a_wrong_answer_fails_however_it_is_written() {
+    let solve =
+        |answer: &str| Sandbox::new().pipe("solve - --hash 1", &format!("{FIFTEEN}; {answer};"));
+    for wrong in ["G7:+4", "+4", "4", "G7=+4", "g7 +4", "G7 : \u{2212}4"] {
+        solve(wrong).failed_with("but the file gives");
+    }
+    for unclear in ["score +4", "best G7 (-4)", "G7+4", "Z9:+4", "+66"] {
+        solve(unclear).failed_with("seems to hold a score");
+    }
+    for right in ["+32", "G7=32", "a note of 2026-02-05", "G7 wins"] {
+        solve(right).succeeded();
+    }
+}
