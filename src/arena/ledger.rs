@@ -124,6 +124,25 @@ impl Pair {
         Self { version: VERSION, pair: number, opening, games, settings }
     }
 
+    fn require_possible(&self) -> Result<()> {
+        /// Three years.
+        const MAX_SECONDS: f64 = 1e8;
+        ensure!(self.pair > 0, "pairs count from 1");
+        for game in &self.games {
+            if let Ending::Margin(margin) = game.ending {
+                // Nobody has that many points in Splendor either.
+                ensure!((-64..=64).contains(&margin), "a margin of {margin} is impossible");
+            }
+            for seconds in game.cpu_seconds {
+                ensure!(
+                    (0.0..MAX_SECONDS).contains(&seconds),
+                    "a CPU time of {seconds:e} s is impossible"
+                );
+            }
+        }
+        Ok(())
+    }
+
     pub fn json(&self) -> Result<String> {
         Ok(serde_json::to_string(self)?)
     }
@@ -186,7 +205,10 @@ fn parse(line: &[u8]) -> Result<Pair> {
         version: u32,
     }
     match serde_json::from_slice(line).context(NOT_A_PAIR)? {
-        Versioned { version: VERSION } => serde_json::from_slice(line).context(NOT_A_PAIR),
+        Versioned { version: VERSION } => {
+            let pair: Pair = serde_json::from_slice(line).context(NOT_A_PAIR)?;
+            pair.require_possible().map(|()| pair)
+        }
         Versioned { version } => {
             Err(anyhow!("format version {version} is unknown; this build reads {VERSION}"))
         }

@@ -71,6 +71,11 @@ impl Book {
             let (depth, games) = (payload.byte()?, u32::from_le_bytes(payload.array()?));
             let mut values = vec![0; board.moves().count_ones() as usize];
             payload.fill(&mut values)?;
+            ensure!(
+                values.iter().all(|&value| i32::from(value).abs() <= WIN),
+                "a value is impossible"
+            );
+            ensure!(u32::from(depth) <= board.empties(), "a depth is impossible");
             book.pages.insert(board, Page { depth, games, values });
         }
         Ok(book)

@@ -149,3 +149,16 @@ fn a_shallow_position_never_overrules_its_deep_parent() {
     }
     assert_eq!(Consultant::new(book, 0).moves(parent), alone);
 }
+
+#[test]
+fn a_book_with_a_good_checksum_and_impossible_numbers_is_refused() {
+    for (depth, value, cause) in [(1, i16::MAX, "value"), (1, i16::MIN, "value"), (61, 0, "depth")]
+    {
+        let page = Page { depth, games: 0, values: vec![value; 4] };
+        let file = Book { pages: [(Board::START.canonical(), page)].into() }.encode();
+        assert_eq!(
+            Book::decode(&file).unwrap_err().to_string(),
+            format!("a {cause} is impossible")
+        );
+    }
+}

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::batch::{Batch, Stored};
 use crate::files;
 use crate::games::othello::{Board, Square};
+use crate::search::WIN;
 use crate::weights::{Format, Payload};
 
 /// A disc played, and what the search thought of the position before it.
@@ -101,9 +102,11 @@ impl Stored for Game {
         let lead_in = payload.bytes(count.into())?.iter().copied().map(square).collect();
         let turns = (0..payload.byte()?).map(|_| {
             let byte = payload.byte()?;
+            let value = payload.i16()?;
+            ensure!(i32::from(value).abs() <= WIN, "a value is impossible");
             Ok(Turn {
                 square: square(byte),
-                value: payload.i16()?,
+                value,
                 exact: byte & 64 != 0,
                 explored: byte & 128 != 0,
             })

@@ -11,6 +11,8 @@ use super::{ITERATION_MESSAGE, SEARCH_MESSAGE};
 use crate::search::Reach;
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
+/// Three years.
+const MAX_MILLISECONDS: f64 = 1e11;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -84,9 +86,9 @@ impl Digest {
             match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))
             {
                 _ if length == 0 => break,
-                Ok(entry) => self.add(entry),
-                Err(_) if line.trim_ascii().is_empty() => {}
-                Err(_) => skip(format!("{name}: line {number} is not a log entry")),
+                Ok(entry @ Entry { ms: 0.0..MAX_MILLISECONDS, .. }) => self.add(entry),
+                _ if line.trim_ascii().is_empty() => {}
+                _ => skip(format!("{name}: line {number} is not a log entry")),
             }
         }
         Ok(())

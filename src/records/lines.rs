@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::Record;
-use super::source::{Source, narrowed};
+use super::source::{MAX_ITEM_CHARS, Source, narrowed, too_long};
 use crate::games::othello::{History, Move, Position};
 
 const CELLS: &str = "-._*@XOWBxowb";
@@ -105,7 +105,12 @@ pub fn read(mut line: String, source: &mut Source) -> Result<Record> {
     if is_board(&line) {
         return read_board(&line);
     }
-    while last_number(&line).is_some() && extend(&mut line, source, continues_list) {}
+    while last_number(&line).is_some() && extend(&mut line, source, continues_list) {
+        if line.len() > MAX_ITEM_CHARS {
+            source.fail(too_long());
+            return Err(too_long());
+        }
+    }
     let record = read_moves(&line)?;
     ensure!(!record.history.plies().is_empty(), "'{line:.40}' is not a game or a position");
     Ok(record)

@@ -1,5 +1,7 @@
 //! Input past a limit, or that no real file holds, is refused by name.
 
+use crate::harness::{Sandbox, project};
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_hash_past_the_address_limit_is_an_error_for_either_search() {
@@ -11,4 +13,30 @@ fn a_hash_past_the_address_limit_is_an_error_for_either_search() {
         assert_eq!(run.status.code(), Some(1));
         assert!(String::from_utf8(run.stderr).unwrap().contains("cannot have a hash of 1200 MiB"));
     }
+}
+
+#[test]
+fn a_numbered_list_has_a_limit_on_its_whole_size() {
+    let padding = ",".repeat(600_000);
+    let list = format!("1. f5{padding}\n2. d6{padding}\n3. c3{padding}\n");
+    Sandbox::new().pipe("convert - --to obf", &list).failed_with("longer than the limit");
+}
+
+#[test]
+fn report_refuses_impossible_numbers() {
+    let text = std::fs::read_to_string(project("tests/samples/v1/match.jsonl")).unwrap();
+    let pair: serde_json::Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    for (field, value) in [
+        ("margin", serde_json::json!(65)),
+        ("margin", i32::MIN.into()),
+        ("cpu_seconds/0", (-1).into()),
+        ("cpu_seconds/1", 1e308.into()),
+    ] {
+        let mut pair = pair.clone();
+        *pair.pointer_mut(&format!("/games/0/{field}")).unwrap() = value;
+        Sandbox::new().pipe("report -", &format!("{pair}\n")).failed_with("is impossible");
+    }
+    let entry = r#"{"ts":"2026-02-05T00:00:00Z","msg":"Search completed","nodes":5,"ms":-7}"#;
+    let run = Sandbox::new().pipe("report - --json", entry);
+    assert!(run.stderr.contains("not a log entry") && run.last_object()["searches"] == 0);
 }
