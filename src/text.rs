@@ -17,9 +17,33 @@ pub fn ascii(text: &str) -> String {
     escape_unless(text, |character| matches!(character, ' '..='~'))
 }
 
+/// Whether a character that JSON lets through can end a line, steer a terminal or reorder the text
+/// around it.
+fn is_devious(character: char) -> bool {
+    matches!(character, '\u{7f}'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// One line without control characters, for a terminal.
 pub fn printable(text: &str) -> String {
-    escape_unless(text, |character| !character.is_control())
+    escape_unless(text, |character| !character.is_control() && !is_devious(character))
+}
+
+/// The text of a game file, in which such characters can only become spaces.
+pub fn tamed(text: &str) -> String {
+    text.replace(is_devious, " ")
+}
+
+/// The same JSON value, with those characters escaped. They can stand only in its strings.
+pub fn json(value: &impl serde::Serialize) -> String {
+    let mut escaped = String::new();
+    for character in serde_json::to_string(value).unwrap_or_default().chars() {
+        if is_devious(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
 #[cfg(test)]

@@ -143,8 +143,8 @@ impl Pair {
         Ok(())
     }
 
-    pub fn json(&self) -> Result<String> {
-        Ok(serde_json::to_string(self)?)
+    pub fn json(&self) -> String {
+        crate::text::json(self)
     }
 }
 
@@ -249,7 +249,7 @@ impl Ledger {
 
     /// A failed write leaves at most a torn last line.
     pub fn append(&mut self, pair: &Pair) -> Result<()> {
-        let line = pair.json()? + "\n";
+        let line = pair.json() + "\n";
         self.file
             .write_all(line.as_bytes())
             .with_context(|| format!("cannot write {}", self.path.display()))

@@ -81,7 +81,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         if html.is_some() {
             page.add(&review);
         }
-        let text = if args.json { serde_json::to_string(&review)? } else { report::text(&review) };
+        let text = if args.json { crate::text::json(&review) } else { report::text(&review) };
         bar.suspend(|| if html.is_some() { note!("{text}") } else { say!("{text}") })
     })?;
     bar.finish_and_clear();

@@ -136,5 +136,5 @@ fn announce(pair: &Pair, json: bool) -> Result<()> {
             ));
         }
     }
-    if json { say!("{}", pair.json()?) } else { Ok(()) }
+    if json { say!("{}", pair.json()) } else { Ok(()) }
 }

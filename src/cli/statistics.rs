@@ -63,7 +63,7 @@ impl Args {
     }
 
     pub fn print(&self, summary: &Summary) -> Result<()> {
-        say!("{}", if self.json { summary.json().to_string() } else { summary.text() })
+        say!("{}", if self.json { crate::text::json(&summary.json()) } else { summary.text() })
     }
 
     pub fn export(&self, inputs: &Inputs) -> Result<Export> {

@@ -127,7 +127,7 @@ impl Entry<'_> {
         object.insert("component".into(), json!(self.component));
         object.insert("msg".into(), json!(self.message));
         object.extend(self.fields.clone());
-        format!("{}\n", Value::Object(object))
+        format!("{}\n", crate::text::json(&object))
     }
 
     fn text(&self) -> String {

@@ -6,7 +6,6 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use serde::Serialize;
 
 use super::games::{Game, Position, Splendor};
 use super::watch::watch;
@@ -14,6 +13,7 @@ use crate::engine::options::{GameName, OPTIONS, Shape};
 use crate::engine::{Blueprint, Engine};
 use crate::games::{Playable, othello, splendor};
 use crate::search::{Goal, Limits};
+use crate::text::json;
 use crate::{Error, Options, Query, jobs, review};
 
 /// Options by name. Python's `None` takes an option's own word for nothing.
@@ -42,10 +42,6 @@ fn for_call(options: &Options, given: Given) -> Result<Options, Error> {
 
 fn query<G: Playable>(position: G, options: &Options) -> Query<G> {
     Query::new(position, options.limits_for(&position, None)).lines(options.multipv)
-}
-
-fn json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).unwrap_or_default()
 }
 
 /// An engine for one game, which is made when it is first needed.

@@ -174,12 +174,12 @@ pub enum Format {
 impl Format {
     /// The text of one record, without a final line end.
     pub fn write(self, record: &Record) -> String {
-        match self {
+        crate::text::tamed(&match self {
             Self::Transcript => record.history.notation(),
             Self::Ggf => ggf::write(record),
             Self::Sgf => sgf::write(record),
             Self::Pgn => pgn::write(record),
             Self::Obf => lines::write_obf(record),
-        }
+        })
     }
 }

@@ -18,7 +18,7 @@ impl Page {
             .map(|at| at.cells('X', 'O', '-'))
             .collect();
         // Without a `<`, nothing can end the script element or open a comment in it.
-        self.games.push(game.to_string().replace('<', r"\u003c"));
+        self.games.push(crate::text::json(&game).replace('<', r"\u003c"));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -40,3 +40,24 @@ fn report_refuses_impossible_numbers() {
     let run = Sandbox::new().pipe("report - --json", entry);
     assert!(run.stderr.contains("not a log entry") && run.last_object()["searches"] == 0);
 }
+
+#[test]
+fn no_name_reorders_or_breaks_a_line_of_output() {
+    let name = "a\u{202e}b\u{2028}c\u{9b}d\u{2066}e";
+    let game = format!("[Black \"{name}\"]\n1. f5 d6 *\n");
+    let sandbox = Sandbox::new();
+    for command in [
+        "analyze - --depth 1",
+        "analyze - --depth 1 --json --html page",
+        "convert - --to pgn",
+        "convert - --to ggf",
+        "convert - --to sgf",
+    ] {
+        let run = sandbox.pipe(command, &game).succeeded();
+        assert!(run.stdout.is_ascii(), "{command}: {}", run.stdout);
+        assert!(!command.contains("json") || run.last_object()["black"]["name"] == name);
+    }
+    assert!(!sandbox.read("page").contains('\u{202e}'));
+    sandbox.pipe("--protocol ugi", &format!("{name}\n")).succeeded();
+    assert_eq!(sandbox.log()[0]["line"], name);
+}
