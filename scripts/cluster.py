@@ -12,20 +12,25 @@ Without --scheduler it starts a cluster on this machine. Running the command aga
 """
 
 import argparse
+import asyncio
 import hashlib
 import json
+import logging
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+from distributed.comm.core import CommClosedError
 from tqdm import tqdm
 
 # The driver sets the first three itself. The others need all the pairs, so they go to `report`.
@@ -68,6 +73,15 @@ def differences(checksums: dict[str, str]) -> str:
     return ", ".join(f"{name} differs from the driver's" for name in changed)
 
 
+def tether() -> list[str]:
+    """Where it can be arranged, a worker that is killed takes its shard with it."""
+    prefix = ["setpriv", "--pdeathsig", "KILL"]
+    if not shutil.which("setpriv"):
+        return []
+    trial = subprocess.run([*prefix, "true"], capture_output=True, check=False)
+    return prefix if trial.returncode == 0 else []
+
+
 def run_shard(job: Job, shard: int) -> dict[str, bytes]:
     """On a worker: plays one shard in a scratch folder, and gives the files that it wrote."""
     worker = get_worker()
@@ -84,10 +98,8 @@ def run_shard(job: Job, shard: int) -> dict[str, bytes]:
             (folder / name).chmod(mode)
         out = results / f"shards/{shard}.jsonl" if job.arguments[0] == "match" else results
         out.parent.mkdir(exist_ok=True)
-        # Where it can be arranged, a worker that is killed takes its shard with it.
-        tether = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
         flags = ["--jobs", "1", "--shard", f"{shard}/{job.shards}", "--out", str(out)]
-        command = [*tether, job.reluca, *job.arguments, *flags]
+        command = [*tether(), job.reluca, *job.arguments, *flags]
         run = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
@@ -136,7 +148,8 @@ def claim(out: Path, job: Job) -> None:
     sent = {name: hashlib.sha256(content).hexdigest() for name, (content, _) in job.luggage.items()}
     wanted = {"arguments": job.arguments, "shards": job.shards, "files": job.checksums | sent}
     manifest = out / "shards/job.json"
-    if manifest.exists():
+    # Until a shard is done there is nothing to protect, and a mistyped command can be mended.
+    if manifest.exists() and (any(out.glob("shards/*.done")) or game_files(out)):
         if json.loads(manifest.read_bytes()) != wanted:
             raise RunError(f"{out} belongs to another command, binary or files; see {manifest}")
     elif out.exists() and any(path.name != "shards" for path in out.iterdir()):
@@ -153,13 +166,34 @@ def connect(scheduler: str | None, workers: int | None) -> Iterator[Client]:
                 n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
             )
         )
-        yield stack.enter_context(Client(cluster))
+        # Dask would log a traceback for each attempt to reach a scheduler that is gone.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            yield stack.enter_context(Client(cluster))
+        except (CancelledError, asyncio.CancelledError, CommClosedError):
+            raise RunError("the scheduler was lost; run the same command to go on") from None
+
+
+def check_versions(versions: Mapping[str, Any]) -> None:
+    """Tasks travel as pickles, which another Python or Dask may misread."""
+
+    def essentials(packages: Mapping[str, str]) -> str:
+        python = ".".join(packages["python"].split(".")[:2])
+        return f"Python {python}, dask {packages['dask']} and distributed {packages['distributed']}"
+
+    ours = essentials(versions["client"]["packages"])
+    others = {f"worker {address}": found for address, found in versions["workers"].items()}
+    for name, found in {"the scheduler": versions["scheduler"], **others}.items():
+        if (theirs := essentials(found["packages"])) != ours:
+            raise RunError(f"{name} has {theirs}, but the driver has {ours}")
 
 
 def run_shards(client: Client, job: Job, shards: list[int], out: Path) -> None:
     if not client.nthreads():
         print("waiting for a worker", file=sys.stderr)
         client.wait_for_workers(1)
+    versions: Any = client.get_versions()
+    check_versions(versions)
     for address, problem in client.run(differences, job.checksums).items():
         if problem:
             raise RunError(f"worker {address}: {problem}")
@@ -213,9 +247,6 @@ def main() -> int:
     try:
         job = prepare(options.reluca, [options.command, *options.arguments], options.shards)
         out: Path = options.out
-        # Until a shard is done there is nothing to protect, and a mistyped command can be mended.
-        if not any(out.glob("shards/*.done")) and not game_files(out):
-            (out / "shards/job.json").unlink(missing_ok=True)
         claim(out, job)
         shards = [n for n in range(1, job.shards + 1) if not (out / f"shards/{n}.done").exists()]
         if shards:

@@ -121,3 +121,36 @@ def test_a_worker_with_another_binary_is_refused(cluster, tmp_path):
     command = [*DRIVER, "--scheduler", cluster.address, "--out", "run", *MATCH]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert run.returncode == 1 and "reluca differs from the driver's" in run.stderr
+
+
+def drive(cluster):
+    flags = ["--scheduler", cluster.address, "--shards", "8", "--out", "run"]
+    return subprocess.Popen([*DRIVER, *flags, *MATCH], stderr=subprocess.PIPE, text=True)
+
+
+def test_a_worker_whose_setpriv_is_too_old_still_works(cluster, tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/setpriv").write_text("#!/bin/sh\necho unrecognized option >&2; exit 1\n")
+    (tmp_path / "old/setpriv").chmod(0o755)
+    cluster.add_worker(env=os.environ | {"PATH": f"{tmp_path / 'old'}:{os.environ['PATH']}"})
+    with drive(cluster) as driver:
+        assert driver.wait() == 0, driver.stderr.read()
+
+
+def test_a_worker_with_another_dask_is_refused(cluster, tmp_path):
+    (tmp_path / "site/dask-2099.1.0.dist-info").mkdir(parents=True)
+    (tmp_path / "site/dask-2099.1.0.dist-info/METADATA").write_text("Version: 2099.1.0\n")
+    cluster.add_worker(env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
+    with drive(cluster) as driver:
+        assert "dask 2099.1.0" in driver.stderr.read().splitlines()[-1]
+    assert driver.returncode == 1 and not any(Path("run").glob("shards/*.done"))
+
+
+def test_a_lost_scheduler_gives_one_line(cluster):
+    cluster.add_worker()
+    with drive(cluster) as driver:
+        eventually(lambda: any(Path("run").glob("shards/*.done")))
+        cluster.processes[0].kill()
+        message = driver.stderr.read()
+    assert message == "error: the scheduler was lost; run the same command to go on\n"
+    assert driver.returncode == 1
