@@ -96,6 +96,9 @@ struct ProbcutArgs {
     /// How many positions to search, each from another game
     #[arg(long, default_value_t = 2000)]
     positions: usize,
+    /// Give only one position in N the full --depth and --endgame, and the others four less
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    deep_every: u16,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -183,7 +186,8 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let limits = Limits { endgame: options.endgame, ..Limits::to_depth(depth) };
     let bar = progress::bar(boards.len() as u64, "positions");
     let jobs = args.jobs.count(options.threads);
-    let mut probes = probes::measure(&settings, &boards, limits, jobs, || bar.inc(1))?;
+    let mut probes =
+        probes::measure(&settings, &boards, limits, args.deep_every.into(), jobs, || bar.inc(1))?;
     bar.finish_and_clear();
 
     let mut network = settings.weights.network.try_clone()?;

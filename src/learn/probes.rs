@@ -38,11 +38,12 @@ pub fn pick_boards(paths: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Boa
 }
 
 /// Searches each board without ProbCut to `limits.depth`, and to the end from `limits.endgame`
-/// empty squares. `advance` is called after each board.
+/// empty squares; but all except one in `deep_every` get four less of both. `advance` is called after each board.
 pub fn measure(
     settings: &Settings,
     boards: &[Board],
     limits: Limits,
+    deep_every: usize,
     jobs: usize,
     mut advance: impl FnMut(),
 ) -> Result<Vec<Probe>> {
@@ -52,11 +53,14 @@ pub fn measure(
             Pvs::new(settings.clone())?,
         ])
     };
-    let search = |[plain, solver]: &mut [Pvs; 2], &board: &Board, stop: &StopFlag| {
+    let search = |[plain, solver]: &mut [Pvs; 2],
+                  (index, &board): (usize, &Board),
+                  stop: &StopFlag| {
+        let saving = if index.is_multiple_of(deep_every) { 0 } else { 4 };
         let empties = board.empties();
         let estimate = settings.weights.network.evaluate_board(settings.cpu, board);
         let mut values = vec![(0, estimate.value)];
-        let depth = limits.depth.map(|depth| depth.min(empties - 1));
+        let depth = limits.depth.map(|depth| depth.saturating_sub(saving).clamp(1, empties - 1));
         plain.clear();
         plain.search(
             &Query::new(board, Limits { depth, ..Limits::default() }),
@@ -66,14 +70,14 @@ pub fn measure(
                 ControlFlow::Continue(())
             },
         );
-        if empties <= limits.endgame {
+        if empties + saving <= limits.endgame {
             let solved = solver.search(&Query::new(board, Limits::default()), stop, &mut unwatched);
             values.push((empties, solved.score().value()));
         }
         Ok(Probe { empties, spread: estimate.spread, values })
     };
     let mut probes = Vec::new();
-    jobs::in_order(jobs, boards.iter(), worker, search, |probe| {
+    jobs::in_order(jobs, boards.iter().enumerate(), worker, search, |probe| {
         probes.push(probe);
         advance();
         Ok(ControlFlow::Continue(()))
