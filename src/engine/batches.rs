@@ -121,7 +121,10 @@ impl Blueprint<Position> {
         };
         self.in_order(jobs, games, learn, |lesson| {
             match lesson {
-                Ok(lesson) => check(Ok(drop(user::add(path, lesson)?))),
+                Ok(lesson) => {
+                    user::add(path, lesson)?;
+                    check(Ok(()));
+                }
                 Err(cause) => check(Err(cause)),
             }
             Ok(())

@@ -107,6 +107,7 @@ fn run_many<G: Playable>(
 }
 
 #[derive(FromPyObject)]
+#[expect(clippy::large_enum_variant, reason = "it is an argument, and never stored")]
 enum AnyPosition {
     #[pyo3(annotation = "Position")]
     Othello(Position),
