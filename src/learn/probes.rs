@@ -38,7 +38,8 @@ pub fn pick_boards(paths: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Boa
 }
 
 /// Searches each board without ProbCut to `limits.depth`, and to the end from `limits.endgame`
-/// empty squares; but all except one in `deep_every` get four less of both. `advance` is called after each board.
+/// empty squares. All but one in `deep_every` get four less of both. `advance` is called after each
+/// board.
 pub fn measure(
     settings: &Settings,
     boards: &[Board],
