@@ -15,7 +15,7 @@ use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, 
 
 /// From this depth on, the first window reaches this far to each side of the expected value.
 const ASPIRATION_DEPTH: u32 = 4;
-const ASPIRATION_WIDTH: i32 = 170;
+const ASPIRATION_WIDTH: i32 = 400;
 
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,

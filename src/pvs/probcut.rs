@@ -36,7 +36,7 @@ impl Certainty {
 const STATIC_MARGIN_PERCENT: i32 = 160;
 /// A probe is worth its cost only if the static value leans its way, by this percentage of the
 /// margin.
-const LEAN_PERCENT: i32 = 10;
+const LEAN_PERCENT: i32 = 80;
 
 /// Phases of the error model are this many empty squares wide.
 const PHASE_EMPTIES: u32 = 4;
