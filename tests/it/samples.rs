@@ -62,3 +62,14 @@ fn version_1_visits_can_be_trained_on() {
         assert!(run.stdout.starts_with(rows), "{}{}", run.stdout, run.stderr);
     }
 }
+
+#[test]
+fn version_2_weights_give_their_values_and_its_games_can_be_trained_on() {
+    let path = |name| format!("'{}'", project("tests/samples/v2").join(name).display());
+    let command =
+        format!("solve f5d6c3d3c4f4 --depth 1 --json --weights {}", path("small.weights"));
+    assert_eq!(Sandbox::new().run(&command).succeeded().last_object()["score"], 1.64);
+    let command = format!("train eval {} --epochs 1 --out new", path("small.games"));
+    let run = Sandbox::new().run(&command).succeeded();
+    assert!(run.stdout.starts_with("5 games: 169 positions"), "{}", run.stdout);
+}
