@@ -100,7 +100,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 fn open(argument: &Path) -> Result<Reader> {
     let text = argument.to_string_lossy();
     let is_transcript =
-        !argument.exists() && records::begins_with_move(&text) && !text.contains(['/', '\\']);
+        !argument.exists() && records::is_inline(&text) && !text.contains(['/', '\\']);
     let has_extension =
         argument.extension().is_some_and(|e| e.to_string_lossy().chars().all(char::is_alphabetic));
     if is_transcript && !has_extension {

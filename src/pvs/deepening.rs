@@ -11,7 +11,7 @@ use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
-use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score};
+use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN};
 
 /// From this depth on, the first window reaches this far to each side of the expected value.
 const ASPIRATION_DEPTH: u32 = 4;
@@ -183,6 +183,8 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let score = match (solving && step.certainty == Certainty::Proved, inside) {
             (true, true) => Score::Exact { discs: value / DISC },
             (true, false) => Score::Decided { discs: value / DISC },
+            // Neither an estimate nor ProbCut ever gives the value of a wipe-out.
+            (false, true) if value.abs() == WIN => Score::Exact { discs: value / DISC },
             (false, _) => Score::Estimate { hundredths: value },
         };
         Ok(Line { score, moves: self.current.moves.clone() })

@@ -227,8 +227,9 @@ fn an_interrupted_search_gives_a_legal_move_and_claims_no_proof() {
         let outcome = engine(frozen())
             .answer(&Query::new(fifteen(), Limits { nodes: Some(limit), ..Limits::default() }));
         assert_ne!(outcome.best_move().unwrap().square().unwrap().bit() & fifteen().moves(), 0);
+        // The bare solver finishes the position that it has begun.
         assert!(
-            outcome.reach.depth >= 1 && outcome.nodes < limit + 2000,
+            outcome.reach.depth >= 1 && outcome.nodes < limit + 5000,
             "{} for {limit}",
             outcome.nodes
         );
