@@ -91,7 +91,8 @@ impl Export {
             (record.players, record.event) =
                 (players.clone(), format!("Reluca match, pair {}", pair.pair));
             if matches!(game.ending, Ending::Forfeit(_)) {
-                record.stated_result = Some(sign * 64 * (game.half_points() as i32 - 1));
+                let margin = sign * 64 * (game.half_points() as i32 - 1);
+                record.stated = Some(crate::records::Ending::by_margin(margin));
             }
             draft.write((Format::Ggf.write(&record) + "\n").as_bytes())?;
             players.reverse();

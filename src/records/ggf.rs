@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::ending::{Cause, Ending};
 use super::properties::{self, Properties};
 use super::source::{Source, narrowed};
-use super::{Record, Unsupported, require_size_8};
+use super::{Record, Unsupported, date, require_size_8};
 use crate::games::othello::{Color, History, Move, Position};
 
 /// What is left of one player's time.
@@ -60,11 +61,26 @@ pub fn parse_move(text: &str) -> Result<(Move, f64)> {
 /// One game, and the time left to Black and to White at its end.
 pub fn parse(text: &str) -> Result<(Record, [TimeLeft; 2])> {
     ensure!(text.starts_with('('), "a GGF game begins with '(;'");
-    read(&properties::read(&mut Source::new(&[], Box::new(std::io::Cursor::new(text.to_owned()))))?)
+    let game = properties::read(&mut Source::new(&[], std::io::Cursor::new(text.to_owned())))?;
+    let record = read(&game)?;
+    let mut clocks =
+        ["TB", "TW"].map(|key| TimeLeft::parse(game.get(key).or(game.get("TI")).unwrap_or("")));
+    for (color, text) in moves(&game) {
+        clocks[color as usize].spend(parse_move(text)?.1);
+    }
+    Ok((record, clocks))
 }
 
-pub(super) fn read(game: &Properties) -> Result<(Record, [TimeLeft; 2])> {
-    if let Some(name) = game.get("GM").filter(|name| !name.eq_ignore_ascii_case("othello")) {
+fn moves(game: &Properties) -> impl Iterator<Item = (Color, &str)> {
+    game.all().filter_map(|(key, value)| match key {
+        "B" | "BLACK" => Some((Color::Black, value)),
+        "W" | "WHITE" => Some((Color::White, value)),
+        _ => None,
+    })
+}
+
+pub(super) fn read(game: &Properties) -> Result<Record> {
+    if let Some(name) = game.get("GM").filter(|name| !properties::is_othello(name)) {
         return Err(Unsupported(format!("the game '{name:.20}'")).into());
     }
     if game.get("TY").is_some_and(|kind| kind.contains(['a', 'A'])) {
@@ -81,18 +97,31 @@ pub(super) fn read(game: &Properties) -> Result<(Record, [TimeLeft; 2])> {
         date: game.text("DT"),
         ..Record::new(History::new(cells.parse::<Position>()?))
     };
-    let mut clocks =
-        ["TB", "TW"].map(|key| TimeLeft::parse(game.get(key).or(game.get("TI")).unwrap_or("")));
-    for (key, value) in &game.all {
-        if let Ok(color) = key.parse::<Color>() {
-            let parsed =
-                parse_move(value).inspect(|&(_, seconds)| clocks[color as usize].spend(seconds));
-            record.play(Some(color), parsed.map(|(played, _)| played))?;
-        }
+    for (color, text) in moves(game) {
+        // The evaluation and the time are not needed here, and most of the work.
+        let plain = Move::named(text.split('/').next().unwrap_or_default());
+        record.play(Some(color), plain.map_or_else(|| Ok(parse_move(text)?.0), Ok))?;
     }
-    let result = game.get("RE").and_then(|result| number(result.split(':').next()?));
-    record.state_result(result.map(|margin| margin.round().clamp(-999.0, 999.0) as i32));
-    Ok((record, clocks))
+    record.state(game.get("RE").and_then(read_ending));
+    Ok(record)
+}
+
+/// `+2.000`, with `:r` after a resignation and `:t` after a loss on time.
+fn read_ending(text: &str) -> Option<Ending> {
+    let (margin, cause) = text.split_once(':').unwrap_or((text, ""));
+    let margin = number(margin)?.round().clamp(-999.0, 999.0) as i32;
+    Some(Ending::by_margin(margin).through(Cause::named(cause)))
+}
+
+/// A win needs a margin, so an unknown one is the whole board, as on the server.
+fn write_ending(ending: Ending) -> String {
+    let margin = ending.margin.or(ending.winner.map(|winner| 64 * winner.sign())).unwrap_or(0);
+    let cause = match ending.cause {
+        None => "",
+        Some(Cause::Time) => ":t",
+        Some(Cause::Resignation | Cause::Forfeit) => ":r",
+    };
+    format!("{margin:+}{cause}")
 }
 
 pub fn write(record: &Record) -> String {
@@ -103,7 +132,7 @@ pub fn write(record: &Record) -> String {
             .replace(char::is_control, " ")
     };
     let [black, white] = record.players.each_ref().map(|name| text(name));
-    let result = record.result().map_or("?".into(), |margin| format!("{margin:+}"));
+    let result = record.ending().map_or("?".into(), write_ending);
     let start = record.history.start();
     let mover = if start.mover == Color::Black { '*' } else { 'O' };
     let moves = record
@@ -114,7 +143,7 @@ pub fn write(record: &Record) -> String {
     format!(
         "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]RE[{result}]TI[0]TY[8]BO[8 {} {mover}]{};)",
         text(&record.event),
-        text(&record.date),
+        text(&date::for_ggf(&record.date)),
         start.cells('*', 'O', '-'),
         moves.collect::<String>()
     )

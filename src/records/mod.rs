@@ -1,7 +1,12 @@
 //! Game files: reading what people and programs save, and writing the text formats.
 
+mod boards;
+mod date;
+mod ending;
 pub mod ggf;
+mod heading;
 mod lines;
+mod moves;
 mod pgn;
 mod properties;
 mod reader;
@@ -16,7 +21,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use lines::begins_with_move;
+pub use ending::Ending;
 pub use reader::Reader;
 pub use wthor::companions;
 
@@ -36,8 +41,8 @@ pub struct Record {
     pub event: String,
     /// As the file has it.
     pub date: String,
-    /// Black's margin according to the file, for a game that stops before its end.
-    pub(crate) stated_result: Option<i32>,
+    /// The result according to the file, where the board does not give it.
+    pub(crate) stated: Option<Ending>,
     /// The exact margins that a problem file gives for the last position, with a move or without.
     pub(crate) answers: Vec<(Option<Move>, i32)>,
     /// What an archive gives as Black's margin under perfect play, and from how many empty squares.
@@ -52,7 +57,7 @@ impl Record {
     /// A game of these moves from the start, as [`Position::from_moves`] takes them.
     pub fn from_moves(moves: &str) -> Result<Self, Error> {
         let mut record = Self { number: 1, ..Self::default() };
-        let played = lines::play_moves(&mut record, &source::narrowed(moves));
+        let played = moves::play(&mut record, &source::narrowed(moves));
         played.map(|()| record).map_err(|cause| Error::classify(Error::IllegalMove, cause))
     }
 
@@ -66,15 +71,47 @@ impl Record {
         self.history.positions().collect()
     }
 
-    /// Black's margin, if the game is over or its file gives one.
+    /// Black's margin, if the game is over or its file gives one. A game that was lost on time or
+    /// resigned may have a [`Self::winner`] and no margin.
     pub fn result(&self) -> Option<i32> {
-        self.history.current().result().or(self.stated_result)
+        self.ending()?.margin
     }
 
-    /// Keeps a result that the moves do not already give.
-    fn state_result(&mut self, margin: Option<i32>) {
-        self.stated_result =
-            margin.filter(|m| m.abs() <= 64 && !self.history.current().board.is_over());
+    /// `None` for a draw, and for a game without a result.
+    pub fn winner(&self) -> Option<Color> {
+        self.ending()?.winner
+    }
+
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        self.stated.or(self.history.current().result().map(Ending::by_margin))
+    }
+
+    /// Keeps a result that the moves do not already give. A count of discs gives way to theirs.
+    fn state(&mut self, stated: Option<Ending>) {
+        let counted = self.history.current().result().map(Ending::by_margin);
+        let adds = |stated: &Ending| match counted {
+            Some(counted) if stated.cause.is_none() => {
+                stated.margin.is_none() && stated.winner != counted.winner
+            }
+            _ => stated.margin.is_none_or(|margin| margin.abs() <= 64),
+        };
+        self.stated = stated.filter(adds);
+    }
+
+    /// The game up to the position with this many empty squares, if it has one with a move. An
+    /// archive's perfect-play score becomes the answer there.
+    pub(crate) fn cut(mut self, empties: u32) -> Option<Self> {
+        let is_wanted = |at: Position| at.board.empties() == empties && at.board.moves() != 0;
+        let plies = self.history.positions().position(is_wanted)?;
+        if plies < self.history.plies().len() {
+            self.stated = self.ending();
+            self.answers.clear();
+            self.history.truncate(plies);
+        }
+        if let Some((margin, _)) = self.perfect_play.filter(|&(_, from)| from == empties) {
+            self.answers.push((None, margin * self.history.current().mover.sign()));
+        }
+        Some(self)
     }
 
     /// Plays the move that `parse` gives. An error names the move's number; passes have none.
@@ -122,6 +159,16 @@ impl Position {
     pub fn from_moves(moves: &str) -> Result<Self, Error> {
         Ok(Record::from_moves(moves)?.history.current())
     }
+}
+
+/// Whether `text` is meant as a game or a position, and not as the name of a file.
+pub fn is_inline(text: &str) -> bool {
+    let is_path = text.contains(['/', '\\'])
+        || Path::new(text).extension().is_some_and(|extension| {
+            let extension = extension.to_string_lossy();
+            !extension.is_empty() && extension.chars().all(char::is_alphabetic)
+        });
+    boards::is_board(&source::narrowed(text)) || (moves::begins_with_move(text) && !is_path)
 }
 
 /// The cause for a game that is sound, but not 8 by 8 Othello. It is skipped, and is no failure.
@@ -179,7 +226,7 @@ impl Format {
             Self::Ggf => ggf::write(record),
             Self::Sgf => sgf::write(record),
             Self::Pgn => pgn::write(record),
-            Self::Obf => lines::write_obf(record),
+            Self::Obf => boards::write_obf(record),
         })
     }
 }

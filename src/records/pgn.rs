@@ -2,17 +2,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::lines::play_moves;
+use super::ending::{Cause, Ending};
 use super::properties::{MAX_NESTING, too_deep};
 use super::source::{MAX_ITEM_CHARS, Source, narrow, narrowed, too_long};
-use super::{Record, Unsupported, require_size_8};
-use crate::games::othello::{Color, History, Position};
+use super::{Record, Unsupported, date, moves, require_size_8};
+use crate::games::othello::{Color, History, Position, Square};
 
 /// Reads from a game's first tag to its result, or to the next game's first tag.
 pub fn read(source: &mut Source) -> Result<Record> {
     // Both parts are taken before either is judged, so that a fault costs only this game.
-    let (tags, moves) = (read_tags(source), read_moves(source));
-    let (tags, moves) = (tags?, moves?);
+    let (tags, body) = (read_tags(source), read_moves(source));
+    let (tags, body) = (tags?, body?);
     let tag = |name: &str| {
         let found = tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str()).filter(|&value| value != "?")
@@ -29,17 +29,49 @@ pub fn read(source: &mut Source) -> Result<Record> {
         date: text("Date"),
         ..Record::new(History::new(start))
     };
-    for word in moves.split_whitespace().filter(|word| !is_result(word) && !word.starts_with('$')) {
-        play_moves(&mut record, word)?;
+    let mut words: Vec<&str> =
+        body.split_whitespace().filter(|word| !word.starts_with('$')).collect();
+    let last_word = words.last().copied().filter(|word| is_result(word));
+    words.retain(|word| !is_result(word));
+    // Some programs pad a short game to thirty pairs with passes.
+    let is_padding = |word: &str| word.chars().all(|c| matches!(c, '0'..='9' | '.' | '-'));
+    let length = words.iter().rposition(|word| !is_padding(word)).map_or(0, |last| last + 1);
+    for (index, word) in words.into_iter().enumerate() {
+        if index < length || record.history.current().must_pass() {
+            moves::play(&mut record, word)?;
+        }
     }
-    let discs = tag("Result").and_then(|result| result.split_once('-'));
-    let discs =
-        discs.and_then(|(black, white)| black.parse::<u8>().ok().zip(white.parse::<u8>().ok()));
-    // `1-0` names the winner, and is no count of discs.
-    let discs =
-        discs.map(|(black, white)| (i32::from(black), i32::from(white))).filter(|(b, w)| b + w > 1);
-    record.state_result(discs.map(|(black, white)| black - white));
+    let cause = tag("Termination").and_then(Cause::named);
+    record.state(
+        tag("Result").or(last_word).and_then(read_ending).map(|ending| ending.through(cause)),
+    );
     Ok(record)
+}
+
+/// Black's discs and White's, or their points.
+fn read_ending(text: &str) -> Option<Ending> {
+    let (black, white) = text.split_once('-')?;
+    Some(match (black.trim(), white.trim()) {
+        ("1", "0") => Ending::won_by(Color::Black),
+        ("0", "1") => Ending::won_by(Color::White),
+        ("1/2", "1/2") | ("\u{bd}", "\u{bd}") => Ending::by_margin(0),
+        ("0", "0") => return None,
+        (black, white) => {
+            let discs = |text: &str| text.parse::<u8>().ok().map(i32::from);
+            Ending::by_margin(discs(black)? - discs(white)?)
+        }
+    })
+}
+
+fn write_ending(ending: Ending) -> String {
+    match ending.margin {
+        Some(margin) => {
+            // An odd margin, as after a resignation, leaves one square to nobody.
+            let white = (64 - margin) / 2;
+            format!("{}-{white}", white + margin)
+        }
+        None => if ending.winner == Some(Color::Black) { "1-0" } else { "0-1" }.into(),
+    }
 }
 
 fn is_result(word: &str) -> bool {
@@ -77,7 +109,7 @@ fn read_tags(source: &mut Source) -> Result<Vec<(String, String)>> {
         if length > MAX_ITEM_CHARS {
             source.fail(too_long());
         }
-        tags.push((narrowed(&key), value.trim().to_owned()));
+        tags.push((narrowed(&key).into_owned(), value.trim().to_owned()));
         source.take_run(char::is_whitespace);
     }
     ensure!(!unclosed, "a tag is not closed");
@@ -141,14 +173,17 @@ fn skip_comment(source: &mut Source) -> Result<usize> {
 /// Whether `text` begins like `[Event "`.
 pub fn is_tag(text: &str) -> bool {
     let text = narrowed(text);
-    let after_key =
-        text.strip_prefix('[').map(|rest| rest.trim_start_matches(char::is_alphanumeric));
+    let key = text.strip_prefix('[').filter(|key| key.starts_with(char::is_alphabetic));
+    let after_key = key.map(|key| key.trim_start_matches(char::is_alphanumeric));
     after_key.is_some_and(|rest| rest.trim_start().starts_with(['"', '\u{201c}']))
 }
 
 /// Edax's form: rows from 8 to 1, `p` for Black, `P` for White, digits for gaps, then `b` or `w`.
 /// A board string is read too.
-fn parse_fen(fen: &str) -> Result<Position> {
+pub fn parse_fen(fen: &str) -> Result<Position> {
+    if fen.eq_ignore_ascii_case("startpos") {
+        return Ok(Position::START);
+    }
     if !fen.contains(['p', 'P', '8']) {
         return Ok(fen.parse()?);
     }
@@ -178,24 +213,27 @@ fn write_fen(position: Position) -> String {
 }
 
 pub fn write(record: &Record) -> String {
-    let result = record.result().map_or("*".into(), |margin| {
-        // An odd margin, as after a resignation, leaves one square to nobody.
-        let white = (64 - margin) / 2;
-        format!("{}-{white}", white + margin)
+    let result = record.ending().map_or("*".into(), write_ending);
+    let termination = record.ending().and_then(|ending| ending.cause).map(|cause| match cause {
+        Cause::Time => "time forfeit".to_owned(),
+        other => other.name().to_owned(),
     });
+    let date = date::for_pgn(&record.date);
     let [black, white] = &record.players;
     let fen = write_fen(record.history.start());
     let tags = [
         ("Event", &record.event),
-        ("Date", &record.date),
+        ("Date", &date),
         ("Black", black),
         ("White", white),
         ("Result", &result),
     ];
+    let optional = [
+        termination.as_ref().map(|cause| ("Termination", cause)),
+        (!record.has_standard_start()).then_some(("FEN", &fen)),
+    ];
     let mut text = String::new();
-    for (key, value) in
-        tags.into_iter().chain((!record.has_standard_start()).then_some(("FEN", &fen)))
-    {
+    for (key, value) in tags.into_iter().chain(optional.into_iter().flatten()) {
         let needs_escape = |c| "\\\"\u{201c}\u{201d}\u{ff02}".contains(c);
         let escape = |c: char| {
             needs_escape(c).then_some('\\').into_iter().chain([if c.is_control() {
@@ -210,7 +248,10 @@ pub fn write(record: &Record) -> String {
     }
     for (index, pair) in record.history.plies().chunks(2).enumerate() {
         text += &format!("{}{}.", if index % 6 == 0 { "\n" } else { " " }, index + 1);
-        text.extend(pair.iter().map(|(_, played)| format!(" {played}")));
+        for (_, played) in pair {
+            text.push(' ');
+            text.extend(played.square().map_or(['-'; 2], Square::name));
+        }
     }
     format!("{text}\n{result}\n")
 }

@@ -6,12 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::source::{Source, narrow, narrowed};
+use super::heading::Heading;
+use super::source::{MAX_ITEM_CHARS, Source, narrow, narrowed};
 use super::wthor::Archive;
 use super::{Entry, Record, ggf, lines, pgn, properties, sgf};
 
 enum Content {
-    Text(Source),
+    Text(Text),
     Wthor(Archive),
 }
 
@@ -20,8 +21,6 @@ pub struct Reader {
     pub name: String,
     content: Content,
     count: u64,
-    /// A first line that is neither a game nor a position.
-    title: Option<String>,
 }
 
 impl Reader {
@@ -47,53 +46,112 @@ impl Reader {
             true => {
                 Archive::new(Box::new(Cursor::new(start).chain(input)), path).map(Content::Wthor)
             }
-            false => Ok(Content::Text(Source::new(&start, Box::new(input)))),
+            false => Ok(Content::Text(Text {
+                source: Source::new(&start, input),
+                heading: Heading::default(),
+                next_in_list: 0,
+            })),
         });
         let content = content.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name: name.to_owned(), content, count: 0, title: None })
+        Ok(Self { name: name.to_owned(), content, count: 0 })
+    }
+
+    /// For a pipe or a terminal: a game is given without waiting to see whether the next line
+    /// continues it.
+    pub fn live(mut self) -> Self {
+        if let Content::Text(text) = &mut self.content {
+            text.source.is_live = true;
+        }
+        self
+    }
+
+    fn emptiness(&self) -> anyhow::Error {
+        match &self.content {
+            Content::Text(text) if let Some(first) = text.heading.text.lines().next() => {
+                anyhow!("'{first:.40}' is not a game or a position")
+            }
+            _ => anyhow!("there are no games or positions"),
+        }
     }
 
     /// The next item, and its line if it has one.
     fn item(&mut self) -> Option<(Option<u64>, Result<Record>)> {
-        let source = match &mut self.content {
-            Content::Wthor(archive) => return archive.next().map(|record| (None, record)),
-            Content::Text(source) => source,
-        };
+        match &mut self.content {
+            Content::Wthor(archive) => archive.next().map(|record| (None, record)),
+            Content::Text(text) => text.item().map(|(line, record)| (Some(line), record)),
+        }
+    }
+}
+
+struct Text {
+    source: Source,
+    heading: Heading,
+    /// The line after an item of one line without a heading. In such a list, text is a fault.
+    next_in_list: u64,
+}
+
+impl Text {
+    fn item(&mut self) -> Option<(u64, Result<Record>)> {
         loop {
+            let source = &mut self.source;
             while !source.take_run(char::is_whitespace).is_empty() {}
             let line = source.line;
             // Servers put the number of games on a line before them.
             let count = source.take_run(|character| matches!(character, '0'..='9' | ' '));
-            let (first, ahead) = (source.peek().map(narrow), narrowed(&source.look_ahead(80)));
-            let record = match first {
-                None if count.is_empty() => {
-                    return source.failure.take().map(|e| (Some(line), Err(e)));
-                }
-                Some('(') if ahead.contains([';', '[']) || ahead.trim() == "(" => {
+            let record = match source.peek().map(narrow) {
+                None if count.is_empty() => return source.failure.take().map(|e| (line, Err(e))),
+                Some('(') if begins_properties(&narrowed(&source.look_ahead(80))) => {
                     properties::read(source).and_then(|game| match game.is_ggf {
-                        true => ggf::read(&game).map(|(record, _)| record),
+                        true => ggf::read(&game),
                         false => sgf::read(&game),
                     })
                 }
-                Some('[') if count.is_empty() && pgn::is_tag(&ahead) => pgn::read(source),
+                Some('[') if count.is_empty() && pgn::is_tag(&source.look_ahead(80)) => {
+                    pgn::read(source)
+                }
                 Some('%' | '#') if count.is_empty() => {
                     let _ = source.rest_of_line();
                     continue;
                 }
-                _ => match source.rest_of_line().map(|rest| count + &narrowed(&rest)) {
-                    Ok(text)
-                        if self.count == 0 && self.title.is_none() && lines::is_title(&text) =>
-                    {
-                        self.title = Some(text);
-                        continue;
-                    }
-                    text => text.and_then(|text| lines::read(text, source)),
+                _ => match source.rest_of_line() {
+                    Ok(rest) => match self.take_line(line, &(count + &rest)) {
+                        Some(record) => record,
+                        None => continue,
+                    },
+                    Err(cause) => Err(cause),
                 },
             };
+            if self.heading.text.is_empty() && self.source.line <= line + 1 {
+                self.next_in_list = line + 1;
+            }
+            self.heading.text.clear();
             // A game that the failure cut off is not passed on as a shorter one.
-            return Some((Some(line), source.failure.take().map_or(record, Err)));
+            return Some((line, self.source.failure.take().map_or(record, Err)));
         }
     }
+
+    /// The item that begins with this line, unless it is part of a heading.
+    fn take_line(&mut self, number: u64, line: &str) -> Option<Result<Record>> {
+        let narrow = narrowed(line);
+        let is_stray = number == self.next_in_list && line.contains(char::is_alphanumeric);
+        if !is_stray && lines::is_text(&narrow) {
+            self.heading.add(line);
+            if self.heading.text.len() > MAX_ITEM_CHARS {
+                self.source
+                    .fail(anyhow!("there is no game in {MAX_ITEM_CHARS} characters of text"));
+            }
+            return None;
+        }
+        let mut record = lines::read(&narrow, &self.heading.text, &mut self.source);
+        if let Ok(record) = &mut record {
+            self.heading.describe(record, line);
+        }
+        Some(record)
+    }
+}
+
+fn begins_properties(line: &str) -> bool {
+    line.contains([';', '[']) || line.trim() == "("
 }
 
 impl Iterator for Reader {
@@ -106,16 +164,10 @@ impl Iterator for Reader {
         }
         self.count += 1;
         let (name, number) = (&self.name, self.count);
-        let (place, record) = match (item, &self.title) {
-            (Some((Some(line), record)), _) => {
-                (format!("{name}: line {line} (game {number})"), record)
-            }
-            (Some((None, record)), _) => (format!("{name}: game {number}"), record),
-            (None, None) => (name.clone(), Err(anyhow!("there are no games or positions"))),
-            (None, Some(title)) => (
-                format!("{name}: line 1"),
-                Err(anyhow!("'{title:.40}' is not a game or a position")),
-            ),
+        let (place, record) = match item {
+            Some((Some(line), record)) => (format!("{name}: line {line} (game {number})"), record),
+            Some((None, record)) => (format!("{name}: game {number}"), record),
+            None => (name.clone(), Err(self.emptiness())),
         };
         Some(Entry { number, place, record })
     }

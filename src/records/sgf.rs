@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::ending::{Cause, Ending};
 use super::properties::Properties;
 use super::source::narrowed;
-use super::{Record, Unsupported, require_size_8};
+use super::{Record, Unsupported, date, require_size_8};
 use crate::games::othello::{Board, Color, History, Move, Position, Square, squares};
 
 const CENTRE: u64 = Board::START.own | Board::START.other;
@@ -28,7 +29,7 @@ fn setup(game: &Properties, key: &str, flipped: bool) -> Result<u64> {
     };
     let between = |a: usize, b: usize, place| (a.min(b)..=a.max(b)).contains(&place);
     let mut set = 0;
-    for (_, value) in game.all.iter().filter(|(found, _)| found == key) {
+    for (_, value) in game.all().filter(|&(found, _)| found == key) {
         let (from, to) = value.split_once(':').unwrap_or((value, value));
         let (from, to) = (square(from)?, square(to)?);
         let inside = |s: &Square| {
@@ -41,15 +42,14 @@ fn setup(game: &Properties, key: &str, flipped: bool) -> Result<u64> {
 }
 
 pub fn read(game: &Properties) -> Result<Record> {
-    ensure!(!game.all.is_empty(), "there is no game inside the parentheses");
+    ensure!(game.all().next().is_some(), "there is no game inside the parentheses");
     if let Some(number) = game.get("GM").filter(|&number| number != "2") {
         return Err(Unsupported(format!("the game GM[{number:.20}]")).into());
     }
     require_size_8(game.get("SZ").unwrap_or("8"))?;
-    let moves =
-        || game.all.iter().filter_map(|(key, value)| Some((key.parse::<Color>().ok()?, value)));
-    let mut after_first_move = game.all.iter().skip_while(|(key, _)| key.parse::<Color>().is_err());
-    let is_setup = |(key, _): &(String, String)| ["AB", "AW", "AE"].contains(&key.as_str());
+    let moves = || game.all().filter_map(|(key, value)| Some((key.parse::<Color>().ok()?, value)));
+    let mut after_first_move = game.all().skip_while(|(key, _)| key.parse::<Color>().is_err());
+    let is_setup = |(key, _): (&str, &str)| ["AB", "AW", "AE"].contains(&key);
     ensure!(!after_first_move.any(is_setup), "discs are set up in mid-game");
 
     let mover = match game.get("PL") {
@@ -57,7 +57,7 @@ pub fn read(game: &Properties) -> Result<Record> {
         None => moves().next().map_or(Color::Black, |(color, _)| color),
     };
     // From the standard start, no first move is legal both ways up.
-    let flipped = match moves().next().filter(|_| !game.all.iter().any(is_setup)) {
+    let flipped = match moves().next().filter(|_| !game.all().any(is_setup)) {
         Some((_, first)) => {
             let start = Position::new(Board::START.own, Board::START.other, mover);
             parse_move(first, true).is_ok_and(|first| start.play(first).is_ok())
@@ -79,13 +79,19 @@ pub fn read(game: &Properties) -> Result<Record> {
     for (color, value) in moves() {
         record.play(Some(color), parse_move(value, flipped))?;
     }
-    record.state_result(game.get("RE").and_then(|result| match result.split_once('+') {
-        Some((winner, margin)) => {
-            Some(winner.parse::<Color>().ok()?.sign() * i32::from(margin.parse::<u8>().ok()?))
-        }
-        None => (result == "0" || result.eq_ignore_ascii_case("draw")).then_some(0),
-    }));
+    record.state(game.get("RE").and_then(read_ending));
     Ok(record)
+}
+
+fn read_ending(text: &str) -> Option<Ending> {
+    let Some((winner, how)) = text.split_once('+') else {
+        return (text == "0" || text.eq_ignore_ascii_case("draw")).then(|| Ending::by_margin(0));
+    };
+    let winner: Color = winner.parse().ok()?;
+    Some(match how.trim_end_matches(".0").parse::<u8>() {
+        Ok(margin) => Ending::by_margin(winner.sign() * i32::from(margin)),
+        Err(_) => Ending::won_by(winner).through(Cause::named(how)),
+    })
 }
 
 /// In Quarry's dialect, which follows the SGF standard, with passes written as `B[]`.
@@ -94,13 +100,13 @@ pub fn write(record: &Record) -> String {
         String::from_iter([square.column(), square.row()].map(|n| char::from(b'a' + n as u8)))
     };
     let mut text = String::from("(;GM[2]FF[4]CA[UTF-8]SZ[8]");
-    let result = record.result().map(Color::result_text).unwrap_or_default();
+    let result = record.ending().map(Ending::text).unwrap_or_default();
+    let date = date::for_sgf(&record.date);
     let [black, white] = &record.players;
     for (key, value) in
-        [("PB", black), ("PW", white), ("EV", &record.event), ("DT", &record.date), ("RE", &result)]
+        [("PB", black), ("PW", white), ("EV", &record.event), ("DT", &date), ("RE", &result)]
     {
-        let escaped =
-            value.replace('\\', r"\\").replace(']', r"\]").replace('\u{ff3d}', "\\\u{ff3d}");
+        let escaped = value.replace('\\', r"\\").replace(']', r"\]");
         if !value.is_empty() {
             text += &format!("{key}[{}]", escaped.replace(char::is_control, " "));
         }

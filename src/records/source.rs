@@ -1,32 +1,29 @@
 //! The characters of a text file, however it was saved.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::borrow::Cow;
+use std::io::{self, Read};
 
 use anyhow::{Result, anyhow};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most characters in one game or line. Real ones have a few thousand.
 pub const MAX_ITEM_CHARS: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    /// UTF-8, in which a byte that fits no sequence is Latin-1.
-    Bytes,
-    Utf16 {
-        big_endian: bool,
-    },
-}
+const BLOCK_BYTES: usize = 1 << 16;
 
 /// Gives `\n` for each kind of line end, and drops byte-order marks.
 pub struct Source {
-    input: Box<dyn BufRead + Send>,
-    encoding: Encoding,
-    /// Bytes that were looked at, but not used.
-    bytes: VecDeque<u8>,
-    /// Characters that were given back.
-    chars: VecDeque<char>,
+    input: Box<dyn Read + Send>,
+    /// The end of the last block, which may be half a character.
+    unfinished: Vec<u8>,
+    /// The current block, of which `text[at..]` is unread.
+    text: String,
+    at: usize,
     after_return: bool,
-    ended: bool,
+    /// Set once the current block is the last.
+    ending: Option<Result<()>>,
+    /// Its writer may be waiting for the answer to what it has written.
+    pub is_live: bool,
     /// Why the text ended early.
     pub failure: Option<anyhow::Error>,
     /// Of the next character, from 1.
@@ -35,20 +32,23 @@ pub struct Source {
 
 impl Source {
     /// `start` is what has already been taken from `input`: two bytes, if there are that many.
-    pub fn new(start: &[u8], input: Box<dyn BufRead + Send>) -> Self {
-        let encoding = match start {
-            [0xff, 0xfe] | [1..=127, 0] => Encoding::Utf16 { big_endian: false },
-            [0xfe, 0xff] | [0, 1..=127] => Encoding::Utf16 { big_endian: true },
-            _ => Encoding::Bytes,
+    pub fn new(start: &[u8], input: impl Read + Send + 'static) -> Self {
+        let unmarked = match start {
+            [1..=127, 0] => Some(UTF_16LE),
+            [0, 1..=127] => Some(UTF_16BE),
+            _ => None,
         };
-        let (bytes, chars) = (start.iter().copied().collect(), VecDeque::new());
+        let whole = io::Cursor::new(start.to_vec()).chain(input);
+        let input =
+            DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(whole);
         Self {
-            input,
-            encoding,
-            bytes,
-            chars,
+            input: Box::new(input),
+            unfinished: Vec::new(),
+            text: String::new(),
+            at: 0,
             after_return: false,
-            ended: false,
+            ending: None,
+            is_live: false,
             failure: None,
             line: 1,
         }
@@ -56,29 +56,41 @@ impl Source {
 
     /// Ends the text here.
     pub fn fail(&mut self, cause: anyhow::Error) {
-        self.chars.clear();
-        self.ended = true;
+        self.at = self.text.len();
+        self.ending = Some(Ok(()));
         self.failure.get_or_insert(cause);
     }
 
     /// Makes `text` the next to be read.
     pub fn unread(&mut self, text: &str) {
-        for character in text.chars().rev() {
-            self.line -= u64::from(character == '\n');
-            self.chars.push_front(character);
+        self.line -= line_ends(text);
+        if self.text[..self.at].ends_with(text) {
+            self.at -= text.len();
+        } else {
+            self.text.replace_range(..self.at, text);
+            self.at = 0;
         }
     }
 
-    /// Takes characters while they pass `test`, up to the limit of an item.
-    pub fn take_run(&mut self, mut test: impl FnMut(char) -> bool) -> String {
-        let mut run = String::new();
-        while let Some(character) = self.next() {
-            if !test(character) || run.len() > MAX_ITEM_CHARS {
-                self.unread(character.encode_utf8(&mut [0; 4]));
+    /// Adds characters to `run` while they pass `test`, and until it is past the limit of an item.
+    pub fn take_into(&mut self, run: &mut String, mut test: impl FnMut(char) -> bool) {
+        let limit = run.len() + MAX_ITEM_CHARS;
+        while run.len() <= limit && self.has_more() {
+            let rest = &self.text[self.at..];
+            let end = rest.find(|character| !test(character));
+            let taken = &rest[..end.unwrap_or(rest.len())];
+            run.push_str(taken);
+            self.line += line_ends(taken);
+            self.at += taken.len();
+            if end.is_some() {
                 break;
             }
-            run.push(character);
         }
+    }
+
+    pub fn take_run(&mut self, test: impl FnMut(char) -> bool) -> String {
+        let mut run = String::new();
+        self.take_into(&mut run, test);
         run
     }
 
@@ -93,8 +105,14 @@ impl Source {
         text
     }
 
+    #[inline]
     pub fn peek(&mut self) -> Option<char> {
-        self.next().inspect(|character| self.unread(character.encode_utf8(&mut [0; 4])))
+        self.has_more().then(|| self.text[self.at..].chars().next())?
+    }
+
+    /// Whether a look at the next line might wait for ever.
+    pub fn would_wait(&self) -> bool {
+        self.is_live && self.text[self.at..].trim_start().is_empty()
     }
 
     /// Takes the rest of the line with its end, and gives it without.
@@ -104,81 +122,77 @@ impl Source {
         if line.len() > MAX_ITEM_CHARS { Err(too_long()) } else { Ok(line) }
     }
 
-    /// Makes the byte at `offset` available, if the input has one.
-    fn look(&mut self, offset: usize) -> Option<u8> {
-        while self.bytes.len() <= offset {
-            match self.input.fill_buf() {
-                Ok([]) => return None,
-                Ok(block) => {
-                    let length = block.len().min(1 << 13);
-                    self.bytes.extend(&block[..length]);
-                    self.input.consume(length);
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => {
-                    self.fail(error.into());
-                    return None;
+    #[inline]
+    fn has_more(&mut self) -> bool {
+        while self.at == self.text.len() {
+            match self.ending.take() {
+                None => self.read_block(),
+                Some(ending) => {
+                    self.ending = Some(Ok(()));
+                    self.failure = self.failure.take().or(ending.err());
+                    return false;
                 }
             }
         }
-        Some(self.bytes[offset])
+        true
     }
 
-    fn decode(&mut self) -> Option<char> {
-        let (character, length) = match self.encoding {
-            Encoding::Bytes => self.utf8_or_latin1()?,
-            Encoding::Utf16 { big_endian } => {
-                let mut unit = |at| {
-                    let pair = [self.look(at)?, self.look(at + 1)?];
-                    Some(if big_endian {
-                        u16::from_be_bytes(pair)
-                    } else {
-                        u16::from_le_bytes(pair)
-                    })
-                };
-                let units = std::iter::once(unit(0)?).chain(std::iter::from_fn(|| unit(2)));
-                let character =
-                    char::decode_utf16(units).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);
-                (character, 2 * character.len_utf16())
+    #[cold]
+    fn read_block(&mut self) {
+        let mut bytes = std::mem::take(&mut self.unfinished);
+        let kept = bytes.len();
+        bytes.resize(kept + BLOCK_BYTES, 0);
+        let read = self.input.read(&mut bytes[kept..]);
+        bytes.truncate(kept + read.as_ref().map_or(0, |&count| count));
+        match read {
+            Ok(0) => self.ending = Some(Ok(())),
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => {
+                self.ending = Some(Err(error.into()));
             }
-        };
-        self.bytes.drain(..length);
-        Some(character)
-    }
-
-    fn utf8_or_latin1(&mut self) -> Option<(char, usize)> {
-        let first = self.look(0)?;
-        let length = (first.leading_ones() as usize).clamp(1, 4);
-        let mut sequence = [first; 4];
-        for (offset, byte) in sequence.iter_mut().enumerate().take(length).skip(1) {
-            *byte = self.look(offset).unwrap_or(0);
+            _ => {
+                let tail = bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+                self.unfinished = bytes.split_off(bytes.len() - tail);
+            }
         }
-        let decoded = str::from_utf8(&sequence[..length]).ok().and_then(|text| text.chars().next());
-        Some(decoded.map_or((first.into(), 1), |character| (character, length)))
+
+        // Archives mix UTF-8 with names in the Windows code page.
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+        }
+        if let Some(nul) = text.find('\0') {
+            text.truncate(nul);
+            self.ending = Some(Err(anyhow!("this is not a text file or a WTHOR game file")));
+        }
+        self.at = usize::from(self.after_return && text.starts_with('\n'));
+        if !text.is_empty() {
+            self.after_return = text.ends_with('\r');
+        }
+        // Control-Z ended files under DOS.
+        for (odd, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{1a}", "")] {
+            if text.contains(odd) {
+                text = text.replace(odd, plain);
+            }
+        }
+        self.text = text;
     }
 }
 
 impl Iterator for Source {
     type Item = char;
 
+    #[inline]
     fn next(&mut self) -> Option<char> {
-        let mut next = self.chars.pop_front();
-        while next.is_none() && !self.ended {
-            let decoded = self.decode();
-            match (decoded, std::mem::replace(&mut self.after_return, decoded == Some('\r'))) {
-                (None, _) => self.ended = true,
-                (Some('\0'), _) => {
-                    self.fail(anyhow!("this is not a text file or a WTHOR game file"))
-                }
-                // Control-Z ended files under DOS.
-                (Some('\n'), true) | (Some('\u{feff}' | '\u{1a}'), _) => {}
-                (Some('\r'), _) => next = Some('\n'),
-                (other, _) => next = other,
-            }
-        }
-        self.line += u64::from(next == Some('\n'));
-        next
+        let character = self.peek()?;
+        self.at += character.len_utf8();
+        self.line += u64::from(character == '\n');
+        Some(character)
     }
+}
+
+fn line_ends(text: &str) -> u64 {
+    text.bytes().filter(|&byte| byte == b'\n').count() as u64
 }
 
 pub fn too_long() -> anyhow::Error {
@@ -194,6 +208,6 @@ pub fn narrow(character: char) -> char {
     }
 }
 
-pub fn narrowed(text: &str) -> String {
-    text.chars().map(narrow).collect()
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
 }

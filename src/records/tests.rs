@@ -30,8 +30,8 @@ fn arbitrary_record(seed: u64, names: [String; 2]) -> Record {
     let skipped = if rng.random() { 0 } else { rng.random_range(0..=whole.plies().len()) };
     let mut record = Record::new(History::new(whole.positions().nth(skipped).unwrap()));
     whole.plies()[skipped..].iter().for_each(|&(_, played)| record.history.push(played));
-    record.state_result(rng.random_bool(0.5).then(|| rng.random_range(-64..=64)));
-    Record { players: names, event: "Club night".into(), date: "2026-02-05".into(), ..record }
+    record.state(rng.random_bool(0.5).then(|| Ending::by_margin(rng.random_range(-64..=64))));
+    Record { players: names, event: "Club night".into(), ..record }
 }
 
 proptest! {
@@ -120,7 +120,9 @@ fn a_faulty_first_game_is_no_title_and_an_open_one_swallows_nothing() {
     for text in [
         "i5d6\nf5f6",
         "f 5 d 6\nf5f6",
-        "Tiger f5d6\nf5f6",
+        "Tiger f5d6x3\nf5f6",
+        "[\"f5\", \"d6\", \"c3\", \"a1\"]\nf5f6",
+        "56 64 33 34 43 46 66 36\n65 53 63 35 24 25 26 16\nf5f6",
         "[Event \"a\"]\n1. f5 d6 {oops\n\n[Event \"b\"]\n1. f5 {fine} f6 *",
         "(;GM[2];B[fe];W[df]\n(;GM[2];B[fe];W[ff])",
     ] {
@@ -245,4 +247,64 @@ fn ggf_clocks_count_down_and_a_spent_one_is_none() {
     assert_eq!(left("TI[1:00/2/30]"), [Some(17), Some(62)]);
     assert_eq!(left("TB[0:30]TW[05:00//02:00]"), [None, Some(300)]);
     assert_eq!(left("TI[0:00]"), [None, None]);
+}
+
+#[test]
+fn a_game_is_found_among_other_words_and_a_mistyped_move_is_not_passed_over() {
+    for text in [
+        "17,Ann Lake,Bo Reed,d3c3b3b2f5a3a1c1e3,1-0",
+        "https://viewer.example/#d3c3b3b2f5a3a1c1e3",
+        "Round 1\nBlack: Ann\n\nMoves: +d3-c3+b3-b2+f5-a3+a1-c1-e3: +02\n\nThanks",
+        "1. d3 c3 2. b3\nb2 3. f5 a3 4.\na1 c1 5. -- e3 0-13",
+        "d3\nc3\nb3\nb2\nf5\na3\na1\nc1\ne3",
+    ] {
+        assert_eq!(transcripts(text), [WITH_PASS], "{text}");
+    }
+    for text in
+        ["Ann: f5 d6 c9", "Ann: f5 d6 c", "Ann: f5 d6 oops c3", "Ann: i5 d6 c3", "Ann: f5d6c"]
+    {
+        assert!(matches!(&read(text)[..], [Err(_)]), "{text}");
+    }
+    let table = read("White;Black;moves\n\"Reed; Bo\";Ann;f5d6");
+    assert_eq!(table[0].as_ref().unwrap().players, ["Ann", "Reed; Bo"]);
+}
+
+#[test]
+fn a_result_that_the_board_does_not_give_survives_every_format() {
+    let over = Record::new(history("e6f4e3f6g5d6e7f5c5"));
+    for record in [over, Record::new(history("f5d6"))] {
+        for cause in [ending::Cause::Time, ending::Cause::Resignation] {
+            let stated = Some(Ending::won_by(Color::White).through(Some(cause)));
+            for format in [Format::Ggf, Format::Sgf, Format::Pgn] {
+                let again = read(format.write(&Record { stated, ..record.clone() })).remove(0);
+                let ending = again.unwrap().ending().unwrap();
+                assert_eq!((ending.winner, ending.cause), (Some(Color::White), Some(cause)));
+            }
+        }
+    }
+}
+
+#[test]
+fn characters_and_line_ends_may_straddle_blocks() {
+    let game =
+        "[Black \"\u{65e5}\u{672c}\"]\r\n[FEN \"startpos\"]\r\nf5 *\r\n(;PB[a\u{ff3d}b];B[fe])\r\n";
+    let trickle = std::io::BufReader::with_capacity(1, Trickle(game.as_bytes()));
+    let names = Reader::new("file", trickle, None)
+        .unwrap()
+        .map(|entry| (entry.place, entry.record.unwrap().players[0].clone()));
+    let expected =
+        [("file: line 1 (game 1)", "\u{65e5}\u{672c}"), ("file: line 4 (game 2)", "a\u{ff3d}b")];
+    assert_eq!(
+        names.collect::<Vec<_>>(),
+        expected.map(|(place, name)| (place.into(), name.into()))
+    );
+}
+
+/// Gives a byte at a time.
+struct Trickle(&'static [u8]);
+
+impl std::io::Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(&mut buffer[..1])
+    }
 }

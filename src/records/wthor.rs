@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Record, require_size_8};
+use super::{Ending, Record, require_size_8};
 use crate::files::folder_of;
 use crate::games::othello::{Move, Square};
 
@@ -76,7 +76,7 @@ impl Archive {
                 square.map(Move::Place).with_context(|| format!("{code} is not a square")),
             )?;
         }
-        record.state_result(Some(margin(game[6])));
+        record.state(Some(Ending::by_margin(margin(game[6]))));
         Ok(record)
     }
 }

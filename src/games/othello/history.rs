@@ -1,6 +1,6 @@
 //! A game so far: where it started and every move since.
 
-use super::{Color, Move, Position};
+use super::{Color, Move, Position, Square};
 use crate::Error;
 use crate::games::Game;
 
@@ -82,7 +82,7 @@ impl History {
 
     /// The moves in lower case, without passes: `f5d6c3`.
     pub fn transcript(&self) -> String {
-        self.plies.iter().filter_map(|(_, played)| Some(played.square()?.to_string())).collect()
+        self.plies.iter().filter_map(|(_, played)| played.square()).flat_map(Square::name).collect()
     }
 }
 

@@ -12,6 +12,10 @@ pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub struct Square(u8);
 
 impl Square {
+    pub(crate) fn name(self) -> [char; 2] {
+        [b'a' + self.column() as u8, b'1' + self.row() as u8].map(char::from)
+    }
+
     pub(crate) const fn new(index: u8) -> Option<Self> {
         if index < 64 { Some(Self(index)) } else { None }
     }
@@ -74,7 +78,7 @@ pub fn squares(set: u64) -> impl Iterator<Item = Square> {
 
 impl fmt::Display for Square {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", char::from(b'a' + self.column() as u8), self.row() + 1)
+        self.name().into_iter().try_for_each(|glyph| fmt::Write::write_char(out, glyph))
     }
 }
 
@@ -88,6 +92,16 @@ pub enum Move {
 }
 
 impl Move {
+    /// As `from_str`, without the cost of an error.
+    pub(crate) fn named(text: &str) -> Option<Self> {
+        if let &[column, row @ b'1'..=b'8'] = text.as_bytes() {
+            return Square::at(column.to_ascii_lowercase().wrapping_sub(b'a'), row - b'1')
+                .map(Self::Place);
+        }
+        let is_pass = ["pass", "pa", "ps", "--"].iter().any(|name| text.eq_ignore_ascii_case(name));
+        is_pass.then_some(Self::Pass)
+    }
+
     /// `None` for a pass.
     pub fn square(self) -> Option<Square> {
         match self {
@@ -115,14 +129,7 @@ impl FromStr for Move {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match text.to_ascii_lowercase().as_bytes() {
-            b"pass" | b"pa" | b"ps" | b"--" => Some(Self::Pass),
-            &[column, row] => {
-                Square::at(column.wrapping_sub(b'a'), row.wrapping_sub(b'1')).map(Self::Place)
-            }
-            _ => None,
-        }
-        .ok_or_else(|| {
+        Self::named(text).ok_or_else(|| {
             Error::IllegalMove(format!("'{text:.20}' is not a move (a1 to h8, or pass)"))
         })
     }

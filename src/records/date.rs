@@ -1,0 +1,50 @@
+//! Dates, in the form of each format. One that does not begin with its year stays as it is.
+
+/// The year and, if they are there, the month and the day.
+fn parts(date: &str) -> Option<Vec<u32>> {
+    let day = date.split([' ', '_', 'T', ',']).next()?;
+    let (year, rest) = day.split_once(['.', '-', '/']).unwrap_or((day, ""));
+    let year = year.parse().ok().filter(|_| year.len() == 4)?;
+    let rest = rest.split(['.', '-', '/']).take(2).map_while(|part| part.parse().ok());
+    Some([year].into_iter().chain(rest).collect())
+}
+
+/// A date that begins in this form already keeps what follows, such as its time.
+fn joined(date: &str, separator: &str) -> String {
+    let Some(parts) = parts(date) else { return date.to_owned() };
+    let text = parts.iter().map(|part| format!("{part:02}")).collect::<Vec<_>>().join(separator);
+    if parts.len() == 3 && date.starts_with(&text) { date.to_owned() } else { text }
+}
+
+pub fn for_sgf(date: &str) -> String {
+    joined(date.split([' ', 'T']).next().filter(|day| parts(day).is_some()).unwrap_or(date), "-")
+}
+
+pub fn for_ggf(date: &str) -> String {
+    joined(date, ".")
+}
+
+pub fn for_pgn(date: &str) -> String {
+    let Some(parts) = parts(date) else { return date.to_owned() };
+    let part = |index: usize| parts.get(index).map_or("??".into(), |part| format!("{part:02}"));
+    [0, 1, 2].map(part).join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_format_gets_its_own_form() {
+        for (date, expected) in [
+            ("2024", ["2024.??.??", "2024", "2024"]),
+            ("2024.03.??", ["2024.03.??", "2024-03", "2024.03"]),
+            ("2024-3-1", ["2024.03.01", "2024-03-01", "2024.03.01"]),
+            ("2024-03-01 10:00 GMT", ["2024.03.01", "2024-03-01", "2024.03.01"]),
+            ("2024.03.01_10:00:00.MST", ["2024.03.01", "2024-03-01", "2024.03.01_10:00:00.MST"]),
+            ("1 March 2024", ["1 March 2024"; 3]),
+        ] {
+            assert_eq!([for_pgn(date), for_sgf(date), for_ggf(date)], expected);
+        }
+    }
+}
