@@ -18,6 +18,9 @@ impl fmt::Display for AlreadyReported {
 
 impl std::error::Error for AlreadyReported {}
 
+/// The most messages about bad items, and about skipped ones. The rest are only counted.
+const MESSAGES: u64 = 20;
+
 #[derive(Default)]
 pub struct Tally {
     done: u64,
@@ -33,8 +36,12 @@ impl Tally {
 
     pub fn report(&mut self, cause: &Error) {
         let skipped = cause.is::<Unsupported>();
-        *if skipped { &mut self.skipped } else { &mut self.failed } += 1;
-        super::tell(&format!("{}: {cause:#}", if skipped { "skipped" } else { "error" }));
+        let (count, kind) =
+            if skipped { (&mut self.skipped, "skipped") } else { (&mut self.failed, "error") };
+        *count += 1;
+        if *count <= MESSAGES {
+            super::tell(&format!("{kind}: {cause:#}"));
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,6 +52,11 @@ impl Tally {
     pub fn finish(self) -> Result<()> {
         if self.done == 0 && self.failed + self.skipped == 1 {
             return Err(AlreadyReported.into());
+        }
+        for (count, kind) in [(self.skipped, "skipped"), (self.failed, "error")] {
+            if count > MESSAGES {
+                super::tell(&format!("{kind}: and {} more", count - MESSAGES));
+            }
         }
         ensure!(self.failed == 0, "{} failed, {} done", self.failed, self.done);
         ensure!(self.done > 0 || self.skipped == 0, "every game was skipped");

@@ -21,7 +21,9 @@ fn defaults(command: &str) -> (String, String) {
     match command {
         "play" => ("book=on".into(), none()),
         "experiment" => ("game=splendor".into(), none()),
-        "analyze" => (none(), format!("level={}", review::DEFAULT_LEVEL)),
+        "analyze" => {
+            (none(), format!("depth={},endgame={}", review::DEFAULT_DEPTH, review::DEFAULT_ENDGAME))
+        }
         "book" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
         "compare" => (none(), format!("depth={}", comparison::DEFAULT_DEPTH)),
         "bench" => (none(), format!("depth={},sims={}", bench::DEPTH, bench::SIMULATIONS)),

@@ -31,6 +31,7 @@ mod perft;
 mod play;
 mod progress;
 mod report;
+mod selection;
 mod selfplay;
 mod solve;
 mod statistics;
@@ -163,9 +164,18 @@ fn run() -> Result<()> {
 /// `-` is standard input.
 fn open_games(path: &Path) -> Result<Reader> {
     if path == Path::new("-") {
-        return Reader::new("stdin", io::BufReader::new(io::stdin()), None);
+        return Ok(Reader::new("stdin", io::BufReader::new(io::stdin()), None)?.live());
     }
     Reader::open(path)
+}
+
+/// A file, or else the argument's own text if that is a transcript or a board.
+fn open_argument(argument: &Path) -> Result<Reader> {
+    let text = argument.to_string_lossy();
+    if !argument.exists() && crate::records::is_inline(&text) {
+        return Reader::from_bytes("the argument", text.as_bytes());
+    }
+    open_games(argument)
 }
 
 fn default_user_book() -> Option<PathBuf> {

@@ -13,15 +13,16 @@ use crate::engine::{Blueprint, Engine};
 use crate::games::othello::Move;
 use crate::records::Entry;
 use crate::review::answers::Check;
-use crate::search::{Goal, Outcome, Query, Score, StopFlag};
+use crate::search::{Goal, Line, Outcome, Query, Score, StopFlag};
 
 /// Solve positions: exactly, unless a limit is given
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca solve problems.obf
-  echo f5d6c3d3c4 | reluca solve - --depth 16 --json")]
+  reluca solve f5d6c3d3c4 --depth 16 --json")]
 pub struct Args {
-    /// Boards or games, of which the last position is taken; - is standard input
+    /// Boards or games, of which the last position is taken, or one such itself; - is standard input
+    #[arg(allow_hyphen_values = true)]
     file: PathBuf,
     /// Prove only who wins
     #[arg(long)]
@@ -36,6 +37,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Solved {
     number: u64,
+    position: String,
     #[serde(skip)]
     place: String,
     #[serde(flatten)]
@@ -52,8 +54,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         let place = entry.place.clone();
         Ok(entry.into_record().map(|record| {
             let number = record.number;
-            let query =
-                Query::new(record.history.current(), options.limits()).lines(options.multipv);
+            let position = record.history.current();
+            let query = Query::new(position, options.limits()).lines(options.multipv);
             let outcome = engine.run(&Query { goal, ..query }, stop, &mut |iteration| {
                 if !bar.is_hidden() {
                     let found = &iteration.so_far;
@@ -66,7 +68,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
                 }
                 ControlFlow::Continue(())
             });
-            Solved { number, place, check: Check::new(&record.answers, &outcome), outcome }
+            let check = Check::new(&record.answers, &outcome);
+            Solved { number, position: position.to_string(), place, check, outcome }
         }))
     };
 
@@ -74,14 +77,14 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut totals = Totals::default();
     let mut print = |solved: Result<Solved>| {
         if let Ok(solved) = &solved {
-            say!("{}", if args.json { serde_json::to_string(solved)? } else { solved.text() })?;
+            say!("{}", if args.json { solved.json(options.multipv)? } else { solved.text() })?;
             totals.add(solved);
         }
         tally.check(solved.and_then(Solved::require_correct));
         Ok(())
     };
     let jobs = args.jobs.count(options.threads);
-    blueprint.in_order(jobs, super::open_games(&args.file)?, solve, |solved| {
+    blueprint.in_order(jobs, super::open_argument(&args.file)?, solve, |solved| {
         bar.inc(1);
         bar.suspend(|| print(solved))
     })?;
@@ -95,6 +98,15 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 impl Solved {
     fn require_correct(self) -> Result<()> {
         self.check.map_or(Ok(()), |check| check.require_correct(&self.outcome)).context(self.place)
+    }
+
+    /// With `multipv` there are `lines`, even if the position has only one.
+    fn json(&self, multipv: usize) -> Result<String> {
+        let mut object = serde_json::to_value(self)?;
+        if multipv > 1 {
+            object["lines"] = self.outcome.lines.iter().map(Line::json).collect();
+        }
+        Ok(object.to_string())
     }
 
     fn text(&self) -> String {

@@ -13,7 +13,8 @@ use crate::games::Playable;
 use crate::games::othello::{Board, Position};
 use crate::jobs::{self, Progress};
 use crate::records::{Entry, Record};
-use crate::review::{self, Review};
+use crate::review::Review;
+use crate::review::judge::{self, Method};
 use crate::search::{Limits, Outcome, Query, StopFlag, unwatched};
 
 /// Book positions that are chosen together, and saved together. It is fixed so that the number of
@@ -61,11 +62,11 @@ struct Part {
     stretch: Range<usize>,
 }
 
-fn parts(entry: Entry) -> Vec<Result<Part>> {
+fn parts(entry: Entry, limits: Limits) -> Vec<Result<Part>> {
     match entry.into_record().map(Arc::new) {
         Ok(record) => {
             let part = |stretch| Ok(Part { record: record.clone(), stretch });
-            review::stretches(&record.history).map(part).collect()
+            judge::stretches(&record.history, limits).into_iter().map(part).collect()
         }
         Err(cause) => vec![Err(cause)],
     }
@@ -73,34 +74,34 @@ fn parts(entry: Entry) -> Vec<Result<Part>> {
 
 impl Blueprint<Position> {
     /// Gives `consume` each game's review, or the reason why it cannot be read. Even one game uses
-    /// several jobs. Progress is in moves.
+    /// several jobs. Progress is in positions.
     pub fn review_all(
         &self,
         games: impl Iterator<Item = Entry> + Send,
-        limits: Limits,
+        method: Method,
         jobs: usize,
         progress: &dyn Progress,
         mut consume: impl FnMut(Result<Review>) -> Result<()>,
     ) -> Result<()> {
-        let judge = |engine: &mut Engine, part: Result<Part>, stop: &StopFlag| {
+        let search = |engine: &mut Engine, part: Result<Part>, stop: &StopFlag| {
             let pvs = engine.pvs()?;
             Ok(part.map(|part| {
-                (review::judge(pvs, &part.record.history, part.stretch.clone(), limits, stop), part)
+                (judge::search(pvs, &part.record.history, part.stretch.clone(), method, stop), part)
             }))
         };
         let mut backwards = Vec::new();
-        self.in_order(jobs, games.flat_map(parts), judge, |judged| {
-            let (verdicts, part) = match judged {
+        self.in_order(jobs, games.flat_map(|entry| parts(entry, method.limits)), search, |judged| {
+            let (findings, part) = match judged {
                 Ok(judged) => judged,
                 Err(cause) => return consume(Err(cause)),
             };
-            progress.advance(verdicts.len() as u64);
-            backwards.extend(verdicts);
+            progress.advance(findings.len() as u64);
+            backwards.extend(findings);
             if part.stretch.start > 0 {
                 return Ok(());
             }
             let record = Arc::unwrap_or_clone(part.record);
-            consume(Ok(Review { record, verdicts: backwards.drain(..).rev().collect() }))
+            consume(Ok(judge::conclude(record, method.limits, std::mem::take(&mut backwards))))
         })
     }
 

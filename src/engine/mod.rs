@@ -215,9 +215,10 @@ impl Engine<Position> {
         Ok(self.answer(&position.into()))
     }
 
-    /// Scores every move of a game, within the limits of the options or else at level 12.
+    /// Scores every move of a game, within the limits of the options or else to depth 16 and
+    /// exactly from 24 empty squares.
     pub fn review(&mut self, game: &Record) -> Result<Review, Error> {
-        let limits = self.options().limits_or_level(review::DEFAULT_LEVEL);
+        let limits = self.options().review_limits();
         Ok(review::whole_game(self.pvs()?, game, limits, &StopFlag::default()))
     }
 }

@@ -15,8 +15,10 @@ use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Move, Position};
 use crate::records::ggf::{self, TimeLeft};
-use crate::review::DEFAULT_LEVEL;
 use crate::search::{Line, Outcome, Reach};
+
+/// For `analyze` without `set depth`.
+const DEFAULT_LEVEL: u32 = 12;
 
 #[derive(Default)]
 pub struct Nboard {

@@ -211,7 +211,7 @@ impl Core {
     }
 
     fn review(&self, py: Python, game: &Game, given: Given) -> PyResult<String> {
-        let limits = for_call(&self.options, given)?.limits_or_level(review::DEFAULT_LEVEL);
+        let limits = for_call(&self.options, given)?.review_limits();
         self.othello.with(py, &self.options, |engine| {
             let pvs = engine.pvs()?;
             watch(py, None, |stop, _| json(&review::whole_game(pvs, &game.0, limits, stop)))

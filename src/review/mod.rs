@@ -1,25 +1,54 @@
 //! Move-by-move analysis of a game.
 
 pub mod answers;
+pub mod judge;
 pub mod page;
+pub mod players;
 pub mod report;
+#[cfg(test)]
+mod tests;
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
-use crate::games::othello::{Color, History, Move, Position};
+use judge::Method;
+
+use crate::games::othello::{Color, Move, Position, Square};
 use crate::pvs::Pvs;
 use crate::records::Record;
-use crate::search::Query;
-use crate::search::{DISC, Limits, Score, StopFlag, unwatched};
+use crate::search::{DISC, Limits, Score, StopFlag};
 
 /// For options without a limit.
-pub const DEFAULT_LEVEL: u32 = 12;
-/// A game is reviewed in stretches of this many plies, so that one game can use several cores.
-/// Each starts with an empty table, which makes the result the same for any number of them.
-const STRETCH_PLIES: usize = 12;
+pub const DEFAULT_DEPTH: u32 = 16;
+pub const DEFAULT_ENDGAME: u32 = 24;
 /// A smaller loss is within the error of an estimate.
 const NOTABLE_LOSS: i32 = DISC;
+/// Margins are even. An estimate that is nearer to zero counts as a draw.
+const SMALLEST_WIN: i32 = 2 * DISC;
 const WORST_MOVES: usize = 3;
+/// A disc counts half as much at this distance from a draw.
+const CLOSE: f64 = (6 * DISC) as f64;
+
+/// Where a player stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Loss,
+    Draw,
+    Win,
+}
+
+impl Standing {
+    pub fn of(score: Score) -> Self {
+        match score.value() {
+            SMALLEST_WIN.. => Self::Win,
+            value if value > -SMALLEST_WIN => Self::Draw,
+            _ => Self::Loss,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["loss", "draw", "win"][self as usize]
+    }
+}
 
 /// One disc played. A forced pass is no choice, and gets no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,65 +64,52 @@ pub struct Verdict {
     pub value: Score,
     /// The same as `played` if that lost nothing.
     pub best: Move,
+    /// For the mover, after `best`.
+    pub best_value: Score,
     /// What `best` would have given more, in hundredths of a disc. Never negative.
     pub loss: i32,
+    /// The best play, from `best` on.
+    pub line: Vec<Move>,
+    /// The best play after `played`.
+    pub refutation: Vec<Move>,
+    /// A quick value for every legal move, if that was asked for.
+    pub(crate) choices: Vec<(Square, Score)>,
 }
 
-/// The game's plies in stretches, last first. Even a game without moves has one.
-pub fn stretches(game: &History) -> impl Iterator<Item = Range<usize>> + use<> {
-    (1..=game.plies().len().max(1))
-        .rev()
-        .step_by(STRETCH_PLIES)
-        .map(|end| end.saturating_sub(STRETCH_PLIES)..end)
+impl Verdict {
+    /// Where the mover stood and where the move left them, if those differ.
+    pub(crate) fn change(&self) -> Option<(Standing, Standing)> {
+        let (from, to) = (Standing::of(self.best_value), Standing::of(self.value));
+        (from != to).then_some((from, to))
+    }
+
+    /// Whether the loss is exact, and not only the value.
+    pub(crate) fn is_proved(&self) -> bool {
+        self.best_value.is_exact() && self.value.is_exact()
+    }
+
+    /// What the move did to the result: the steps between win, draw and loss, and then the loss
+    /// as far as it happened near a draw.
+    fn harm(&self) -> (u8, i32) {
+        let steps = self.change().map_or(0, |(from, to)| from as u8 - to as u8);
+        let prospect = |score: Score| (f64::from(score.value()) / CLOSE).atan() * CLOSE;
+        (steps, (prospect(self.best_value) - prospect(self.value)) as i32)
+    }
 }
 
-/// Judges a stretch, last move first, so that each search finds its sequel in the table.
-pub fn judge(
-    pvs: &mut Pvs,
-    game: &History,
-    stretch: Range<usize>,
-    limits: Limits,
-    stop: &StopFlag,
-) -> Vec<Verdict> {
-    pvs.clear();
-    let verdict = |&(before, played): &(Position, Move)| {
-        let square = played.square()?;
-        let query = Query::new(before.board, limits);
-        let top = pvs.search(&query, stop, &mut unwatched);
-        // The played move is searched from the same root, so that both values have the same
-        // horizon.
-        let value = match top.best_move()? == played {
-            true => top.score(),
-            false => {
-                pvs.search(&Query { allowed: square.bit(), ..query }, stop, &mut unwatched).score()
-            }
-        };
-        let loss = (top.score().value() - value.value()).max(0);
-        let number = game.start().board.empties() - before.board.empties() + 1;
-        Some(Verdict {
-            number,
-            before,
-            played,
-            value,
-            best: if loss == 0 { played } else { top.best_move()? },
-            loss,
-        })
-    };
-    game.plies().get(stretch).unwrap_or_default().iter().rev().filter_map(verdict).collect()
-}
-
+/// Reviews a game with one searcher.
 pub fn whole_game(pvs: &mut Pvs, record: &Record, limits: Limits, stop: &StopFlag) -> Review {
-    let game = &record.history;
-    let judge = |stretch| judge(pvs, game, stretch, limits, stop);
-    let mut verdicts: Vec<Verdict> = stretches(game).flat_map(judge).collect();
-    verdicts.reverse();
-    Review { record: record.clone(), verdicts }
+    let method = Method { limits, values_all: false };
+    let search = |stretch| judge::search(pvs, &record.history, stretch, method, stop);
+    let findings = judge::stretches(&record.history, limits).into_iter().flat_map(search).collect();
+    judge::conclude(record.clone(), limits, findings)
 }
 
 /// The verdicts on a game's moves. It serialises to the object of `reluca analyze --json`.
 #[derive(Clone, Debug)]
 pub struct Review {
     pub(crate) record: Record,
+    pub(crate) limits: Limits,
     /// In the order of play.
     pub verdicts: Vec<Verdict>,
 }
@@ -108,52 +124,19 @@ impl Review {
         self.moves_of(color).map(|verdict| verdict.loss).sum()
     }
 
+    /// The last move that gave away a win or a draw.
+    pub fn turning_point(&self) -> Option<&Verdict> {
+        self.verdicts.iter().rfind(|verdict| verdict.change().is_some())
+    }
+
+    /// The turning point goes first, and then the others by their harm.
     pub(crate) fn worst_moves(&self, color: Color) -> Vec<&Verdict> {
-        let mut worst: Vec<&Verdict> =
-            self.moves_of(color).filter(|verdict| verdict.loss >= NOTABLE_LOSS).collect();
-        worst.sort_by_key(|verdict| -verdict.loss);
+        let turning_point = self.turning_point().map(|verdict| verdict.number);
+        let turns = |verdict: &Verdict| Some(verdict.number) == turning_point;
+        let is_notable = |verdict: &&Verdict| verdict.loss >= NOTABLE_LOSS || turns(verdict);
+        let mut worst: Vec<&Verdict> = self.moves_of(color).filter(is_notable).collect();
+        worst.sort_by_key(|verdict| Reverse((turns(verdict), verdict.harm())));
         worst.truncate(WORST_MOVES);
         worst
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::othello::testing::{FIFTEEN, random_game};
-    use crate::pvs::tests::frozen;
-    use crate::random;
-
-    fn verdicts(game: &History, limits: Limits) -> Vec<Verdict> {
-        let mut pvs = Pvs::new(frozen()).unwrap();
-        stretches(game)
-            .flat_map(|stretch| judge(&mut pvs, game, stretch, limits, &StopFlag::default()))
-            .collect()
-    }
-
-    #[test]
-    fn a_mistake_costs_its_exact_margin() {
-        let mut game = History::new(FIFTEEN.parse().unwrap());
-        game.play("e7".parse().unwrap()).unwrap();
-        let [verdict] = &verdicts(&game, Limits::default())[..] else {
-            panic!("one move, one verdict")
-        };
-        assert_eq!((verdict.value, verdict.loss), (Score::Exact { discs: 22 }, 1000));
-        assert_eq!(verdict.best.to_string(), "g7");
-    }
-
-    #[test]
-    fn exact_losses_add_up_to_the_result_also_across_passes() {
-        for index in 0..20 {
-            let game = random_game(&mut random::stream(9, index), 0);
-            let all = verdicts(&game, Limits { endgame: 12, ..Limits::to_depth(1) });
-            assert_eq!(all.len(), game.transcript().len() / 2);
-            let mut for_black = game.current().result().unwrap() * DISC;
-            for verdict in all.iter().take_while(|verdict| verdict.value.is_exact()) {
-                let sign = verdict.before.mover.sign();
-                assert_eq!(verdict.value.value() * sign, for_black);
-                for_black += verdict.loss * sign;
-            }
-        }
     }
 }

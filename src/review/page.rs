@@ -1,6 +1,9 @@
 //! Reviews as one HTML page that needs nothing else.
 
-use super::{Review, report};
+use serde_json::{Value, json};
+
+use super::{Review, Verdict, report};
+use crate::games::othello::Move;
 
 /// The games go in as JSON, and the page's script puts their text only into text nodes.
 #[derive(Default)]
@@ -13,16 +16,11 @@ impl Page {
     pub fn add(&mut self, review: &Review) {
         let positions = review.verdicts.iter().map(|verdict| verdict.before);
         let mut game = report::json(review);
-        game["boards"] = positions
-            .chain([review.record.history.current()])
-            .map(|at| at.cells('X', 'O', '-'))
-            .collect();
+        game["boards"] =
+            positions.chain([review.record.history.current()]).map(|at| at.to_string()).collect();
+        game["choices"] = review.verdicts.iter().map(choices).collect();
         // Without a `<`, nothing can end the script element or open a comment in it.
         self.games.push(crate::text::json(&game).replace('<', r"\u003c"));
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.games.is_empty()
     }
 
     pub fn html(&self) -> String {
@@ -32,4 +30,19 @@ impl Page {
             .replace("/*SCRIPT*/", include_str!("page.js"))
             .replace("/*GAMES*/", &self.games.join(",\n"))
     }
+}
+
+/// Each legal square with its value and whether that is exact. The quick values give way to the
+/// verdict's, and none is above the best.
+fn choices(verdict: &Verdict) -> Value {
+    let best = verdict.best_value.value();
+    let reached = |square| verdict.before.board.play(square).canonical();
+    let choice = |&(square, quick)| {
+        let is_like = |other: Move| other.square().map(reached) == Some(reached(square));
+        let known = [(verdict.played, verdict.value), (verdict.best, verdict.best_value)];
+        let score = known.iter().find(|&&(other, _)| is_like(other)).map_or(quick, |found| found.1);
+        let is_exact = score.is_exact() && score.value() <= best;
+        json!([Move::Place(square).to_string(), report::discs(score.value().min(best)), is_exact])
+    };
+    verdict.choices.iter().map(choice).collect()
 }

@@ -24,7 +24,7 @@ impl<M: Display> Line<M> {
         self.moves.iter().map(M::to_string).collect()
     }
 
-    fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let score = self.score.proved().map_or_else(|| json!(self.score.discs()), Value::from);
         let mut object = json!({ "score": score, "pv": self.names() });
         if let Some(chance) = self.score.win_chance() {

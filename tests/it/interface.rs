@@ -57,7 +57,7 @@ fn help_shows_a_commands_own_options_with_its_defaults() {
     assert!(help("play").contains("opening book [on]") && help("").contains("opening book [off]"));
     assert!(help("selfplay").contains("depth says [14]"));
     assert!(help("experiment").contains("The game [splendor]"));
-    assert!(help("analyze").contains("to match [12, if no limit is given]"));
+    assert!(help("book").contains("to match [12, if no limit is given]"));
     assert!(!help("convert").contains("--cpuct") && !help("analyze").contains("--multipv"));
 }
 

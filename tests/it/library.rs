@@ -39,7 +39,7 @@ fn searches_one_by_one_and_many_give_the_objects_of_solve() {
         assert_eq!(outcomes.len(), expected.len());
         for (outcome, expected) in outcomes.iter().zip(&expected) {
             let mut object = serde_json::to_value(outcome).unwrap();
-            for own in ["number", "seconds"] {
+            for own in ["number", "position", "seconds"] {
                 object[own] = expected[own].clone();
             }
             assert_eq!(&object, expected);

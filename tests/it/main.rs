@@ -13,6 +13,7 @@ mod nboard;
 mod page;
 mod recordings;
 mod reference;
+mod review;
 mod samples;
 mod splendor;
 mod terminal;

@@ -12,16 +12,20 @@ const NAME: &str =
 /// Uses the page as a reader would, and leaves what it saw in the document.
 const READER: &str = r##"<script>
 const seen = { steps: [] };
-const note = () => seen.steps.push([byId("count").textContent, document.querySelectorAll("#board .X, #board .O").length]);
+const note = () => seen.steps.push([byId("count").textContent.split("\n")[0], document.querySelectorAll("#board .X, #board .O").length]);
 const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
 const click = (id, share) => {
   const box = byId(id).getBoundingClientRect();
   byId(id).dispatchEvent(new MouseEvent("click", { clientX: box.left + share * box.width }));
 };
-for (const act of [() => press("ArrowLeft"), () => press("ArrowRight"), () => click("next", 0.5), () => click("board", 0.9),
+for (const act of [() => press("Home"), () => press("ArrowRight"), () => click("next", 0.5), () => click("board", 0.9),
   () => press("ArrowLeft"), () => click("graph", 1), () => press("Home")]) { act(); note(); }
 document.querySelector("#players .white button").click();
 seen.marks = [".played.blunder", ".best"].map((mark) => document.querySelectorAll("#board " + mark).length);
+seen.values = document.querySelectorAll("#board .value").length === game.choices[shown].length;
+const followed = games[0].moves.slice(0, 2).map((move) => move.move).reduce(after, game.boards[0]);
+document.querySelectorAll("#lines button")[1].click();
+seen.lines = [followed === game.boards[2], byId("count").textContent.startsWith(`${shown} + 2`)];
 seen.heading = byId("title").textContent;
 seen.injected = document.querySelectorAll("img").length + Number(document.title === "attacked");
 seen.fits = document.documentElement.scrollWidth <= innerWidth;
@@ -66,6 +70,6 @@ fn the_page_steps_through_a_game_and_keeps_names_as_text() {
     let heading = format!("<script> \u{2013} {NAME}");
     assert_eq!(
         seen,
-        json!({ "steps": steps, "marks": [1, 1], "heading": heading, "injected": 0, "fits": true })
+        json!({ "steps": steps, "marks": [1, 1], "values": true, "lines": [true, true], "heading": heading, "injected": 0, "fits": true })
     );
 }

@@ -56,7 +56,7 @@ def test_searches_give_what_the_command_gives():
     one_by_one = [engine.search(position, depth=7) for position in positions]
     for results in one_by_one, engine.search_many(iter(positions), depth=7):
         for result, fields in zip(results, expected, strict=True):
-            for key in fields.keys() - {"number", "seconds"}:
+            for key in fields.keys() - {"number", "position", "seconds"}:
                 assert getattr(result, key) == fields[key]
     solved = Engine(depth=1).solve(Position(FIFTEEN))
     assert (solved.move, solved.score, solved.exact) == ("g7", 32, True)

@@ -134,6 +134,15 @@ impl Options {
         options.limits()
     }
 
+    /// The limits for each position of a review.
+    pub(crate) fn review_limits(&self) -> Limits {
+        if self.limits().is_bounded() {
+            return self.limits();
+        }
+        let endgame = if self.endgame > 0 { self.endgame } else { crate::review::DEFAULT_ENDGAME };
+        Limits { endgame, ..Limits::to_depth(crate::review::DEFAULT_DEPTH) }
+    }
+
     pub(crate) fn require_pvs(&self) -> Result<(), Error> {
         if self.uses_puct() { Err(needs_pvs()) } else { Ok(()) }
     }

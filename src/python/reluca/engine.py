@@ -120,7 +120,7 @@ class Engine:
         movetime: int | None = None,
         endgame: int | None = None,
     ) -> Review:
-        """Scores every move of a game or a transcript; without any limit, at level 12."""
+        """Scores every move of a game or a transcript; without a limit, as `analyze` does."""
         given = _given(level=level, depth=depth, nodes=nodes, movetime=movetime, endgame=endgame)
         fields = json.loads(self._core.review(Game(game) if isinstance(game, str) else game, given))
         return Review(

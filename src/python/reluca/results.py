@@ -58,6 +58,10 @@ class Verdict(Fields):
     best: str
     loss: float
     exact: bool
+    proved: bool
+    change: list[str] | None
+    pv: list[str]
+    refutation: list[str]
 
 
 class Player(Fields):
@@ -77,4 +81,8 @@ class Review(Fields):
     black: Player
     white: Player
     result: int | None
+    winner: str | None
+    cause: str | None
+    limits: str
+    turning_point: int | None
     moves: list[Verdict]
