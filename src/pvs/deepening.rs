@@ -125,6 +125,13 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         Ok(lines)
     }
 
+    /// No estimate has the value of a wipe-out, but a bound from ProbCut may.
+    fn proves_wipe_out(&self, value: i32) -> bool {
+        let first = self.current.moves.first().and_then(|first| first.square());
+        let is_immediate = first.is_some_and(|square| self.root.board.play(square).is_over());
+        value.abs() == WIN && (is_immediate || !self.searcher.shared.probcut)
+    }
+
     /// The best of the `allowed` moves.
     fn search_line(
         &mut self,
@@ -183,8 +190,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let score = match (solving && step.certainty == Certainty::Proved, inside) {
             (true, true) => Score::Exact { discs: value / DISC },
             (true, false) => Score::Decided { discs: value / DISC },
-            // Neither an estimate nor ProbCut ever gives the value of a wipe-out.
-            (false, true) if value.abs() == WIN => Score::Exact { discs: value / DISC },
+            (false, true) if self.proves_wipe_out(value) => Score::Exact { discs: value / DISC },
             (false, _) => Score::Estimate { hundredths: value },
         };
         Ok(Line { score, moves: self.current.moves.clone() })

@@ -159,12 +159,6 @@ fn probe_depth(depth: u32, empties: u32) -> u32 {
     2 * pairs + depth % 2
 }
 
-/// Whether a cut at `beta` would claim a wipe-out, which only the end of a game may do.
-#[inline(always)]
-fn asks_for_wipe_out(node: &Node, depth: u32, beta: i32) -> bool {
-    beta >= WIN || beta - node.value_step(depth) <= -WIN
-}
-
 impl<K: EvalKernels> Searcher<'_, K> {
     /// A bound on the right side of `beta`, if the static `estimate` or a shallow search makes one
     /// likely enough.
@@ -179,7 +173,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let shallow = probe_depth(depth, node.empties);
         let percent = if shallow == 0 { 100 } else { STATIC_MARGIN_PERCENT };
         let bound = self.static_cut(node, estimate, depth, beta, percent);
-        if bound.is_some() || shallow == 0 || asks_for_wipe_out(node, depth, beta) {
+        if bound.is_some() || shallow == 0 {
             return Ok(bound);
         }
 
@@ -214,9 +208,6 @@ impl<K: EvalKernels> Searcher<'_, K> {
         beta: i32,
         percent: i32,
     ) -> Option<i32> {
-        if asks_for_wipe_out(node, depth, beta) {
-            return None;
-        }
         let errors = self.shared.weights.errors.at(node.empties, depth);
         let deviation = errors.deviation(0, depth, estimate.spread);
         let margin = deviation * self.certainty.margin() * percent / 10_000;
