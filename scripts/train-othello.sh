@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Makes Othello weights and a book from nothing, by the recipe of the shipped ones.
+# The run that made the shipped Othello weights. It starts from the weights of the first release,
+# which it takes from this repository's history.
 #
 #     scripts/train-othello.sh FOLDER [PERCENT]
 #
@@ -10,56 +11,79 @@ folder=${1:?usage: train-othello.sh FOLDER [PERCENT]}
 percent=${2:-100}
 reluca=$(realpath "$(command -v "${RELUCA:-reluca}")")
 mkdir -p "$folder"
+git -C "$(dirname "$0")" show 7a89903:src/pvs/othello.weights >"$folder/0.weights"
 cd "$folder"
 
 scaled() { echo $((($1 * percent + 99) / 100)); }
 
-# play GENERATION GAMES FLAGS...
+# play SEED GAMES FLAGS...
 play() {
-  local generation=$1 games=$2
+  local seed=$1 games=$2
   shift 2
-  [ -e "$generation.played" ] && return
-  "$reluca" selfplay --weights "$best" --games "$(scaled "$games")" --seed "$generation" \
-    --hash 4 --out "games-$generation" "$@"
-  touch "$generation.played"
+  [ -e "$seed.played" ] && return
+  "$reluca" selfplay --weights "$best" --games "$(scaled "$games")" --seed "$seed" \
+    --out "games-$seed" "$@"
+  touch "$seed.played"
 }
 
-# fit GENERATION FIRST_GENERATION_TO_USE EPOCHS BACKUP
-# The new weights play on only if they win a match against the best so far.
+# play_mix GENERATION AMOUNT
+# Seeds end in 1 for whole games, 2 for endings, 3 for deep searches and 4 for long exact endings.
+play_mix() {
+  play "${1}1" $(($2 * 100000)) --start 30-56 --depth 5 --endgame 13 --hash 1
+  play "${1}2" $(($2 * 100000)) --start 15-26 --depth 6 --endgame 14 --hash 1
+  play "${1}3" $(($2 * 20000)) --start 17-36 --depth 8 --endgame 16 --hash 2
+  play "${1}4" $(($2 * 2000)) --start 20-24 --depth 10 --endgame 20 --hash 4
+}
+
+# fit NAME RATE EPOCHS FOLDER...
 fit() {
-  local new=$1.weights folders
-  mapfile -t folders < <(seq -f 'games-%g' "$2" "$1")
-  if [ ! -e "$new" ]; then
-    [ -e "$1.unmeasured" ] || "$reluca" train eval "${folders[@]}" --weights "$best" \
-      --epochs "$3" --backup "$4" --out "$1.unmeasured"
-    "$reluca" train probcut "${folders[@]}" --weights "$1.unmeasured" --hash 16 \
-      --positions "$(scaled "${5:-1500}")" --depth "${6:-8}" --endgame "${7:-16}" --out "$new"
-  fi
-  "$reluca" match --a "weights=$new" --b "weights=$best" --nodes 5000 --hash 4 --seed "$1" \
-    --pairs 3000 --sprt 0,20 --out "$1.match" | tee "$1.result"
-  if grep -q '^SPRT *passed' "$1.result"; then best=$new; fi
+  local new=$1.weights rate=$2 epochs=$3
+  shift 3
+  [ -e "$new" ] || "$reluca" train eval "$@" --weights "$best" --refine --backup 60 \
+    --rate "$rate" --epochs "$epochs" --out "$new"
+  best=$new
 }
 
-best=0.weights
-"$reluca" train blank --out "$best"
+# measure NAME POSITIONS DEPTH ENDGAME FOLDERS_AND_FLAGS...
+measure() {
+  local new=$1.weights positions=$2 depth=$3 endgame=$4
+  shift 4
+  [ -e "$new" ] || "$reluca" train probcut "$@" --weights "$best" --hash 4 \
+    --positions "$(scaled "$positions")" --depth "$depth" --endgame "$endgame" --out "$new"
+  best=$new
+}
 
-play 1 10000 --depth 1 --endgame 12 --probcut off
-fit 1 1 2 100
-play 2 20000 --depth 2 --endgame 12 --probcut off
-fit 2 2 2 90
-play 3 40000 --depth 4 --endgame 12 --probcut off
-fit 3 2 3 80
-play 4 50000 --depth 4 --endgame 14
-fit 4 3 3 80
-play 5 100000 --depth 4 --endgame 14
-fit 5 4 3 70
-play 6 200000 --depth 5 --endgame 14
-fit 6 5 2 70
-play 7 500000 --depth 4 --endgame 15
-fit 7 6 3 70
-play 8 130000 --depth 5 --endgame 16
-play 9 3000 --depth 8 --endgame 20
-fit 9 6 7 70 4000 10 21
+# Many quick games wake the units and tables that the first weights lack.
+best=0.weights
+play 1 160000 --start 14-44 --depth 4 --endgame 13 --probcut off --hash 1
+play 2 550000 --start 60 --depth 2 --endgame 10 --probcut off --hash 1
+fit 1 100 1 games-2 games-1
+measure 1-measured 8000 7 18 games-2
+
+play_mix 1 1
+fit 2 40 2 games-1?
+fit 2-deep 12 1 games-1[34]
+measure 2-measured 8000 7 18 games-11
+
+play_mix 2 2
+fit 3 40 2 games-[12]?
+fit 3-deep 12 1 games-[12][34]
+measure 3-measured 8000 7 18 games-21
+
+play_mix 3 3
+fit 4 40 2 games-[123]?
+fit 4-deep 12 1 games-[123][34]
+measure 4-measured 12000 7 18 games-31
+
+play_mix 4 1
+fit 5 40 3 games-[1234]?
+fit 5-deep 12 1 games-[1234][34]
+measure 5-measured 60000 10 20 games-41 --deep-every 12
+
+# Endings are the cheapest games, and the leaves of every search that is checked by a solve.
+play 52 170000 --start 14-22 --depth 6 --endgame 14 --hash 1
+fit 6 20 1 games-[12345]?
+measure 6-measured 30000 7 18 games-31
 
 cp "$best" othello.weights
 "$reluca" book --weights othello.weights --depth 18 --positions "$(scaled 1000)" --out othello.book
