@@ -7,7 +7,7 @@ use super::{Book, Consultant, Page};
 use crate::games::othello::{Board, Color, History, Move, Position, squares};
 use crate::pvs::Pvs;
 use crate::search::Query;
-use crate::search::{DISC, Limits, Line, StopFlag, unwatched};
+use crate::search::{DISC, Limits, Line, StopFlag, WIN, unwatched};
 
 /// How many of a position's best moves get the full search.
 const DEEP_LINES: usize = 3;
@@ -37,7 +37,7 @@ impl Book {
         let all = pvs.search(&Query::new(board, shallow).lines(usize::MAX), stop, &mut unwatched);
         let best = pvs.search(&Query::new(board, limits).lines(DEEP_LINES), stop, &mut unwatched);
         // The full search has shown that the other moves are no better than its last.
-        let ceiling = best.lines.last().map_or(0, |line| line.score.value() - 1);
+        let ceiling = best.lines.last().map_or(0, |line| line.score.value() - 1).max(-WIN);
         let value = |square| {
             let found = |lines: &[Line<Move>]| {
                 lines

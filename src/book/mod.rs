@@ -71,6 +71,10 @@ impl Book {
             let (depth, games) = (payload.byte()?, u32::from_le_bytes(payload.array()?));
             let mut values = vec![0; board.moves().count_ones() as usize];
             payload.fill(&mut values)?;
+            // Some stored books rank a move just below a wipe-out.
+            for value in values.iter_mut().filter(|value| i32::from(**value) == -WIN - 1) {
+                *value += 1;
+            }
             ensure!(
                 values.iter().all(|&value| i32::from(value).abs() <= WIN),
                 "a value is impossible"
