@@ -24,7 +24,7 @@ use crate::text::json;
   reluca analyze WTH_2024.wtb --player takanashi --html review.html
   reluca analyze WTH_2023.wtb WTH_2024.wtb --level 12 --summary
 
-A game takes a few seconds of one core. For a large batch, --level 12 is ten times as quick.")]
+A game takes a few seconds of one core. For a large batch, --level 12 is much quicker.")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
