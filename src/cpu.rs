@@ -55,22 +55,64 @@ impl Token for Avx2 {
     }
 }
 
+/// Proof of all that [`Avx2`] proves, and of AVX-512 F, BW, CD, DQ, VL and VNNI.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vnni");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        self.0
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Token for Avx512 {
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vnni")]
+        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: only `detect` makes the token, after finding each of these features.
+        unsafe { trampoline(body) }
+    }
+}
+
 /// A code path that this CPU can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cpu {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
 }
 
 impl Cpu {
     /// Every path that runs here, slowest first.
     pub fn available() -> Vec<Self> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(token) = Avx2::detect() {
-            return vec![Self::Portable, Self::Avx2(token)];
-        }
-        vec![Self::Portable]
+        let paths = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+        ];
+        paths.into_iter().flatten().collect()
     }
 
     pub fn fastest() -> Self {
@@ -82,6 +124,8 @@ impl Cpu {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
         }
     }
 }
@@ -96,6 +140,8 @@ macro_rules! with_token {
             }
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Avx2($token) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($token) => $body,
         }
     };
 }

@@ -150,8 +150,12 @@ impl<T: Copy + PartialEq> Form<T> for Choice<T> {
 pub struct CpuPath;
 
 impl CpuPath {
-    const NAMES: Choice<&str> =
-        Choice(&[("auto", "auto"), ("portable", "portable"), ("avx2", "avx2")]);
+    const NAMES: Choice<&str> = Choice(&[
+        ("auto", "auto"),
+        ("portable", "portable"),
+        ("avx2", "avx2"),
+        ("avx512", "avx512"),
+    ]);
 }
 
 impl Form<Cpu> for CpuPath {

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::layer::{BLOCK, Kernel, Pairs, ROUNDING, WEIGHT_SHIFT};
-use crate::cpu::Avx2;
+use crate::cpu::{Avx2, Avx512};
 
 impl Kernel for Avx2 {
     #[inline(always)]
@@ -15,6 +15,19 @@ impl Kernel for Avx2 {
     ) -> [[[i16; BLOCK]; BLOCKS]; ROWS] {
         // SAFETY: the token proves that this CPU has AVX2.
         unsafe { tile(rows, blocks, floor) }
+    }
+}
+
+/// A block is 256 bits wide on every path.
+impl Kernel for Avx512 {
+    #[inline(always)]
+    fn tile<const ROWS: usize, const BLOCKS: usize>(
+        self,
+        rows: [&[[i16; 2]]; ROWS],
+        blocks: [&[Pairs]; BLOCKS],
+        floor: i16,
+    ) -> [[[i16; BLOCK]; BLOCKS]; ROWS] {
+        self.avx2().tile(rows, blocks, floor)
     }
 }
 
