@@ -11,6 +11,7 @@ use super::{bench, book, selfplay, train};
 use crate::arena::comparison;
 use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
 use crate::review;
+use crate::search::parameters::{PARAMETERS, Parameter, Scope};
 
 /// The name of `reluca` without a subcommand.
 const ENGINE: &str = "engine";
@@ -61,7 +62,10 @@ fn add_below(command: clap::Command, name: &str) -> clap::Command {
         let applies = option.commands().any(|its| its.split(':').next() == Some(name));
         flag(option).help(format!("{} [{default}]", option.help)).hide(!applies)
     });
-    command.args(flags).mut_subcommands(|inner| {
+    let hidden = PARAMETERS.iter().map(|Parameter { name, .. }| {
+        Arg::new(name).long(name).value_name("N").allow_negative_numbers(true).hide(true)
+    });
+    command.args(flags).args(hidden).mut_subcommands(|inner| {
         let name = subcommand_name(name, inner.get_name());
         add_below(inner, &name)
     })
@@ -82,7 +86,7 @@ fn flag(option: &Definition) -> Arg {
 pub struct Flags {
     command: String,
     /// In the table's order.
-    given: Vec<(&'static Definition, String)>,
+    given: Vec<(&'static str, String)>,
 }
 
 impl Flags {
@@ -93,15 +97,17 @@ impl Flags {
             command = subcommand_name(&command, name);
             levels.push(inner);
         }
-        let given = |option: &'static Definition| {
-            let value = levels.iter().rev().find_map(|level| level.get_one::<String>(option.name));
-            Some((option, value?.clone()))
+        let given = |name: &'static str| {
+            let value = levels.iter().rev().find_map(|level| level.get_one::<String>(name));
+            Some((name, value?.clone()))
         };
-        Self { command, given: OPTIONS.iter().filter_map(given).collect() }
+        let options = OPTIONS.iter().map(|option| option.name);
+        let names = options.chain(PARAMETERS.iter().map(|parameter| parameter.name));
+        Self { command, given: names.filter_map(given).collect() }
     }
 
     pub fn items(&self) -> impl Iterator<Item = (String, String)> {
-        self.given.iter().map(|(option, value)| (option.name.to_owned(), value.clone()))
+        self.given.iter().map(|(name, value)| ((*name).to_owned(), value.clone()))
     }
 
     pub fn options(&self) -> Result<Options> {
@@ -118,11 +124,24 @@ impl Flags {
         let with = |search: &Algorithm| format!("{}:{search:?}", self.command).to_lowercase();
         let mut names: Vec<String> = searches.iter().map(with).collect();
         names.push(self.command.clone());
-        for (option, _) in &self.given {
-            if !option.commands().any(|its| names.iter().any(|name| name == its)) {
-                warn_of(option.name);
+        let applies =
+            |option: &Definition| option.commands().any(|its| names.contains(&its.into()));
+        for &(flag, _) in &self.given {
+            let like = Parameter::named(flag).map_or(flag, option_like);
+            if !OPTIONS.iter().any(|option| option.name == like && applies(option)) {
+                warn_of(flag);
             }
         }
+    }
+}
+
+/// An option that applies to the same commands.
+fn option_like(parameter: &Parameter) -> &'static str {
+    match parameter.scope {
+        Scope::Pvs => "aspiration",
+        Scope::Clock => "book",
+        Scope::Threads => "threads",
+        Scope::Puct => "cpuct",
     }
 }
 

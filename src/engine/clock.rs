@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::search::{Limits, TimeBudget};
+use crate::search::parameters::share;
+use crate::search::{Limits, Parameters, TimeBudget};
 
 /// Our extension of NBoard and GTP, whose own clocks have neither fractions nor increments.
 pub const TIME_COMMAND: &str = "reluca-time";
@@ -17,8 +18,6 @@ const LAG_SHARE: f64 = 0.02;
 /// that.
 const SOLVE_20_SECONDS: f64 = 0.1;
 const SOLVE_GROWTH: f64 = 2.3;
-/// The solve and the few real searches after it get the time of this many moves.
-const SOLVE_WEIGHT: f64 = 3.0;
 
 /// Canadian overtime: after the main time, each `period` must cover `moves` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,9 +59,9 @@ impl Clock {
     }
 
     /// The time for a move with this many empty squares.
-    pub fn budget(&self, empties: u32) -> TimeBudget {
+    pub fn budget(&self, empties: u32, parameters: &Parameters) -> TimeBudget {
         let own_moves = empties.div_ceil(2).max(1);
-        self.plan(own_moves, self.main_share(empties, own_moves))
+        self.plan(own_moves, self.main_share(empties, own_moves, parameters))
     }
 
     /// The time for a move, when about `own_moves` are left and all matter alike. The game may
@@ -91,7 +90,7 @@ impl Clock {
         TimeBudget { target: saves.then(|| duration(target)), maximum: duration(maximum) }
     }
 
-    fn main_share(&self, empties: u32, own_moves: u32) -> (f64, f64) {
+    fn main_share(&self, empties: u32, own_moves: u32, parameters: &Parameters) -> (f64, f64) {
         let increment = self.increment.as_secs_f64();
         let usable = usable(self.left, if increment > LAG_PER_MOVE { 1 } else { own_moves });
         // Time buys strength only until the game can be solved.
@@ -99,10 +98,11 @@ impl Clock {
             |empties: u32| SOLVE_20_SECONDS * SOLVE_GROWTH.powi(empties as i32 - 20);
         let unsolved =
             (1..=empties).rev().step_by(2).take_while(|&at| solve_seconds(at) > usable / 5.0);
-        let weight = |at: u32| if at > 50 { 0.5 } else { 1.0 };
-        let share = weight(empties) / (unsolved.map(weight).sum::<f64>() + SOLVE_WEIGHT);
-        let target = (usable * share + 0.9 * increment).min(0.6 * usable);
-        (target, (3.0 * target).min(0.6 * usable + increment).min(usable))
+        let weight = |at: u32| if at > 50 { share(parameters.time_opening) } else { 1.0 };
+        let weights = unsolved.map(weight).sum::<f64>() + share(parameters.time_ending);
+        let target = (usable * weight(empties) / weights + 0.9 * increment).min(0.6 * usable);
+        let maximum = share(parameters.time_maximum) * target;
+        (target, maximum.min(0.6 * usable + increment).min(usable))
     }
 }
 
@@ -149,7 +149,7 @@ mod tests {
         for start in sudden_death.into_iter().chain(others) {
             let mut clock = start;
             for empties in (1..=60).rev().step_by(2) {
-                let budget = clock.budget(empties);
+                let budget = clock.budget(empties, &Parameters::DEFAULT);
                 assert!(budget.target.is_none_or(|target| target <= budget.maximum));
                 assert!(clock.spend(budget.maximum + Duration::from_millis(2)), "{start:?}");
             }
@@ -160,7 +160,7 @@ mod tests {
     fn most_of_the_time_goes_before_the_solve() {
         let mut clock = Clock::new(seconds(60), Duration::ZERO);
         for empties in (22..=60).rev().step_by(2) {
-            clock.spend(clock.budget(empties).target.unwrap());
+            clock.spend(clock.budget(empties, &Parameters::DEFAULT).target.unwrap());
         }
         assert!(seconds(2) < clock.left && clock.left < seconds(15), "{clock:?}");
     }
@@ -177,6 +177,6 @@ mod tests {
 
     #[test]
     fn a_spent_clock_allows_no_time() {
-        assert_eq!(Clock::default().budget(30).maximum, Duration::ZERO);
+        assert_eq!(Clock::default().budget(30, &Parameters::DEFAULT).maximum, Duration::ZERO);
     }
 }

@@ -11,7 +11,7 @@ impl Options {
         let is_late = position.leading_points().is_some_and(|points| points >= self.late_points);
         let sims = self.sims.map(|usual| self.late_sims.filter(|_| is_late).unwrap_or(usual));
         let budget = clock.map(|clock| match position.horizon() {
-            Horizon::Empties(empties) => clock.budget(empties),
+            Horizon::Empties(empties) => clock.budget(empties, &self.parameters),
             Horizon::Decisions(decisions) => clock.even_budget(decisions),
         });
         within(Self { sims, ..self.clone() }.limits(), budget)

@@ -75,7 +75,7 @@ impl SelfPlay {
         if self.starts != Starts::default() {
             origin += &format!(",start={}", self.starts);
         }
-        origin
+        origin + &self.settings.parameters.changes()
     }
 
     /// The game depends on the seed and its `number` alone.

@@ -323,8 +323,14 @@ mod tests {
             let full_clock = parse_time_settings(settings[0], settings[1], settings[2]).unwrap();
             let mut gtp = Gtp { full_clock, ..Gtp::default() };
             gtp.set_time_left("b", left[0], left[1]).unwrap();
-            let longest =
-                (1..=60).map(|empties| gtp.clocks[0].unwrap().budget(empties).maximum).max();
+            let longest = (1..=60)
+                .map(|empties| {
+                    gtp.clocks[0]
+                        .unwrap()
+                        .budget(empties, &crate::search::Parameters::DEFAULT)
+                        .maximum
+                })
+                .max();
             assert!(longest < Some(Duration::from_secs(allowed)), "{settings:?} {left:?}");
         }
     }

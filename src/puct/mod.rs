@@ -23,7 +23,8 @@ use tree::{NodeId, ROOT, Tree};
 use crate::games::{Next, State, sign};
 use crate::random::{self, Rng};
 use crate::search::{
-    Iteration, Line, Outcome, Query, Reach, Report, Score, StopFlag, TreeFacts, unwatched,
+    Iteration, Line, Outcome, Parameters, Query, Reach, Report, Score, StopFlag, TreeFacts,
+    unwatched,
 };
 
 /// The reported value of a sure win.
@@ -41,6 +42,7 @@ pub struct Settings {
     /// Whether a chance node gets all its children at once. It changes only time and memory.
     pub eager: bool,
     pub hash_mebibytes: u32,
+    pub parameters: Parameters,
 }
 
 /// A legal move, and the share of belief that the policy gives it.

@@ -3,11 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::tree::{NodeId, ROOT};
-use super::{Evaluator, Puct, Refill};
+use super::{Evaluator, Puct, Refill, Settings, VALUE_SCALE};
 use crate::games::{Next, Outcomes, State, sign};
 
-/// An untried move is taken to be this much worse than its parent's mean.
-const FIRST_PLAY_REDUCTION: f32 = 0.05;
 const BUNDLE_SIZE: usize = Refill::BUNDLE_SIZE as usize;
 
 impl<S: State, E: Evaluator<S>> Puct<S, E> {
@@ -53,9 +51,14 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
     /// the highest prior competes.
     fn select(&mut self, node: NodeId, seat: usize) -> NodeId {
         let (tree, sign) = (&self.tree, sign(seat));
-        let exploration = self.settings.cpuct * (tree[node].visits as f32).sqrt();
+        let Settings { cpuct, parameters, .. } = &self.settings;
+        let (cpuct, first_play) = match node {
+            ROOT => (cpuct * (parameters.cpuct_root as f32 / 100.0), parameters.first_play_root),
+            _ => (*cpuct, parameters.first_play),
+        };
+        let exploration = cpuct * (tree[node].visits as f32).sqrt();
         let untried = tree.untried(node).map_or(f32::NEG_INFINITY, |edge| {
-            sign * tree[node].mean() - FIRST_PLAY_REDUCTION + exploration * edge.prior
+            sign * tree[node].mean() - first_play as f32 / VALUE_SCALE + exploration * edge.prior
         });
         let (mut best, mut highest) = (None, untried);
         for child in tree.children(node) {

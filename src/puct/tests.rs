@@ -27,6 +27,7 @@ const PLAIN: Settings = Settings {
     refill: Refill::Independent,
     eager: false,
     hash_mebibytes: 64,
+    parameters: Parameters::DEFAULT,
 };
 
 fn searcher<S: Playable>(settings: Settings) -> Puct<S> {

@@ -13,10 +13,6 @@ use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
 use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN};
 
-/// From this depth on, the first window reaches this far to each side of the expected value.
-const ASPIRATION_DEPTH: u32 = 4;
-const ASPIRATION_WIDTH: i32 = 400;
-
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,
     query: &'b Query<Board>,
@@ -57,8 +53,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let shared = self.searcher.shared;
         let mut reach = Reach::default();
         let mut total = 0;
-        let mut pace = Pace::new(self.query.limits.time, self.query.position);
-        let plan = Plan::new(self.root.empties, self.query.limits, shared.probcut);
+        let mut pace = Pace::new(self.query.limits.time, self.query.position, &shared.parameters);
+        let plan =
+            Plan::new(self.root.empties, self.query.limits, shared.probcut, &shared.parameters);
         for &step in &plan.steps {
             let elapsed = began.elapsed();
             if step.is_fallback && !plan.wants_fallback(total, elapsed) {
@@ -143,14 +140,15 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let moves = previous.map_or(Vec::new(), |line| line.moves[..1].to_vec());
         self.current = Variation { value: 0, moves };
         let winner_only = solving && self.query.goal == Goal::Winner && previous.is_some();
-        let mut width = if solving { DISC } else { ASPIRATION_WIDTH };
+        let parameters = &self.searcher.parameters;
+        let mut width = if solving { DISC } else { parameters.aspiration_width };
         let mut window = match previous.map(|line| line.score.value()) {
             _ if winner_only => Window { alpha: -DISC, beta: DISC },
             Some(value) if self.aspiration && solving => {
                 let margin = (value + DISC).div_euclid(2 * DISC) * 2 * DISC;
                 Window { alpha: margin - width, beta: margin + width }
             }
-            Some(value) if self.aspiration && step.depth >= ASPIRATION_DEPTH => {
+            Some(value) if self.aspiration && step.depth >= parameters.aspiration_depth => {
                 let earlier = self.earlier_value.filter(|_| self.query.lines <= 1);
                 let centre = (value + earlier.unwrap_or(value)) / 2;
                 Window { alpha: centre - width, beta: centre + width }

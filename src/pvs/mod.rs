@@ -34,7 +34,8 @@ pub use weights::Weights;
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
 use crate::search::{
-    DISC, Line, Outcome, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN, unwatched,
+    DISC, Line, Outcome, Parameters, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN,
+    unwatched,
 };
 
 /// Beyond any value.
@@ -49,6 +50,7 @@ pub struct Settings {
     pub table: bool,
     pub aspiration: bool,
     pub probcut: bool,
+    pub parameters: Parameters,
 }
 
 /// A searcher, with all that it remembers between searches.
@@ -129,6 +131,7 @@ impl Pvs {
             weights: &settings.weights,
             table: settings.table.then_some(&self.table),
             probcut: settings.probcut,
+            parameters: settings.parameters,
             team: Team::new(self.memories.len()),
             stop,
             deadline: query.limits.time.and_then(|time| began.checked_add(time.maximum)),

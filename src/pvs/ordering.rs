@@ -9,14 +9,7 @@ use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, CORNERS, Kernels, Square, squares};
-use crate::search::DISC;
-
-/// Up to this depth moves are ordered by their history, which costs no evaluation.
-pub const HISTORY_DEPTH: u32 = 3;
-/// What each reply takes off a move's history there.
-const HISTORY_REPLY_COST: i32 = 40;
-/// A move that a preview puts this far below beta goes last, whatever its exact value.
-const HOPELESS: i32 = 8 * DISC;
+use crate::search::{DISC, Parameters};
 
 /// How a move's previewed value is traded against the size of its tree.
 struct TradeOff {
@@ -30,25 +23,26 @@ struct TradeOff {
     depth_per_ply: u32,
 }
 
-const MIDGAME: TradeOff = TradeOff {
-    safe_surplus: 3 * DISC,
-    slope: 50,
-    doubling_cost: 150,
-    static_depth: 12,
-    depth_per_ply: 3,
-};
-const SOLVING: TradeOff = TradeOff {
-    safe_surplus: 4 * DISC,
-    slope: 35,
-    doubling_cost: 800,
-    static_depth: 18,
-    depth_per_ply: 2,
-};
-
 impl TradeOff {
     #[inline(always)]
-    fn at(node: &Node, depth: u32) -> &'static Self {
-        if depth == node.empties { &SOLVING } else { &MIDGAME }
+    fn at(node: &Node, depth: u32, parameters: &Parameters) -> Self {
+        if depth == node.empties {
+            Self {
+                safe_surplus: parameters.solving_safe,
+                slope: parameters.solving_slope,
+                doubling_cost: parameters.solving_replies,
+                static_depth: parameters.solving_static,
+                depth_per_ply: parameters.solving_stride,
+            }
+        } else {
+            Self {
+                safe_surplus: parameters.midgame_safe,
+                slope: parameters.midgame_slope,
+                doubling_cost: parameters.midgame_replies,
+                static_depth: parameters.midgame_static,
+                depth_per_ply: parameters.midgame_stride,
+            }
+        }
     }
 
     #[inline(always)]
@@ -170,23 +164,31 @@ impl<K: EvalKernels> Searcher<'_, K> {
         beta: i32,
         list: &mut MoveList,
     ) -> Searched<()> {
-        let cheap = depth <= HISTORY_DEPTH || moves.count_ones() == 1;
-        let trade_off = TradeOff::at(node, depth);
+        if depth <= self.parameters.history_depth || moves.count_ones() == 1 {
+            self.order_by_history(node, moves, list);
+            return Ok(());
+        }
+        let trade_off = TradeOff::at(node, depth, &self.parameters);
+        let shallow = trade_off.preview_depth(depth);
         for square in squares(moves) {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
             let replies = self.cpu.moves(node.board.after(square, candidate.flips));
-            candidate.priority = if cheap {
-                self.memory.history.of(node.empties, square)
-                    - HISTORY_REPLY_COST * weighted_mobility(replies)
-            } else {
-                trade_off.priority(
-                    -self.preview(node, candidate, trade_off.preview_depth(depth), beta)? - beta,
-                    replies,
-                )
-            };
+            let surplus = -self.preview(node, candidate, shallow, beta)? - beta;
+            candidate.priority = trade_off.priority(surplus, replies);
             list.push(candidate);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn order_by_history(&self, node: &Node, moves: u64, list: &mut MoveList) {
+        for square in squares(moves) {
+            let mut candidate = Candidate::new(self.cpu, node.board, square);
+            let replies = self.cpu.moves(node.board.after(square, candidate.flips));
+            candidate.priority = self.memory.history.of(node.empties, square)
+                - self.parameters.history_reply * weighted_mobility(replies);
+            list.push(candidate);
+        }
     }
 
     /// Lists `moves` by their likely value alone.
@@ -201,7 +203,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         for square in squares(moves) {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
             candidate.priority = if depth > 1 && moves.count_ones() > 1 {
-                let shallow = TradeOff::at(node, depth).preview_depth(depth);
+                let shallow = TradeOff::at(node, depth, &self.parameters).preview_depth(depth);
                 -self.preview(node, candidate, shallow, -INFINITY)?
             } else {
                 self.memory.history.of(node.empties, square)
@@ -226,7 +228,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
         enter!(self.cpu, {
             let child = &node.after(candidate.square, candidate.flips);
-            let window = Window { alpha: -INFINITY, beta: (HOPELESS - beta).min(INFINITY) };
+            let hopeless = self.parameters.preview_hopeless - beta;
+            let window = Window { alpha: -INFINITY, beta: hopeless.min(INFINITY) };
             let certainty = self.certainty;
             if self.shared.probcut {
                 self.certainty = Certainty::Low;

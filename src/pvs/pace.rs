@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use super::plan::Step;
 use crate::games::othello::{Board, Move};
-use crate::search::{DISC, Line, TimeBudget};
+use crate::search::parameters::share;
+use crate::search::{DISC, Line, Parameters, TimeBudget};
 
-pub struct Pace {
+pub struct Pace<'a> {
+    parameters: &'a Parameters,
     target: Option<Duration>,
     forced: bool,
     empties: u32,
@@ -16,11 +18,11 @@ pub struct Pace {
     doubt: f64,
 }
 
-impl Pace {
-    pub fn new(budget: Option<TimeBudget>, board: Board) -> Self {
+impl<'a> Pace<'a> {
+    pub fn new(budget: Option<TimeBudget>, board: Board, parameters: &'a Parameters) -> Self {
         let target = budget.and_then(|budget| budget.target);
         let forced = board.moves().count_ones() <= 1;
-        Self { target, forced, empties: board.empties(), last: None, doubt: 0.0 }
+        Self { parameters, target, forced, empties: board.empties(), last: None, doubt: 0.0 }
     }
 
     pub fn observe(&mut self, line: &Line<Move>) {
@@ -40,9 +42,9 @@ impl Pace {
         let share = if self.forced {
             0.05
         } else if step.depth == self.empties {
-            1.0
+            share(self.parameters.time_solve)
         } else {
-            0.5
+            share(self.parameters.time_iteration)
         };
         elapsed.as_secs_f64() < target.as_secs_f64() * share * (1.0 + self.doubt)
     }

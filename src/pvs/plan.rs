@@ -3,11 +3,8 @@
 use std::time::Duration;
 
 use super::probcut::Certainty;
-use crate::search::Limits;
+use crate::search::{Limits, Parameters};
 
-/// Midgame iterations prepare a solve up to this far from the end. Deeper ones would cost more than
-/// they save it.
-const UNPREPARED_EMPTIES: u32 = 14;
 /// The selective solves that come before the proof, each from this many empty squares.
 const REHEARSALS: [(Certainty, u32); 3] =
     [(Certainty::Low, 17), (Certainty::Medium, 21), (Certainty::High, 25)];
@@ -39,7 +36,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(empties: u32, limits: Limits, probcut: bool) -> Self {
+    pub fn new(empties: u32, limits: Limits, probcut: bool, parameters: &Parameters) -> Self {
         let rehearses = |&(_, from_empties): &(Certainty, u32)| probcut && empties >= from_empties;
         let (from, nodes, growth) =
             if rehearses(&REHEARSALS[0]) { REHEARSAL_NODES } else { PROOF_NODES };
@@ -51,7 +48,8 @@ impl Plan {
             let steps = (1..=last).map(|depth| Step { depth, certainty, is_fallback: false });
             return Self { steps: steps.collect(), limits, solve_nodes };
         }
-        let mut prepared = empties.saturating_sub(UNPREPARED_EMPTIES);
+        // Deeper preparation would cost more than it saves the solve.
+        let mut prepared = empties.saturating_sub(parameters.solving_unprepared);
         if !probcut {
             prepared = prepared.min(empties / 2);
         }

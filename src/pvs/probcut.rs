@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::eval::{Estimate, EvalKernels, TYPICAL_SPREAD};
 use super::searcher::{Expect, Node, Searched, Searcher};
-use crate::search::WIN;
+use crate::search::{Parameters, WIN};
 use crate::weights::{self, Payload};
 
 /// How sure a shallow search must be before it stands for a deep one.
@@ -20,23 +20,18 @@ pub enum Certainty {
 }
 
 impl Certainty {
-    /// The chance that a cut at the very margin is right, if errors are normal.
+    /// The chance that a cut at the very margin is right, if errors are normal and the margin is
+    /// the default.
     pub fn percent(self) -> u32 {
         [85, 95, 99, 100][self as usize]
     }
 
     /// The margin, in hundredths of a standard deviation.
     #[inline(always)]
-    fn margin(self) -> i32 {
-        [104, 164, 233, 0][self as usize]
+    fn margin(self, parameters: &Parameters) -> i32 {
+        [parameters.probcut_margin, 164, 233, 0][self as usize]
     }
 }
-
-/// The static value cuts without a probe when it is this far out, in percent of its own margin.
-const STATIC_MARGIN_PERCENT: i32 = 160;
-/// A probe is worth its cost only if the static value leans its way, by this percentage of the
-/// margin.
-const LEAN_PERCENT: i32 = 80;
 
 /// Phases of the error model are this many empty squares wide.
 const PHASE_EMPTIES: u32 = 4;
@@ -64,7 +59,7 @@ impl Trend {
     /// The shallow value after which `deep` is expected.
     #[inline(always)]
     fn shallow_for(self, deep: i32) -> i32 {
-        (deep - i32::from(self.offset)) * i32::from(self.run) / Self::ONE
+        (deep.clamp(-4 * WIN, 4 * WIN) - i32::from(self.offset)) * i32::from(self.run) / Self::ONE
     }
 }
 
@@ -171,16 +166,17 @@ impl<K: EvalKernels> Searcher<'_, K> {
         beta: i32,
     ) -> Searched<Option<i32>> {
         let shallow = probe_depth(depth, node.empties);
-        let percent = if shallow == 0 { 100 } else { STATIC_MARGIN_PERCENT };
+        let percent = if shallow == 0 { 100 } else { self.parameters.probcut_static };
         let bound = self.static_cut(node, estimate, depth, beta, percent);
         if bound.is_some() || shallow == 0 {
             return Ok(bound);
         }
 
         let errors = self.shared.weights.errors.at(node.empties, depth);
-        let margin =
-            errors.deviation(shallow, depth, estimate.spread) * self.certainty.margin() / 100;
-        let lean = margin * LEAN_PERCENT / 100;
+        let margin = errors.deviation(shallow, depth, estimate.spread)
+            * self.certainty.margin(&self.parameters)
+            / 100;
+        let lean = margin * self.parameters.probcut_lean / 100;
         let of_static = errors.trends[Trend::kind(0, depth)];
         let of_probe = errors.trends[Trend::kind(shallow, depth)];
         let below = beta - node.value_step(depth);
@@ -210,7 +206,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     ) -> Option<i32> {
         let errors = self.shared.weights.errors.at(node.empties, depth);
         let deviation = errors.deviation(0, depth, estimate.spread);
-        let margin = deviation * self.certainty.margin() * percent / 10_000;
+        let margin = deviation * self.certainty.margin(&self.parameters) * percent / 10_000;
         let trend = errors.trends[Trend::kind(0, depth)];
         let below = beta - node.value_step(depth);
         if estimate.value >= trend.shallow_for(beta + margin) {

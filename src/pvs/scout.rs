@@ -6,16 +6,13 @@
 use super::INFINITY;
 use super::endgame::{self, stability_bound};
 use super::eval::EvalKernels;
-use super::ordering::{Candidate, HISTORY_DEPTH, MoveList};
+use super::ordering::{Candidate, MoveList};
 use super::probcut::Certainty;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, Entry};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
 use crate::search::{DISC, WIN};
-
-/// From this depth on, the children's entries are worth their cache misses.
-const LOOK_AHEAD_DEPTH: u32 = 12;
 
 /// The best of the moves searched so far.
 #[derive(Clone, Copy)]
@@ -178,7 +175,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
 
         // 3. So may the entry of a child, or a shallow search.
-        if depth >= LOOK_AHEAD_DEPTH
+        if depth >= self.parameters.look_ahead_depth
             && let Some(value) = self.transposition_cutoff(node, moves, depth, beta)
         {
             return Ok(value);
@@ -227,7 +224,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let expect = if failed == 0 { expect } else { Expect::All };
             let value = self.scout_move(node, candidate, depth, beta, expect)?;
             best.consider(value, candidate);
-            if depth <= HISTORY_DEPTH {
+            if depth <= self.parameters.history_depth {
                 self.memory.history.record(node.empties, candidate.square, value - beta);
             }
             if value >= beta {

@@ -13,7 +13,7 @@ use super::table::Table;
 use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
-use crate::search::{DISC, StopFlag};
+use crate::search::{DISC, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 1024;
@@ -76,6 +76,7 @@ pub struct Shared<'a> {
     /// `None` with `tt=off`.
     pub table: Option<&'a Table>,
     pub probcut: bool,
+    pub parameters: Parameters,
     pub team: Team,
     pub stop: &'a StopFlag,
     pub deadline: Option<Instant>,
@@ -102,6 +103,8 @@ pub struct Searcher<'a, K> {
     pub cpu: K,
     pub shared: &'a Shared<'a>,
     pub memory: &'a mut Memory,
+    /// A copy of the shared ones, which saves the hot loops a pointer.
+    pub parameters: Parameters,
     pub thread: usize,
     pub certainty: Certainty,
     /// The innermost split point that this thread is working for.
@@ -114,9 +117,18 @@ pub struct Searcher<'a, K> {
 
 impl<'a, K: EvalKernels> Searcher<'a, K> {
     pub fn new(cpu: K, shared: &'a Shared<'a>, memory: &'a mut Memory, thread: usize) -> Self {
-        let certainty = Certainty::Proved;
-        let (split, nodes, table_hits, nodes_until_poll) = (None, 0, 0, 0);
-        Self { cpu, shared, memory, thread, certainty, split, nodes, table_hits, nodes_until_poll }
+        Self {
+            cpu,
+            shared,
+            memory,
+            parameters: shared.parameters,
+            thread,
+            certainty: Certainty::Proved,
+            split: None,
+            nodes: 0,
+            table_hits: 0,
+            nodes_until_poll: 0,
+        }
     }
 
     /// Checks the limits now and then.

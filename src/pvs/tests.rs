@@ -6,6 +6,7 @@ use crate::games::othello::testing::{
     FIFTEEN, WHITE_PASSES, WIDE, WIPE_OUT, history, random_positions,
 };
 use crate::games::othello::{Position, squares};
+use crate::search::parameters::PARAMETERS;
 use crate::search::{Goal, Limits};
 
 /// Small weights that never change, so that retraining changes no test.
@@ -19,6 +20,7 @@ pub fn frozen() -> Settings {
         table: true,
         aspiration: true,
         probcut: true,
+        parameters: Parameters::DEFAULT,
     }
 }
 
@@ -150,6 +152,26 @@ fn the_iterations_account_for_every_node() {
         });
         assert_eq!(outcome.nodes, sum);
         assert!(threads == 1 || outcome.thread_nodes.iter().sum::<u64>() == sum);
+    }
+}
+
+#[test]
+fn parameters_at_their_extremes_change_no_value_without_probcut_and_no_exact_one() {
+    let ask = |parameters, board: Board| {
+        let mut plain = engine(Settings { parameters, probcut: false, ..frozen() });
+        let mut cutting = engine(Settings { parameters, threads: 2, ..frozen() });
+        [plain.answer(&to_depth(board, 7)).score(), cutting.answer(&solve(board)).score()]
+    };
+    let mut rng = crate::random::stream(30, 0);
+    for position in random_positions(30, 12, 13..=17) {
+        let mut parameters = Parameters::DEFAULT;
+        for one in PARAMETERS {
+            (one.set)(
+                &mut parameters,
+                if rand::RngExt::random(&mut rng) { one.min } else { one.max },
+            );
+        }
+        assert_eq!(ask(parameters, position.board), ask(Parameters::DEFAULT, position.board));
     }
 }
 

@@ -15,13 +15,8 @@ use super::probcut::Certainty;
 use super::scout::Best;
 use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
 use crate::cpu::enter;
+use crate::search::Parameters;
 
-/// Smaller trees are searched in less time than it takes to hand them over.
-const MIN_SOLVING_DEPTH: u32 = 14;
-const MIN_MIDGAME_DEPTH: u32 = 6;
-/// Where one move is expected to cut, helpers would mostly work in vain until this many have
-/// failed.
-const FAILURES_AT_CUT_NODE: u32 = 3;
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
 const SPINS: u32 = 2000;
 
@@ -156,10 +151,12 @@ impl<K: EvalKernels> Searcher<'_, K> {
     /// Whether to offer the remaining moves of a node where `failed` moves have fallen short.
     #[inline(always)]
     pub fn should_split(&self, node: &Node, depth: u32, expect: Expect, failed: u32) -> bool {
-        let solving = depth == node.empties;
+        // Small trees are searched in less time than it takes to hand them over. Where one move is
+        // expected to cut, helpers would mostly work in vain.
+        let Parameters { split_midgame, split_solving, split_failures, .. } = self.parameters;
         self.shared.team.offers.len() > 1
-            && depth >= if solving { MIN_SOLVING_DEPTH } else { MIN_MIDGAME_DEPTH }
-            && failed >= if expect == Expect::All { 1 } else { FAILURES_AT_CUT_NODE }
+            && depth >= if depth == node.empties { split_solving } else { split_midgame }
+            && failed >= if expect == Expect::All { 1 } else { split_failures }
     }
 
     /// Like [`Self::scout_moves`], with the help of any idle threads.

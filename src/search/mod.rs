@@ -1,6 +1,7 @@
 //! What goes into a search, whichever the game. What comes out of it is in `outcome.rs`.
 
 mod outcome;
+pub mod parameters;
 mod score;
 
 use std::ops::ControlFlow;
@@ -9,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
+pub use parameters::Parameters;
 pub use score::{DISC, Score, WIN};
 
 /// The stack of a thread that searches: room for the deepest line, with a pass and a split point at

@@ -9,6 +9,7 @@ use super::dialects::Dialect;
 use crate::arena::spec::parse_seconds;
 use crate::engine::clock::Clock;
 use crate::engine::options::{GameName, OPTIONS, Options, Shape};
+use crate::search::parameters::PARAMETERS;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -134,6 +135,10 @@ fn settings(options: &Options, required: &[&str]) -> Vec<Setting> {
         if is_required || is_wanted {
             settings.push(Setting { name: option.name, value, is_required });
         }
+    }
+    for parameter in PARAMETERS.iter().filter(|parameter| required.contains(&parameter.name)) {
+        let value = (parameter.get)(&options.parameters).to_string();
+        settings.push(Setting { name: parameter.name, value, is_required: true });
     }
     settings
 }

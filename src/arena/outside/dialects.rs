@@ -12,6 +12,7 @@ use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
 use crate::games::{Game, Playable};
 use crate::records::{Record, ggf};
+use crate::search::parameters::PARAMETERS;
 
 /// GTP rounds the time left down to whole seconds, which is too much of a shorter clock.
 const SHORTEST_GTP_CLOCK: Duration = Duration::from_secs(10);
@@ -153,10 +154,13 @@ impl Conversation {
         while let line = self.process.receive(deadline).context("waiting for 'ugiok'")?
             && line != "ugiok"
         {
-            if let ["option", "name", name, "type", ..] =
-                line.split_whitespace().collect::<Vec<_>>()[..]
-            {
-                declared.push(name.to_owned());
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["option", "name", name, "type", ..] => declared.push(name.to_owned()),
+                // It does not declare its parameters, and refuses one that it lacks.
+                ["id", "name", "Reluca", ..] => {
+                    declared.extend(PARAMETERS.iter().map(|parameter| parameter.name.to_owned()))
+                }
+                _ => {}
             }
         }
         for Setting { name, value, is_required } in self.config.settings.clone() {

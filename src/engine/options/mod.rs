@@ -16,6 +16,7 @@ use crate::games::Playable;
 use crate::puct::network::Source;
 use crate::puct::{self, Refill};
 use crate::pvs::{Settings, Weights};
+use crate::search::parameters::Parameter;
 use crate::search::{Limits, TimeBudget};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +72,15 @@ impl Options {
     /// Sets one option from its text. An error changes nothing.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let refuse = |message| Err(Error::BadOption(message));
+        if let Some(Parameter { name, min, max, set, .. }) = Parameter::named(name) {
+            return match whole_number(value, (*min).into(), (*max).into()) {
+                Ok(number) => {
+                    set(&mut self.parameters, number as i32);
+                    Ok(())
+                }
+                Err(cause) => refuse(format!("parameter {name}: {cause}")),
+            };
+        }
         let Some(option) = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))
         else {
             return refuse(format!("there is no option '{name:.40}'"));
@@ -169,20 +179,20 @@ impl Options {
     }
 
     pub(crate) fn puct_settings(&self) -> puct::Settings {
-        let Self { cpuct, reuse, outcomes, widen, .. } = *self;
+        let Self { cpuct, reuse, outcomes, widen, parameters, .. } = *self;
         let refill = match self.refill {
             RefillName::Iid => Refill::Independent,
             RefillName::Distinct => Refill::Distinct,
             RefillName::Bundle => Refill::Bundle { plies: 1, batched: true },
             RefillName::Capped => Refill::Capped { outcomes, widen },
         };
-        puct::Settings { cpuct, reuse, refill, eager: false, hash_mebibytes: self.hash }
+        puct::Settings { cpuct, reuse, refill, eager: false, hash_mebibytes: self.hash, parameters }
     }
 
     /// Whether a searcher made by these options would be the same as one made by `other`.
     pub(crate) fn searches_like(&self, other: &Self) -> bool {
         let shared = |o: &Self| (o.game, o.uses_puct(), o.weights.clone(), o.cpu, o.hash);
-        let pvs = |o: &Self| (o.threads, o.tt, o.aspiration, o.probcut);
+        let pvs = |o: &Self| (o.threads, o.tt, o.aspiration, o.probcut, o.parameters);
         let puct = |o: &Self| (o.puct_settings(), o.seed);
         shared(self) == shared(other)
             && if self.uses_puct() { puct(self) == puct(other) } else { pvs(self) == pvs(other) }
@@ -199,6 +209,7 @@ impl Options {
             table: self.tt,
             aspiration: self.aspiration,
             probcut: self.probcut,
+            parameters: self.parameters,
         })
     }
 }
@@ -229,6 +240,23 @@ mod tests {
         for option in OPTIONS {
             options.set(option.name, &(option.get)(&Options::default())).unwrap();
             assert_eq!(options, Options::default(), "{}", option.name);
+        }
+    }
+
+    #[test]
+    fn a_parameter_takes_its_whole_range_and_nothing_else() {
+        for Parameter { name, min, max, get, .. } in crate::search::parameters::PARAMETERS {
+            assert!(OPTIONS.iter().all(|option| option.name != *name));
+            let mut options = Options::default();
+            assert!((min..=max).contains(&&get(&options.parameters)), "{name}");
+            for value in [*min, *max] {
+                options.set(name, &value.to_string()).unwrap();
+                assert_eq!(get(&options.parameters), value);
+            }
+            for value in [min - 1, max + 1] {
+                let refusal = options.set(name, &value.to_string()).unwrap_err().to_string();
+                assert!(refusal.ends_with(&format!("from {min} to {max}")), "{refusal}");
+            }
         }
     }
 

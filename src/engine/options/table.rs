@@ -10,6 +10,7 @@ use super::forms::{
 };
 use super::{Algorithm, GameName, RefillName};
 use crate::cpu::Cpu;
+use crate::search::Parameters;
 
 pub struct Definition {
     pub name: &'static str,
@@ -45,13 +46,14 @@ macro_rules! options {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Options {
             $(pub(crate) $field: $type,)*
+            pub(crate) parameters: Parameters,
             /// What `user-book=default` stands for. Only a face knows the user's folders.
             pub(crate) default_user_book: Option<PathBuf>,
         }
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($field: $default,)* default_user_book: None }
+                Self { $($field: $default,)* parameters: Parameters::DEFAULT, default_user_book: None }
             }
         }
 

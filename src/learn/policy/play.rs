@@ -81,10 +81,11 @@ impl<S: Playable> Author<S> {
         match self {
             Self::Teacher => "teacher".into(),
             Self::Search { network, settings, simulations, .. } => {
-                let Settings { cpuct, reuse, refill, .. } = settings;
+                let Settings { cpuct, reuse, refill, parameters, .. } = settings;
                 let id = network.id();
                 format!(
-                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}"
+                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}{}",
+                    parameters.changes()
                 )
             }
         }

@@ -5,21 +5,16 @@ use arrayvec::ArrayVec;
 use super::cache::Cache;
 use super::last::{self, Question};
 use crate::games::othello::{CORNERS, Kernels, Square, squares};
+use crate::search::Parameters;
 
 /// A power of two, and at least the empty squares of any board that the bare solver gets.
 const CAPACITY: usize = 16;
 
-/// Keeps every cost positive.
+/// Keeps every cost positive. The parameters' ranges keep it within a key.
 const BASE_COST: i32 = 1000;
-const REPLY_COST: i32 = 32;
-const CORNER_REPLY_COST: i32 = 40;
-const ODD_QUADRANT_BONUS: i32 = 12;
-const CORNER_BONUS: i32 = 18;
-/// A disc beside an empty square is a move to come for the other side. From this many empty
-/// squares on, each of ours has a cost and each of the opponent's a bonus.
+/// A disc beside an empty square is a move to come for the other side. Such discs count from this
+/// many empty squares on.
 const EXPOSURE_EMPTIES: u32 = 8;
-const EXPOSED_COST: i32 = 6;
-const EXPOSING_BONUS: i32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Child {
@@ -46,7 +41,14 @@ impl Children {
 
     /// `moves` must not be empty.
     #[inline(always)]
-    pub fn list(&mut self, cpu: impl Kernels, question: Question, moves: u64, cache: &Cache) {
+    pub fn list(
+        &mut self,
+        cpu: impl Kernels,
+        question: Question,
+        moves: u64,
+        cache: &Cache,
+        weights: &Parameters,
+    ) {
         let count = |set: u64| set.count_ones() as i32;
         let empties = question.board.empties();
         for square in squares(moves) {
@@ -57,14 +59,14 @@ impl Children {
                 cache.prefetch(board);
             }
             let mut cost = BASE_COST
-                + REPLY_COST * count(replies)
-                + CORNER_REPLY_COST * count(replies & CORNERS)
-                - ODD_QUADRANT_BONUS * count(square.bit() & question.parity.0)
-                - CORNER_BONUS * count(square.bit() & CORNERS);
+                + weights.solver_reply * count(replies)
+                + weights.solver_corner_reply * count(replies & CORNERS)
+                - weights.solver_parity * count(square.bit() & question.parity.0)
+                - weights.solver_corner * count(square.bit() & CORNERS);
             if empties >= EXPOSURE_EMPTIES {
                 let exposed = neighbours(board.empty());
-                cost += EXPOSED_COST * count(exposed & board.other)
-                    - EXPOSING_BONUS * count(exposed & board.own);
+                cost += weights.solver_exposed * count(exposed & board.other)
+                    - weights.solver_exposing * count(exposed & board.own);
             }
             let key = cost as u16 * CAPACITY as u16 + self.all.len() as u16;
             self.keys[self.all.len() % CAPACITY] = key;

@@ -113,7 +113,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
 
         let mut children = Children::new();
-        children.list(self.cpu, question, moves, &self.memory.cache);
+        children.list(self.cpu, question, moves, &self.memory.cache, &self.parameters);
         let mut best = NO_MARGIN;
         loop {
             let Child { square, flips, replies } = children.current();

@@ -1,0 +1,157 @@
+//! The searches' numbers, each declared once with its range. Every one is also an option.
+
+/// What a parameter needs in order to make any difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Pvs,
+    /// PVS on a clock.
+    Clock,
+    /// PVS with several threads.
+    Threads,
+    Puct,
+}
+
+pub struct Parameter {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub scope: Scope,
+    pub min: i32,
+    pub max: i32,
+    pub get: fn(&Parameters) -> i32,
+    pub set: fn(&mut Parameters, i32),
+}
+
+macro_rules! parameters {
+    ($($scope:ident {$(
+        #[doc = $help:literal]
+        $name:literal => $field:ident: $type:ty = $default:literal in $min:literal..=$max:literal;
+    )*})*) => {
+        /// Values are in hundredths of a disc.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Parameters {
+            $($(#[doc = $help] pub $field: $type,)*)*
+        }
+
+        impl Parameters {
+            pub const DEFAULT: Self = Self { $($($field: $default,)*)* };
+        }
+
+        pub const PARAMETERS: &[Parameter] = &[$($(Parameter {
+            name: $name,
+            help: $help.trim_ascii(),
+            scope: Scope::$scope,
+            min: $min,
+            max: $max,
+            get: |all| all.$field as i32,
+            set: |all, value| all.$field = value as $type,
+        },)*)*];
+    };
+}
+
+parameters! {
+    Pvs {
+        /// From this depth on, an iteration starts with a narrow window
+        "aspiration-depth" => aspiration_depth: u32 = 4 in 2..=20;
+        /// How far that window reaches to each side of the expected value
+        "aspiration-width" => aspiration_width: i32 = 400 in 10..=1600;
+        /// ProbCut's margin in the midgame, in hundredths of a standard deviation
+        "probcut-margin" => probcut_margin: i32 = 104 in 10..=400;
+        /// The static value cuts without a probe at this percentage of its own margin
+        "probcut-static" => probcut_static: i32 = 160 in 50..=400;
+        /// A probe is tried only if the static value leans its way by this percentage of the margin
+        "probcut-lean" => probcut_lean: i32 = 80 in -100..=200;
+        /// From this depth on, the children's table entries are looked up first
+        "look-ahead-depth" => look_ahead_depth: u32 = 12 in 3..=24;
+        /// Up to this depth, moves are ordered by their history and not evaluated
+        "history-depth" => history_depth: u32 = 3 in 1..=10;
+        /// What each reply takes off a move's history there
+        "history-reply" => history_reply: i32 = 40 in 0..=200;
+        /// A move whose preview is this far below beta goes last
+        "preview-hopeless" => preview_hopeless: i32 = 800 in 100..=2400;
+        /// Midgame ordering: a preview this far over beta will cut anyway
+        "midgame-safe" => midgame_safe: i32 = 300 in 0..=1200;
+        /// Midgame ordering: the percentage of any further surplus that counts
+        "midgame-slope" => midgame_slope: i32 = 50 in 0..=100;
+        /// Midgame ordering: what a doubling of the opponent's replies costs
+        "midgame-replies" => midgame_replies: i32 = 150 in 0..=800;
+        /// Midgame ordering: previews are static up to this depth
+        "midgame-static" => midgame_static: u32 = 12 in 4..=24;
+        /// Midgame ordering: beyond it, they gain a ply for each so many
+        "midgame-stride" => midgame_stride: u32 = 3 in 2..=8;
+        /// As midgame-safe, in a search to the end of the game
+        "solving-safe" => solving_safe: i32 = 400 in 0..=1200;
+        /// As midgame-slope, in a search to the end of the game
+        "solving-slope" => solving_slope: i32 = 35 in 0..=100;
+        /// As midgame-replies, in a search to the end of the game
+        "solving-replies" => solving_replies: i32 = 800 in 0..=2000;
+        /// As midgame-static, in a search to the end of the game
+        "solving-static" => solving_static: u32 = 18 in 8..=30;
+        /// As midgame-stride, in a search to the end of the game
+        "solving-stride" => solving_stride: u32 = 2 in 2..=8;
+        /// Midgame iterations prepare a solve up to this many plies from the end
+        "solving-unprepared" => solving_unprepared: u32 = 14 in 6..=24;
+        /// The bare solver's ordering: the cost of each reply
+        "solver-reply" => solver_reply: i32 = 32 in 0..=100;
+        /// The bare solver's ordering: the further cost of a reply in a corner
+        "solver-corner-reply" => solver_corner_reply: i32 = 40 in 0..=150;
+        /// The bare solver's ordering: the bonus for a quadrant with an odd number of empty squares
+        "solver-parity" => solver_parity: i32 = 12 in 0..=100;
+        /// The bare solver's ordering: the bonus for a corner
+        "solver-corner" => solver_corner: i32 = 18 in 0..=100;
+        /// The bare solver's ordering: the cost of each of our discs beside an empty square
+        "solver-exposed" => solver_exposed: i32 = 6 in 0..=20;
+        /// The bare solver's ordering: the bonus for each such disc of the opponent
+        "solver-exposing" => solver_exposing: i32 = 3 in 0..=12;
+    }
+    Clock {
+        /// No midgame iteration starts after this percentage of a move's time
+        "time-iteration" => time_iteration: i32 = 50 in 5..=200;
+        /// No solve starts after this percentage of a move's time
+        "time-solve" => time_solve: i32 = 100 in 5..=300;
+        /// The time for each of the first ten plies, in percent of a later move's
+        "time-opening" => time_opening: i32 = 50 in 5..=200;
+        /// The time kept for the solve and the moves after it, in percent of a move's
+        "time-ending" => time_ending: i32 = 300 in 50..=1000;
+        /// A search is cut off at this percentage of its move's time
+        "time-maximum" => time_maximum: i32 = 300 in 100..=800;
+    }
+    Threads {
+        /// From this depth on, the moves of a midgame node are shared among threads
+        "split-midgame" => split_midgame: u32 = 6 in 3..=16;
+        /// The same in a search to the end of the game
+        "split-solving" => split_solving: u32 = 14 in 12..=22;
+        /// Where a cut is expected, this many moves must fail before the rest are shared
+        "split-failures" => split_failures: u32 = 3 in 1..=8;
+    }
+    Puct {
+        /// An untried move is this many thousandths worse than its parent's mean
+        "first-play" => first_play: i32 = 50 in -500..=1000;
+        /// The same at the root
+        "first-play-root" => first_play_root: i32 = 50 in -500..=1000;
+        /// The exploration at the root, in percent of cpuct
+        "cpuct-root" => cpuct_root: i32 = 100 in 10..=400;
+    }
+}
+
+impl Parameter {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PARAMETERS.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn default(&self) -> i32 {
+        (self.get)(&Parameters::DEFAULT)
+    }
+}
+
+impl Parameters {
+    /// `,NAME=VALUE` for each that is not at its default.
+    pub fn changes(&self) -> String {
+        let changed = PARAMETERS.iter().filter(|one| (one.get)(self) != one.default());
+        changed.map(|one| format!(",{}={}", one.name, (one.get)(self))).collect()
+    }
+}
+
+/// The share that a parameter in percent stands for.
+pub fn share(percent: i32) -> f64 {
+    f64::from(percent) / 100.0
+}
