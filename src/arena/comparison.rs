@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::engine::Engine;
 use crate::games::othello::{Move, Position};
-use crate::search::{Iteration, Line, Outcome, Query, Reach, StopFlag};
+use crate::search::{Counts, Iteration, Line, Outcome, Query, Reach, ShortCut, StopFlag};
 
 pub const DEFAULT_DEPTH: u32 = 10;
 
@@ -125,6 +125,7 @@ impl Comparison {
         for (side, Trace { iterations, outcome }) in traces.iter().enumerate() {
             let total = &mut self.total.sides[side];
             let mut earlier_nodes = 0;
+            let mut earlier_counts = Counts::default();
             let mut earlier_time = Duration::ZERO;
             total.nodes += outcome.nodes;
             total.time += outcome.elapsed;
@@ -134,10 +135,12 @@ impl Comparison {
                 work.earlier_nodes += earlier_nodes;
                 work.time += iteration.so_far.elapsed - earlier_time;
                 for work in [work, total] {
-                    work.table_hits += iteration.table_hits;
+                    work.table_hits +=
+                        iteration.so_far.counts.since(earlier_counts)[ShortCut::Table].hits;
                     work.researches += iteration.researches;
                 }
                 earlier_nodes = iteration.nodes;
+                earlier_counts = iteration.so_far.counts;
                 earlier_time = iteration.so_far.elapsed;
             }
         }

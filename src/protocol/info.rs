@@ -101,7 +101,7 @@ impl<'a> Journal<'a> {
     }
 
     fn ending<M: Copy + Display>(&mut self, message: &str, outcome: &Outcome<M>) {
-        let fields = json!({
+        let mut fields = json!({
             "move": outcome.best_name(),
             "depth": outcome.reach.depth,
             "nodes": outcome.nodes,
@@ -110,6 +110,9 @@ impl<'a> Journal<'a> {
             "book": !outcome.book.is_empty(),
             "ms": milliseconds(outcome.elapsed),
         });
+        if outcome.has_causes() {
+            outcome.counts.add_to(&mut fields, "");
+        }
         self.write(message, fields, outcome.tree);
         self.searches_ended += 1;
     }

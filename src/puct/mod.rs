@@ -205,7 +205,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             if ends || effort.simulations >= (effort.reported + 1).next_power_of_two() {
                 let so_far = self.outcome(query, &effort);
                 let nodes = effort.simulations - effort.reported;
-                let iteration = Iteration { so_far, nodes, table_hits: 0, researches: 0 };
+                let iteration = Iteration { so_far, nodes, researches: 0 };
                 if report(&iteration).is_break() || ends {
                     return iteration.so_far;
                 }

@@ -11,7 +11,9 @@ use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
-use crate::search::{DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN};
+use crate::search::{
+    Cause, DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN,
+};
 
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,
@@ -68,17 +70,17 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             shared.limits_apply.store(true, Relaxed);
             let confidence = (step.depth == self.root.empties).then(|| step.certainty.percent());
             reach = Reach { depth: step.depth, confidence };
-            let before = std::mem::replace(&mut total, self.searcher.report_counts());
+            let before = std::mem::replace(&mut total, self.searcher.publish_counts());
             self.earlier_value = self.lines.first().map(|line| line.score.value());
             self.lines = lines.clone();
             let iteration = Iteration {
                 so_far: Outcome {
                     nodes: total,
                     elapsed: began.elapsed(),
+                    counts: shared.all_counts(),
                     ..Outcome::new(reach, lines)
                 },
                 nodes: total - before,
-                table_hits: shared.table_hits.swap(0, Relaxed),
                 researches: std::mem::take(&mut self.researches),
             };
             pace.observe(&iteration.so_far.lines[0]);
@@ -89,8 +91,13 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         if let Some(Variation { value, moves }) = self.improvement {
             self.lines = vec![Line { score: Score::Estimate { hundredths: value }, moves }];
         }
-        let nodes = self.searcher.report_counts();
-        Outcome { nodes, elapsed: began.elapsed(), ..Outcome::new(reach, self.lines) }
+        let nodes = self.searcher.publish_counts();
+        Outcome {
+            nodes,
+            counts: shared.all_counts(),
+            elapsed: began.elapsed(),
+            ..Outcome::new(reach, self.lines)
+        }
     }
 
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
@@ -156,6 +163,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             _ => Window { alpha: -INFINITY, beta: INFINITY },
         };
         let mut directions = [false; 2];
+        self.searcher.switch_to(Cause::Principal);
         let (value, inside) = loop {
             let value = self.searcher.principal(
                 &self.root,
@@ -171,6 +179,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             // The new window starts at the bound just found. With ProbCut the next search can
             // contradict that bound; from then on the window only grows.
             self.researches += 1;
+            self.searcher.switch_to(Cause::Aspiration);
             let failed_high = value >= window.beta;
             directions[usize::from(failed_high)] = true;
             let next = if failed_high {

@@ -138,7 +138,7 @@ impl Pvs {
             node_limit: query.limits.nodes.unwrap_or(u64::MAX),
             limits_apply: false.into(),
             nodes: 0.into(),
-            table_hits: 0.into(),
+            counts: self.memories.iter().map(|_| Default::default()).collect(),
         };
         let (first, others) = self.memories.split_at_mut(1);
         thread::scope(|scope| {

@@ -9,7 +9,7 @@ use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, CORNERS, Kernels, Square, squares};
-use crate::search::{DISC, Parameters};
+use crate::search::{Cause, DISC, Parameters};
 
 /// How a move's previewed value is traded against the size of its tree.
 struct TradeOff {
@@ -170,6 +170,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
         let trade_off = TradeOff::at(node, depth, &self.parameters);
         let shallow = trade_off.preview_depth(depth);
+        let outer = self.spend_on(Cause::Ordering);
         for square in squares(moves) {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
             let replies = self.cpu.moves(node.board.after(square, candidate.flips));
@@ -177,6 +178,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             candidate.priority = trade_off.priority(surplus, replies);
             list.push(candidate);
         }
+        self.switch_to(outer);
         Ok(())
     }
 
@@ -200,6 +202,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         depth: u32,
         list: &mut MoveList,
     ) -> Searched<()> {
+        let outer = self.spend_on(Cause::Ordering);
         for square in squares(moves) {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
             candidate.priority = if depth > 1 && moves.count_ones() > 1 {
@@ -210,6 +213,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             };
             list.push(candidate);
         }
+        self.switch_to(outer);
         Ok(())
     }
 

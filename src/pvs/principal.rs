@@ -9,7 +9,7 @@ use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, Entry};
 use crate::cpu::enter;
 use crate::games::othello::{Move, Square};
-use crate::search::DISC;
+use crate::search::{Cause, DISC};
 
 /// The best line so far. It stays usable when its search is interrupted.
 #[derive(Clone, Default)]
@@ -96,13 +96,16 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
         let mut unordered = hint.map_or(0, |square| moves ^ square.bit());
         let mut best = Best::NONE;
+        let mut cause = Cause::Principal;
         while let Some(candidate) = next.take() {
             // The first move gets the full window, as does one that a scout showed to be better.
             let (child, mut rest) =
                 (node.after(candidate.square, candidate.flips), Variation::default());
+            let outer = self.spend_on(cause);
             self.nodes += 1;
             let value =
                 -self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest)?;
+            self.switch_to(outer);
             best.consider(value, candidate);
             if value > window.alpha {
                 window.alpha = value;
@@ -121,7 +124,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 next = list.take_best();
                 continue;
             }
+            self.spend_on(Cause::Scout);
             let rival = self.scout_moves(node, &mut list, depth, beta, Expect::All, best)?;
+            self.switch_to(outer);
             if rival.value < beta {
                 return Ok(rival);
             }
@@ -130,6 +135,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return Ok(rival);
             }
             next = Some(rival.candidate);
+            cause = Cause::Research;
         }
         Ok(best)
     }

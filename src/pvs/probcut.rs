@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::eval::{Estimate, EvalKernels, TYPICAL_SPREAD};
 use super::searcher::{Expect, Node, Searched, Searcher};
-use crate::search::{Parameters, WIN};
+use crate::search::{Cause, Parameters, WIN};
 use crate::weights::{self, Payload};
 
 /// How sure a shallow search must be before it stands for a deep one.
@@ -182,19 +182,27 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let below = beta - node.value_step(depth);
         if estimate.value >= of_static.shallow_for(beta + lean) {
             let high = of_probe.shallow_for(beta + margin);
-            if high.abs() < WIN && self.scout(node, shallow, high, Expect::Cut)? >= high {
+            if high.abs() < WIN && self.probe(node, shallow, high, Expect::Cut)? >= high {
                 return Ok(Some(beta));
             }
         } else if estimate.value <= of_static.shallow_for(below - lean) {
             let low = of_probe.shallow_for(below - margin);
-            if low.abs() < WIN && self.scout(node, shallow, low + 1, Expect::All)? <= low {
+            if low.abs() < WIN && self.probe(node, shallow, low + 1, Expect::All)? <= low {
                 return Ok(Some(below));
             }
         }
         Ok(None)
     }
 
-    /// The same from `estimate` alone, which must be out by this percentage of its margin.
+    #[inline(always)]
+    fn probe(&mut self, node: &Node, shallow: u32, beta: i32, expect: Expect) -> Searched<i32> {
+        let outer = self.spend_on(Cause::Probcut);
+        let value = self.scout(node, shallow, beta, expect);
+        self.switch_to(outer);
+        value
+    }
+
+    /// A bound from `estimate` alone, which must be out by this percentage of its margin.
     #[inline(always)]
     pub(super) fn static_cut(
         &self,

@@ -12,7 +12,7 @@ use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, Entry};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
-use crate::search::{DISC, WIN};
+use crate::search::{DISC, ShortCut, WIN};
 
 /// The best of the moves searched so far.
 #[derive(Clone, Copy)]
@@ -164,9 +164,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let effort = Effort::new(depth, self.certainty);
         let table = self.shared.table.map(|table| (table, table.key(node.board)));
         let mut hint = None;
+        self.counts[ShortCut::Table].tries += u64::from(table.is_some());
         if let Some((entry, holds)) = table.and_then(|(table, key)| table.probe(key, effort)) {
             if holds && let Some(value) = entry.settles(beta) {
-                self.table_hits += 1;
+                self.counts[ShortCut::Table].hits += 1;
                 return Ok(value);
             }
             // A shallow search's best move is seldom the one with the smallest proof.
@@ -180,10 +181,12 @@ impl<K: EvalKernels> Searcher<'_, K> {
         {
             return Ok(value);
         }
-        if let Some(estimate) = estimate
-            && let Some(value) = self.probcut(node, estimate, depth, beta)?
-        {
-            return Ok(value);
+        if let Some(estimate) = estimate {
+            let bound = self.probcut(node, estimate, depth, beta)?;
+            self.counts[ShortCut::Probcut].record(bound.is_some());
+            if let Some(value) = bound {
+                return Ok(value);
+            }
         }
 
         // 4. The table's move goes first: if it cuts, the others need no ordering.
@@ -192,10 +195,15 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let candidate = Candidate::new(self.cpu, node.board, square);
             best.consider(self.scout_move(node, candidate, depth, beta, expect)?, candidate);
         }
+        let mut searched = usize::from(hint.is_some());
         if best.value < beta {
             let mut list = MoveList::new();
             self.order(node, moves & !hint.map_or(0, Square::bit), depth, beta, &mut list)?;
             best = self.scout_moves(node, &mut list, depth, beta, expect, best)?;
+            searched = moves.count_ones() as usize - list.len();
+        }
+        if best.value >= beta {
+            self.counts[ShortCut::FirstMove].record(searched == 1);
         }
 
         if let Some((table, key)) = table {
@@ -259,7 +267,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 && -entry.upper >= beta
             {
                 self.nodes += 1;
-                self.table_hits += 1;
+                self.counts[ShortCut::Table].hits += 1;
                 return Some(-entry.upper);
             }
         }

@@ -1,7 +1,7 @@
 //! The state of one thread in a search, and of the search as a whole.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::endgame::Cache;
@@ -10,10 +10,10 @@ use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
 use super::table::Table;
-use super::threads::{SplitPoint, Team};
+use super::threads::{SplitPoint, Team, lock};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
-use crate::search::{DISC, Parameters, StopFlag};
+use crate::search::{Cause, Counts, DISC, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 1024;
@@ -84,7 +84,16 @@ pub struct Shared<'a> {
     /// False until depth 1 has finished.
     pub limits_apply: AtomicBool,
     pub nodes: AtomicU64,
-    pub table_hits: AtomicU64,
+    /// What each thread has last published.
+    pub counts: Vec<Mutex<Counts>>,
+}
+
+impl Shared<'_> {
+    pub fn all_counts(&self) -> Counts {
+        let mut all = Counts::default();
+        self.counts.iter().for_each(|own| all += *lock(own));
+        all
+    }
 }
 
 /// What a thread keeps from one search to the next.
@@ -109,9 +118,12 @@ pub struct Searcher<'a, K> {
     pub certainty: Certainty,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
-    /// These two count what `shared` has not been told yet.
+    /// Those that `shared` has not been told of yet.
     pub nodes: u64,
-    pub table_hits: u64,
+    /// What the latest of them were spent on. The first `explained` are in `counts` already.
+    pub cause: Cause,
+    explained: u64,
+    pub counts: Counts,
     nodes_until_poll: u64,
 }
 
@@ -126,7 +138,9 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
             certainty: Certainty::Proved,
             split: None,
             nodes: 0,
-            table_hits: 0,
+            cause: Cause::Principal,
+            explained: 0,
+            counts: Counts::default(),
             nodes_until_poll: 0,
         }
     }
@@ -140,7 +154,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     #[cold]
     pub fn check_limits(&mut self) -> Searched<()> {
         let shared = self.shared;
-        let nodes_left = shared.node_limit.saturating_sub(self.report_counts());
+        let nodes_left = shared.node_limit.saturating_sub(self.report_nodes());
         self.nodes_until_poll = nodes_left.min(POLL_INTERVAL);
         let limit_reached = nodes_left == 0
             || shared.stop.is_raised()
@@ -152,14 +166,36 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         Ok(())
     }
 
-    /// Adds this thread's counts to the shared ones, and gives the nodes of all threads.
-    pub fn report_counts(&mut self) -> u64 {
+    /// The nodes from here on are for `cause`, unless they already have a later one. Gives the cause
+    /// to go back to.
+    #[inline(always)]
+    pub fn spend_on(&mut self, cause: Cause) -> Cause {
+        self.switch_to(self.cause.max(cause))
+    }
+
+    /// Gives the cause until now.
+    #[inline(always)]
+    pub fn switch_to(&mut self, cause: Cause) -> Cause {
+        self.counts.causes[self.cause as usize] += self.nodes - self.explained;
+        self.explained = self.nodes;
+        std::mem::replace(&mut self.cause, cause)
+    }
+
+    /// Makes all this thread's counts known, and gives the nodes of all threads.
+    pub fn publish_counts(&mut self) -> u64 {
+        let nodes = self.report_nodes();
+        *lock(&self.shared.counts[self.thread]) = self.counts;
+        nodes
+    }
+
+    fn report_nodes(&mut self) -> u64 {
+        self.switch_to(self.cause);
+        self.explained = 0;
         let nodes = std::mem::take(&mut self.nodes);
         // Each shared task reports, and many small ones must still add up to a look at the limits.
         self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
         self.memory.nodes += nodes;
         self.shared.stop.count(nodes);
-        self.shared.table_hits.fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 

@@ -7,7 +7,7 @@ use crate::games::othello::testing::{
 };
 use crate::games::othello::{Position, squares};
 use crate::search::parameters::PARAMETERS;
-use crate::search::{Goal, Limits};
+use crate::search::{Cause, Counts, Goal, Limits, ShortCut};
 
 /// Small weights that never change, so that retraining changes no test.
 pub fn frozen() -> Settings {
@@ -173,6 +173,35 @@ fn parameters_at_their_extremes_change_no_value_without_probcut_and_no_exact_one
         }
         assert_eq!(ask(parameters, position.board), ask(Parameters::DEFAULT, position.board));
     }
+}
+
+#[test]
+fn the_causes_add_up_with_any_threads_and_in_interrupted_searches() {
+    let mut all = Counts::default();
+    for (index, position) in random_positions(31, 36, 16..=40).into_iter().enumerate() {
+        let mut pvs = engine(Settings { threads: [1, 2, 5][index % 3], ..frozen() });
+        let nodes = (index % 2 == 0).then_some(1 + 700 * index as u64);
+        let query =
+            Query::new(position.board, Limits { endgame: 18, nodes, ..Limits::to_depth(11) });
+        let outcome = pvs.search(&query, &StopFlag::default(), &mut |iteration| {
+            assert_eq!(iteration.so_far.counts.nodes(), iteration.so_far.nodes);
+            ControlFlow::Continue(())
+        });
+        assert_eq!(outcome.counts.nodes(), outcome.nodes);
+        all += outcome.counts;
+    }
+    assert!(all.causes.iter().all(|&nodes| nodes > 0), "{all:?}");
+    assert!(all.rates.iter().all(|rate| 0 < rate.hits && rate.hits < rate.tries), "{all:?}");
+}
+
+#[test]
+fn what_is_switched_off_causes_no_nodes() {
+    let mut pvs = engine(Settings { table: false, aspiration: false, probcut: false, ..frozen() });
+    let counts = pvs.answer(&solve(fifteen())).counts;
+    let nodes = |cause: Cause| counts.causes[cause as usize];
+    assert_eq!([nodes(Cause::Aspiration), nodes(Cause::Probcut)], [0, 0]);
+    assert_eq!([counts[ShortCut::Table].tries, counts[ShortCut::Probcut].tries], [0, 0]);
+    assert!(nodes(Cause::Solver) > counts.nodes() / 2);
 }
 
 #[test]

@@ -15,12 +15,12 @@ use super::probcut::Certainty;
 use super::scout::Best;
 use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
 use crate::cpu::enter;
-use crate::search::Parameters;
+use crate::search::{Cause, Parameters};
 
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
 const SPINS: u32 = 2000;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -29,6 +29,7 @@ pub struct SplitPoint {
     depth: u32,
     beta: i32,
     certainty: Certainty,
+    cause: Cause,
     parent: Option<Arc<SplitPoint>>,
     /// A move has reached beta.
     cut: AtomicBool,
@@ -175,6 +176,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             depth,
             beta,
             certainty: self.certainty,
+            cause: self.cause,
             parent: self.split.clone(),
             cut: AtomicBool::new(false),
             work: Mutex::new(Work { waiting: list.clone(), unfinished: vec![], running: 0, best }),
@@ -223,12 +225,14 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let Some(candidate) = split.take() else { return false };
         let outer = (self.split.replace(split.clone()), self.certainty);
         self.certainty = split.certainty;
+        let outer_cause = self.switch_to(split.cause);
         let (searcher, SplitPoint { node, depth, beta, .. }) = (&mut *self, &**split);
         let value =
             enter!(searcher.cpu, searcher.scout_move(node, candidate, *depth, *beta, Expect::All));
         (self.split, self.certainty) = outer;
+        self.switch_to(outer_cause);
         // Before `finish`, so that an iteration's count is whole when its root returns.
-        self.report_counts();
+        self.publish_counts();
         split.finish(candidate, value);
         true
     }

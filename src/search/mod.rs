@@ -1,5 +1,6 @@
 //! What goes into a search, whichever the game. What comes out of it is in `outcome.rs`.
 
+mod counts;
 mod outcome;
 pub mod parameters;
 mod score;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
+pub use counts::{Cause, Counts, Rate, ShortCut};
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
 pub use parameters::Parameters;
 pub use score::{DISC, Score, WIN};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::Score;
+use super::{Counts, Score};
 use crate::games::othello::Square;
 
 /// A move, the play expected after it, and its worth.
@@ -80,6 +80,8 @@ pub struct Outcome<M> {
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) lines: Vec<Line<M>>,
+    /// Those of PVS.
+    pub(crate) counts: Counts,
     pub(crate) tree: Option<TreeFacts>,
     /// Every move, best first, if the answer came from the book.
     pub(crate) book: Vec<BookMove>,
@@ -97,6 +99,7 @@ impl<M> Outcome<M> {
             nodes: 0,
             elapsed: Duration::ZERO,
             lines,
+            counts: Counts::default(),
             tree: None,
             book: Vec::new(),
             thread_nodes: Vec::new(),
@@ -106,13 +109,14 @@ impl<M> Outcome<M> {
 
     /// The same with its moves in another form.
     pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Outcome<N> {
-        let Self { reach, nodes, elapsed, lines, tree, book, thread_nodes, helper_time } = self;
+        let Self { reach, nodes, elapsed, lines, counts, tree, book, thread_nodes, helper_time } =
+            self;
         let line = |Line { score, moves }| Line {
             score,
             moves: Vec::into_iter(moves).map(convert).collect(),
         };
         let lines = lines.into_iter().map(line).collect();
-        Outcome { reach, nodes, elapsed, lines, tree, book, thread_nodes, helper_time }
+        Outcome { reach, nodes, elapsed, lines, counts, tree, book, thread_nodes, helper_time }
     }
 }
 
@@ -151,6 +155,10 @@ impl<M: Copy + Display> Outcome<M> {
         self.best_move().map_or("none".into(), |best| best.to_string())
     }
 
+    pub(crate) fn has_causes(&self) -> bool {
+        !matches!(self.score(), Score::Chance { .. })
+    }
+
     fn json(&self) -> Value {
         let best = self.lines[0].json();
         let mut object = json!({
@@ -169,6 +177,9 @@ impl<M: Copy + Display> Outcome<M> {
         if let Some(discs) = self.score().proved() {
             object["result"] = ["loss", "draw", "win"][(discs.signum() + 1) as usize].into();
         }
+        if self.has_causes() {
+            self.counts.add_to(&mut object, "");
+        }
         if !self.thread_nodes.is_empty() {
             object["thread_nodes"] = json!(self.thread_nodes);
         }
@@ -186,23 +197,21 @@ impl<M: Copy + Display> Serialize for Outcome<M> {
 }
 
 /// One finished pass of iterative deepening, or one doubling of PUCT's simulations. It serialises
-/// as its outcome does, with `nodes` and `total` as in the `info` line.
+/// as its outcome does, with `nodes` and `total` as in the `info` line. Its `causes` add up to `total`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Iteration<M> {
     /// The answer, were the search to end here.
     pub so_far: Outcome<M>,
     /// The nodes of this iteration alone.
     pub nodes: u64,
-    /// Positions of this iteration that the table answered.
-    pub(crate) table_hits: u64,
     /// How often this iteration's value fell outside its aspiration window.
     pub(crate) researches: u64,
 }
 
 impl<M> Iteration<M> {
     pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Iteration<N> {
-        let Self { so_far, nodes, table_hits, researches } = self;
-        Iteration { so_far: so_far.map(convert), nodes, table_hits, researches }
+        let Self { so_far, nodes, researches } = self;
+        Iteration { so_far: so_far.map(convert), nodes, researches }
     }
 }
 

@@ -15,7 +15,7 @@ use super::eval::EvalKernels;
 use super::searcher::{Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, stable_discs};
-use crate::search::DISC;
+use crate::search::{Cause, DISC, ShortCut};
 
 /// With more empty squares, ordering by the evaluation saves more than it costs.
 pub const MAX_EMPTIES: u32 = 11;
@@ -81,7 +81,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
         if question.probe.abs() > 64 {
             return Ok(question.probe.clamp(-64, 64) * DISC);
         }
-        Ok(self.answer(question, self.cpu.moves(board)) * DISC)
+        let outer = self.spend_on(Cause::Solver);
+        let margin = self.answer(question, self.cpu.moves(board));
+        self.switch_to(outer);
+        Ok(margin * DISC)
     }
 
     #[inline(always)]
@@ -107,8 +110,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
             return cap;
         }
         let cached = self.shared.table.is_some();
+        self.counts[ShortCut::Table].tries += u64::from(cached);
         if cached && let Some(margin) = self.memory.cache.settles(board, probe) {
-            self.table_hits += 1;
+            self.counts[ShortCut::Table].hits += 1;
             return margin;
         }
 

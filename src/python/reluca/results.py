@@ -40,6 +40,8 @@ class Result(Line):
     confidence: int | None
     result: str | None
     lines: list[Line]
+    causes: dict[str, int] | None
+    rates: dict[str, dict[str, float | None]] | None
 
 
 class Iteration(Result):

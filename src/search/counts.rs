@@ -1,0 +1,139 @@
+//! Why a search spent its nodes, and how often its short cuts worked.
+
+use std::ops::{AddAssign, Index, IndexMut};
+
+use serde_json::{Map, Value, json};
+
+/// A node counts under the last of these that holds for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// On the principal variation, with the full window.
+    Principal,
+    /// In a null-window search.
+    Scout,
+    /// In the full-window search of a move that a scout found to be better.
+    Research,
+    /// In a search that is repeated because its value fell outside the aspiration window.
+    Aspiration,
+    /// In the bare solver of the last empty squares.
+    Solver,
+    /// In a preview that orders moves.
+    Ordering,
+    /// In a shallow search that may stand for a deep one.
+    Probcut,
+}
+
+impl Cause {
+    pub const NAMES: [&str; 7] =
+        ["principal", "scout", "research", "aspiration", "solver", "ordering", "probcut"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShortCut {
+    /// Of the positions that were looked up, those that a table answered.
+    Table,
+    /// Of the scouts that a move cut, those that the first move did.
+    FirstMove,
+    /// Of the scouts that tried ProbCut, those that it ended.
+    Probcut,
+}
+
+impl ShortCut {
+    pub const NAMES: [&str; 3] = ["table", "first_move", "probcut"];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rate {
+    pub hits: u64,
+    pub tries: u64,
+}
+
+impl Rate {
+    #[inline(always)]
+    pub fn record(&mut self, is_hit: bool) {
+        self.tries += 1;
+        self.hits += u64::from(is_hit);
+    }
+
+    pub fn share(self) -> Option<f64> {
+        (self.tries > 0).then(|| self.hits as f64 / self.tries as f64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// The nodes of each [`Cause`].
+    pub causes: [u64; Cause::NAMES.len()],
+    /// By [`ShortCut`].
+    pub rates: [Rate; ShortCut::NAMES.len()],
+}
+
+impl Index<ShortCut> for Counts {
+    type Output = Rate;
+
+    fn index(&self, short_cut: ShortCut) -> &Rate {
+        &self.rates[short_cut as usize]
+    }
+}
+
+impl IndexMut<ShortCut> for Counts {
+    #[inline(always)]
+    fn index_mut(&mut self, short_cut: ShortCut) -> &mut Rate {
+        &mut self.rates[short_cut as usize]
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        *self = self.combined(other, u64::saturating_add);
+    }
+}
+
+impl Counts {
+    fn combined(self, other: Self, combine: fn(u64, u64) -> u64) -> Self {
+        let rate = |ours: Rate, theirs: Rate| Rate {
+            hits: combine(ours.hits, theirs.hits),
+            tries: combine(ours.tries, theirs.tries),
+        };
+        Self {
+            causes: std::array::from_fn(|at| combine(self.causes[at], other.causes[at])),
+            rates: std::array::from_fn(|at| rate(self.rates[at], other.rates[at])),
+        }
+    }
+
+    pub fn since(self, earlier: Self) -> Self {
+        self.combined(earlier, u64::saturating_sub)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.causes.into_iter().fold(0, u64::saturating_add)
+    }
+
+    /// Each cause's part of the nodes.
+    pub fn shares(&self) -> [Option<f64>; Cause::NAMES.len()] {
+        self.causes.map(|hits| Rate { hits, tries: self.nodes() }.share())
+    }
+
+    /// Gives `object` the members `causes` and `rates`, with `suffix` after each name.
+    pub fn add_to(&self, object: &mut Value, suffix: &str) {
+        let causes = Cause::NAMES.iter().zip(self.causes);
+        let causes: Map<_, _> = causes.map(|(&name, nodes)| (name.into(), nodes.into())).collect();
+        let rate = |(&name, rate): (&&str, Rate)| {
+            let share = rate.share().map(|share| (share * 1e4).round() / 1e4);
+            (name.into(), json!({ "rate": share, "hits": rate.hits, "tries": rate.tries }))
+        };
+        let rates: Map<_, _> = ShortCut::NAMES.iter().zip(self.rates).map(rate).collect();
+        object[format!("causes{suffix}")] = causes.into();
+        object[format!("rates{suffix}")] = rates.into();
+    }
+
+    /// From those two members. What they lack counts as zero.
+    pub fn from_json(causes: &Value, rates: &Value) -> Self {
+        let count = |value: &Value| value.as_u64().unwrap_or(0);
+        let rate = |its: &Value| Rate { hits: count(&its["hits"]), tries: count(&its["tries"]) };
+        Self {
+            causes: Cause::NAMES.map(|name| count(&causes[name])),
+            rates: ShortCut::NAMES.map(|name| rate(&rates[name])),
+        }
+    }
+}
