@@ -170,7 +170,8 @@ impl Form<Cpu> for CpuPath {
     }
 
     fn shape(&self) -> Shape {
-        Self::NAMES.shape()
+        // Clients know these. Where the last path runs, `auto` is that one.
+        Choice(&Self::NAMES.0[..3]).shape()
     }
 }
 
