@@ -3,7 +3,7 @@
 # requires-python = ">=3.11"
 # dependencies = ["dask[distributed]>=2025.1", "tqdm>=4.66"]
 # ///
-"""Runs the shards of a match or of self-play on a Dask cluster.
+"""Runs the shards of a match, a tournament or self-play on a Dask cluster.
 
     uv run scripts/cluster.py --out run match --a depth=9 --b depth=8 --pairs 5000
     uv run scripts/cluster.py --scheduler tcp://head:8786 --out games selfplay --games 1000000
@@ -34,7 +34,7 @@ from distributed.comm.core import CommClosedError
 from tqdm import tqdm
 
 # The driver sets the first three itself. The others need all the pairs, so they go to `report`.
-RESERVED_FLAGS = ["--out", "--shard", "--jobs", "--sprt", "--ggf"]
+RESERVED_FLAGS = ["--out", "--shard", "--jobs", "--sprt", "--ggf", "--html"]
 # For a shard that fails. Dask itself moves the shards of a worker that is lost.
 RETRIES = 2
 
@@ -96,7 +96,7 @@ def run_shard(job: Job, shard: int) -> dict[str, bytes]:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
             (folder / name).chmod(mode)
-        out = results / f"shards/{shard}.jsonl" if job.arguments[0] == "match" else results
+        out = results / f"shards/{shard}.jsonl" if job.arguments[0] != "selfplay" else results
         out.parent.mkdir(exist_ok=True)
         flags = ["--jobs", "1", "--shard", f"{shard}/{job.shards}", "--out", str(out)]
         command = [*tether(), job.reluca, *job.arguments, *flags]
@@ -240,7 +240,7 @@ def main() -> int:
     where.add_argument("--workers", type=count, help="for a local cluster (default: every core)")
     parser.add_argument("--shards", type=count, default=64, help="pieces of work (default: 64)")
     parser.add_argument("--reluca", default="reluca", help="the binary, here and on each worker")
-    parser.add_argument("command", choices=["match", "selfplay"])
+    parser.add_argument("command", choices=["match", "tournament", "selfplay"])
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="as for that command")
     options = parser.parse_args()
 
@@ -252,7 +252,7 @@ def main() -> int:
         if shards:
             with connect(options.scheduler, options.workers) as client:
                 run_shards(client, job, shards, out)
-        if options.command == "match":
+        if options.command != "selfplay":
             return merge_match(job, out)
         print(f"{len(game_files(out))} files of games in {out}")
         return 0

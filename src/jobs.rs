@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::str::FromStr;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -17,6 +17,11 @@ const LOOK_AHEAD: usize = 64;
 /// How many jobs keep every core busy, when each has this many threads.
 pub fn filling_cores(threads: usize) -> usize {
     (thread::available_parallelism().map_or(1, NonZero::get) / threads).max(1)
+}
+
+/// Also after another thread has panicked, so that the first panic is the one that is seen.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Is told how long work is getting on. `()` ignores it.
@@ -64,7 +69,8 @@ pub fn in_order<Item, Worker, Output: Send>(
                 return Err(error).context("cannot start a thread");
             }
         }
-        let consume_all = || {
+        // It drops `consume` before the jobs are awaited, as their items may come from it.
+        let consume_all = move || {
             for delivery in promised {
                 if consume(delivery.recv()??)?.is_break() {
                     break;
@@ -88,6 +94,12 @@ pub struct Shard {
 impl Shard {
     #[cfg(any(test, feature = "train"))]
     pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// How many of the items from 1 to `last` it takes.
+    pub fn share_of(self, last: u64) -> u64 {
+        let first = if self.index == 0 { self.count } else { self.index };
+        last.checked_sub(first).map_or(0, |later| later / self.count + 1)
+    }
 
     pub fn takes(self, item: u64) -> bool {
         item % self.count == self.index % self.count

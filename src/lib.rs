@@ -22,6 +22,8 @@ mod experiment;
 mod learn;
 #[cfg(feature = "cli")]
 mod log;
+#[cfg(feature = "cli")]
+mod plot;
 
 // The core.
 mod book;

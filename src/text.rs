@@ -1,4 +1,6 @@
-//! Makes other people's text safe to print.
+//! Makes other people's text safe to print, and lays out tables.
+
+use std::fmt::{self, Display};
 
 fn escape_unless(text: &str, is_safe: impl Fn(char) -> bool) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -44,6 +46,74 @@ pub fn json(value: &impl serde::Serialize) -> String {
         }
     }
     escaped
+}
+
+/// The same for the inside of an HTML element or of a quoted attribute.
+pub fn html(text: &str) -> String {
+    let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;")];
+    escapes.into_iter().fold(printable(text), |text, (sign, entity)| text.replace(sign, entity))
+}
+
+pub fn or_dash<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> String {
+    value.map_or("-".into(), write)
+}
+
+pub fn fixed(number: Option<f64>, decimals: usize) -> String {
+    or_dash(number, |number| format!("{number:.decimals$}"))
+}
+
+pub fn percent(share: Option<f64>, decimals: usize) -> String {
+    or_dash(share, |share| format!("{:.decimals$}%", 100.0 * share))
+}
+
+/// Rows of cells under headings, for a terminal or a page.
+pub struct Table {
+    /// A heading may have two lines.
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// The columns that hold words, and are set to the left.
+    pub names: Vec<usize>,
+}
+
+impl Table {
+    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let headings = headings.into_iter().map(Into::into).collect();
+        Self { headings, rows: Vec::new(), names: Vec::new() }
+    }
+
+    pub fn naming(mut self, column: usize) -> Self {
+        self.names.push(column);
+        self
+    }
+
+    /// There must be a cell for each heading.
+    pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (above, below): (Vec<&str>, Vec<&str>) =
+            self.headings.iter().map(|one| one.split_once('\n').unwrap_or(("", one))).unzip();
+        let mut rows = vec![above, below];
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+        rows.extend(self.rows.iter().map(|row| row.iter().map(String::as_str).collect()));
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+        let widths: Vec<usize> = (0..self.headings.len()).filter_map(width).collect();
+        let pad = |(column, (cell, &width)): (usize, (&&str, &usize))| {
+            if self.names.contains(&column) {
+                format!("{cell:width$}")
+            } else {
+                format!("{cell:>width$}")
+            }
+        };
+        let line = |row: &Vec<&str>| {
+            let cells: Vec<String> = row.iter().zip(&widths).enumerate().map(pad).collect();
+            cells.join("  ").trim_end().to_owned()
+        };
+        out.write_str(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
 }
 
 #[cfg(test)]

@@ -21,6 +21,8 @@ COMMANDS = [
     "book --positions 100 --depth 8 --hash 1 --out grown.book",
     f"analyze {GAME} --level 10 --hash 1 --html review.html",
     f"{MATCH} --out pairs.jsonl --ggf pairs.ggf",
+    "tournament depth=3 depth=1 random --pairs 50 --hash 1 --out tournament.jsonl",
+    "tune probcut-lean --nodes 200 --pairs 100 --hash 1 --out tuning --html tuning.html",
     "report pairs.jsonl --ggf report.ggf",
     f"selfplay {SPLENDOR} --games 250 --out visits",
 ]

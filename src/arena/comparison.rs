@@ -1,52 +1,50 @@
 //! Two settings' searches of the same positions, compared depth by depth.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::engine::Engine;
-use crate::games::othello::{Move, Position};
-use crate::search::{Counts, Iteration, Line, Outcome, Query, Reach, ShortCut, StopFlag};
+use super::trace::{Stage, Trace};
+use crate::search::{Counts, Reach, ShortCut};
+use crate::text::{Table, fixed, or_dash, percent};
 
 pub const DEFAULT_DEPTH: u32 = 10;
 
-/// One setting's search of one position.
-pub struct Trace {
-    iterations: Vec<Iteration<Move>>,
-    outcome: Outcome<Move>,
-}
-
-impl Trace {
-    pub fn of(engine: &mut Engine, position: Position, stop: &StopFlag) -> Self {
-        let mut limits = engine.options().limits();
-        if !limits.is_bounded() {
-            limits.depth = Some(DEFAULT_DEPTH);
-        }
-        let query = Query::new(position, limits).lines(engine.options().multipv);
-        let mut iterations = Vec::new();
-        let outcome = engine.run(&query, stop, &mut |iteration| {
-            iterations.push(iteration.clone());
-            ControlFlow::Continue(())
-        });
-        Self { iterations, outcome }
-    }
-}
-
 #[derive(Default)]
-struct Work {
-    nodes: u64,
+pub struct Work {
+    pub nodes: u64,
     /// Those of the iterations before.
     earlier_nodes: u64,
     time: Duration,
-    table_hits: u64,
+    /// `None` for an outside engine.
+    pub counts: Option<Counts>,
     researches: u64,
 }
 
 impl Work {
+    /// Adds what a search did between two stages, and gives its nodes.
+    fn add(&mut self, from: &Stage, to: &Stage) -> u64 {
+        let nodes = to.nodes.saturating_sub(from.nodes);
+        self.nodes = self.nodes.saturating_add(nodes);
+        self.time = self.time.saturating_add(to.time.saturating_sub(from.time));
+        self.researches += to.researches - from.researches;
+        if let Some(counts) = to.counts {
+            *self.counts.get_or_insert_default() += counts.since(from.counts.unwrap_or_default());
+        }
+        nodes
+    }
+
     fn branching(&self) -> Option<f64> {
         ratio(self.nodes, self.earlier_nodes)
+    }
+
+    fn table_hits(&self) -> Option<u64> {
+        Some(self.counts?[ShortCut::Table].hits)
+    }
+
+    fn researches(&self) -> Option<u64> {
+        self.counts.and(Some(self.researches))
     }
 }
 
@@ -65,10 +63,10 @@ fn ratio(part: u64, whole: u64) -> Option<f64> {
 }
 
 impl Row {
-    fn compare(&mut self, a: &Line<Move>, b: &Line<Move>) {
+    fn compare(&mut self, a: &Stage, b: &Stage) {
         self.both += 1;
-        self.same_move += u64::from(a.moves.first() == b.moves.first());
-        self.same_value += u64::from(a.score.value() == b.score.value());
+        self.same_move += u64::from(a.best == b.best);
+        self.same_value += u64::from(a.value == b.value);
     }
 
     fn node_ratio(&self) -> Option<f64> {
@@ -80,8 +78,11 @@ impl Row {
             object[format!("nodes_{side}")] = work.nodes.into();
             object[format!("branching_{side}")] = work.branching().into();
             object[format!("seconds_{side}")] = (work.time.as_micros() as f64 / 1e6).into();
-            object[format!("table_hits_{side}")] = work.table_hits.into();
-            object[format!("researches_{side}")] = work.researches.into();
+            object[format!("table_hits_{side}")] = work.table_hits().into();
+            object[format!("researches_{side}")] = work.researches().into();
+            if let Some(counts) = work.counts {
+                counts.add_to(&mut object, &format!("_{side}"));
+            }
         }
         object["ratio"] = self.node_ratio().into();
         object["positions"] = self.both.into();
@@ -91,21 +92,17 @@ impl Row {
     }
 
     fn cells(&self, name: String) -> Vec<String> {
-        let fixed = |number: Option<f64>, decimals: usize| {
-            number.map_or("-".into(), |n| format!("{n:.decimals$}"))
-        };
-        let percent = |count| {
-            ratio(count, self.both).map_or("-".into(), |share| format!("{:.0}%", 100.0 * share))
-        };
         let both = |cell: &dyn Fn(&Work) -> String| self.sides.each_ref().map(cell);
         let mut cells = vec![name];
         cells.extend(both(&|work| work.nodes.to_string()));
         cells.push(fixed(self.node_ratio(), 3));
         cells.extend(both(&|work| fixed(work.branching(), 2)));
         cells.extend(both(&|work| format!("{:.3}", work.time.as_secs_f64())));
-        cells.extend(both(&|work| work.table_hits.to_string()));
-        cells.extend(both(&|work| work.researches.to_string()));
-        cells.extend([percent(self.same_move), percent(self.same_value)]);
+        cells.extend(both(&|work| or_dash(work.table_hits(), |hits| hits.to_string())));
+        cells.extend(both(&|work| or_dash(work.researches(), |count| count.to_string())));
+        cells.extend(
+            [self.same_move, self.same_value].map(|same| percent(ratio(same, self.both), 0)),
+        );
         cells
     }
 }
@@ -122,40 +119,29 @@ impl Comparison {
     }
 
     pub fn add(&mut self, traces: &[Trace; 2]) {
-        for (side, Trace { iterations, outcome }) in traces.iter().enumerate() {
-            let total = &mut self.total.sides[side];
+        for (side, Trace { iterations, end }) in traces.iter().enumerate() {
+            let mut earlier = &Stage::default();
+            self.total.sides[side].add(earlier, end);
             let mut earlier_nodes = 0;
-            let mut earlier_counts = Counts::default();
-            let mut earlier_time = Duration::ZERO;
-            total.nodes += outcome.nodes;
-            total.time += outcome.elapsed;
-            for iteration in iterations {
-                let work = &mut self.rows.entry(iteration.so_far.reach).or_default().sides[side];
-                work.nodes += iteration.nodes;
-                work.earlier_nodes += earlier_nodes;
-                work.time += iteration.so_far.elapsed - earlier_time;
-                for work in [work, total] {
-                    work.table_hits +=
-                        iteration.so_far.counts.since(earlier_counts)[ShortCut::Table].hits;
-                    work.researches += iteration.researches;
-                }
-                earlier_nodes = iteration.nodes;
-                earlier_counts = iteration.so_far.counts;
-                earlier_time = iteration.so_far.elapsed;
+            for stage in iterations {
+                let work = &mut self.rows.entry(stage.reach).or_default().sides[side];
+                work.earlier_nodes = work.earlier_nodes.saturating_add(earlier_nodes);
+                earlier_nodes = work.add(earlier, stage);
+                earlier = stage;
             }
         }
         let [a, b] = traces;
-        self.total.compare(&a.outcome.lines[0], &b.outcome.lines[0]);
-        for Iteration { so_far: ours, .. } in &a.iterations {
-            if let Some(theirs) =
-                b.iterations.iter().find(|theirs| theirs.so_far.reach == ours.reach)
-            {
-                self.rows
-                    .entry(ours.reach)
-                    .or_default()
-                    .compare(&ours.lines[0], &theirs.so_far.lines[0]);
+        self.total.compare(&a.end, &b.end);
+        for ours in &a.iterations {
+            if let Some(theirs) = b.iterations.iter().find(|theirs| theirs.reach == ours.reach) {
+                self.rows.entry(ours.reach).or_default().compare(ours, theirs);
             }
         }
+    }
+
+    /// What A and B did at each depth.
+    pub fn depths(&self) -> impl Iterator<Item = (Reach, &[Work; 2])> {
+        self.rows.iter().map(|(&reach, row)| (reach, &row.sides))
     }
 
     /// An object for each depth, and one for the whole search.
@@ -167,21 +153,23 @@ impl Comparison {
         objects.map(|object| object.to_string()).collect()
     }
 
-    pub fn table(&self) -> Vec<String> {
-        let headings = [
-            ",nodes,nodes,,branch,branch,seconds,seconds,hits,hits,re-search,re-search,same,same",
-            "depth,A,B,A/B,A,B,A,B,A,B,A,B,move,value",
-        ];
-        let mut table =
-            headings.map(|row| row.split(',').map(String::from).collect::<Vec<_>>()).to_vec();
-        table.extend(self.rows.iter().map(|(reach, row)| row.cells(reach.to_string())));
+    pub fn by_depth(&self) -> Table {
+        let both = |name: &str| ["A", "B"].map(|side| format!("{name}\n{side}"));
+        let mut headings = vec!["depth".to_owned()];
+        headings.extend(both("nodes"));
+        headings.push("A/B".into());
+        headings.extend(["branch", "seconds", "hits", "re-search"].into_iter().flat_map(both));
+        headings.extend(["same\nmove", "same\nvalue"].map(String::from));
+        let mut table = Table::new(headings);
+        self.rows.iter().for_each(|(reach, row)| table.push(row.cells(reach.to_string())));
         table.push(self.total.cells("all".into()));
-        let width = |column: usize| table.iter().map(|row| row[column].len()).max().unwrap_or(0);
-        let line = |row: &Vec<String>| {
-            let cells =
-                row.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column)));
-            cells.collect::<Vec<_>>().join("  ")
-        };
-        table.iter().map(line).collect()
+        table
+    }
+
+    /// `None` when both engines are outside ones.
+    pub fn by_cause(&self) -> Option<[Table; 2]> {
+        let sides = ["A", "B"].into_iter().zip(&self.total.sides);
+        let known: Vec<_> = sides.filter_map(|(name, work)| Some((name, work.counts?))).collect();
+        (!known.is_empty()).then(|| Counts::tables(&known))
     }
 }

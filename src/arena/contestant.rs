@@ -13,12 +13,25 @@ use crate::games::{Game, Playable};
 use crate::random::{self, Rng};
 use crate::search::{Outcome, Query};
 
+/// What a player tells of the search behind a move, in the units of the `info` line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Thought {
+    pub value: Option<i32>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
 pub trait Contestant<G: Game> {
     /// Gets ready for a game from `opening`. An error ends the match.
     fn new_game(&mut self, opening: &G, seed: u64) -> Result<()>;
 
     /// `clocks` are by seat. An error forfeits the game.
     fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move>;
+
+    /// Behind its latest choice.
+    fn thought(&self) -> Thought {
+        Thought::default()
+    }
 
     /// It has just forfeited, and is not to be trusted as it is.
     fn forfeit(&mut self) {}
@@ -91,9 +104,10 @@ impl SharedCounts {
 
 /// Our own engine, which is shown only the mover's view.
 pub struct Own<S: Playable> {
-    engine: Engine<S>,
+    pub engine: Engine<S>,
     counts: SharedCounts,
     cpu_time: Duration,
+    thought: Thought,
 }
 
 impl<S: Playable> Own<S> {
@@ -101,7 +115,16 @@ impl<S: Playable> Own<S> {
         blueprint: &Blueprint<S>,
         counts: SharedCounts,
     ) -> Result<Box<dyn Contestant<S::Game>>> {
-        Ok(Box::new(Self { engine: blueprint.build()?, counts, cpu_time: Duration::ZERO }))
+        Ok(Box::new(Self { counts, ..Self::new(blueprint)? }))
+    }
+
+    pub fn new(blueprint: &Blueprint<S>) -> Result<Self> {
+        Ok(Self {
+            engine: blueprint.build()?,
+            counts: SharedCounts::default(),
+            cpu_time: Duration::ZERO,
+            thought: Thought::default(),
+        })
     }
 }
 
@@ -119,7 +142,16 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
         let outcome = self.engine.answer(&Query::to_play(view, limits));
         self.cpu_time += began.elapsed() + outcome.helper_time;
         self.counts.add(&outcome);
+        self.thought = Thought {
+            value: Some(outcome.score().value()),
+            depth: Some(outcome.depth()),
+            nodes: Some(outcome.nodes),
+        };
         outcome.best_move().context("there is no move")
+    }
+
+    fn thought(&self) -> Thought {
+        self.thought
     }
 
     fn cpu_time(&self) -> Duration {

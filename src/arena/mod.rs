@@ -1,13 +1,20 @@
-//! Paired matches: who plays, from which openings, where the results go and what they mean.
+//! Matches, tournaments and tuning: who plays, from which openings, where the results go and what they mean.
 
 pub mod bout;
 pub mod comparison;
 pub mod contestant;
+pub mod family;
+pub mod journal;
 pub mod ledger;
 pub mod openings;
 mod outside;
+pub mod pages;
+pub mod ratings;
 pub mod referee;
 pub mod spec;
 pub mod sprt;
 pub mod stats;
 pub mod summary;
+pub mod tournament;
+pub mod trace;
+pub mod tune;

@@ -1,12 +1,12 @@
 //! Plays one pair of games, of any kind.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 
-use super::contestant::Contestant;
-use super::ledger::{Conditions, Ending, Forfeit, GameResult, Pair, Side};
+use super::contestant::{Contestant, Thought};
+use super::ledger::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
 use crate::engine::clock::Clock;
 use crate::games::Game;
 use crate::random::{self, Rng};
@@ -14,14 +14,14 @@ use crate::search::StopFlag;
 
 const SIDES: [Side; 2] = [Side::A, Side::B];
 
-pub struct Referee<G> {
+pub struct Referee<'a, G> {
     /// A and B.
-    pub contestants: [Box<dyn Contestant<G>>; 2],
+    pub contestants: [&'a mut dyn Contestant<G>; 2],
     /// What each starts a game with.
     pub clocks: [Option<Clock>; 2],
 }
 
-impl<G: Game> Referee<G> {
+impl<G: Game> Referee<'_, G> {
     /// Plays the opening with A in the first seat, and then with B there. All randomness, that of
     /// `open` too, depends on the match's seed and the pair's number alone.
     pub fn play_pair(
@@ -52,20 +52,32 @@ impl<G: Game> Referee<G> {
                 .with_context(|| format!("player {side:?}"))?;
         }
         let (mut game, mut clocks) = (opening.clone(), seating.map(|side| self.clocks[side]));
+        let mut turns = Vec::new();
         let ending = loop {
             ensure!(!stop.is_raised(), "the match has ended");
             if let Some(margin) = game.margin() {
                 break Ending::Margin(if seating[0] == 0 { margin } else { -margin });
             }
             let side = seating[game.seat()];
-            if let Err(cause) = self.take_turn(side, &mut game, &mut clocks) {
-                self.contestants[side].forfeit();
-                break Ending::Forfeit(Forfeit { by: SIDES[side], cause: format!("{cause:#}") });
+            match self.take_turn(side, &mut game, &mut clocks) {
+                Ok(turn) => turns.extend(turn),
+                Err(cause) => {
+                    self.contestants[side].forfeit();
+                    break Ending::Forfeit(Forfeit {
+                        by: SIDES[side],
+                        cause: format!("{cause:#}"),
+                    });
+                }
             }
         };
-        let cpu_seconds =
-            self.contestants.each_ref().map(|c| c.cpu_time().as_micros() as f64 / 1e6);
-        Ok(GameResult { moves: game.notation(), ending, endless: game.is_endless(), cpu_seconds })
+        let cpu_seconds = self.contestants.each_ref().map(|c| seconds(c.cpu_time()));
+        Ok(GameResult {
+            moves: game.notation(),
+            ending,
+            endless: game.is_endless(),
+            cpu_seconds,
+            turns,
+        })
     }
 
     fn take_turn(
@@ -73,15 +85,24 @@ impl<G: Game> Referee<G> {
         side: usize,
         game: &mut G,
         clocks: &mut [Option<Clock>; 2],
-    ) -> Result<()> {
+    ) -> Result<Option<Turn>> {
         // Engines disagree about how to pass, so none is asked to.
         if let Some(pass) = game.forced_pass() {
-            return Ok(game.advance(pass)?);
+            game.advance(pass)?;
+            return Ok(None);
         }
         let asked = Instant::now();
         let chosen = self.contestants[side].choose(game, *clocks);
-        let in_time = clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(asked.elapsed()));
-        ensure!(in_time, "lost on time");
-        game.advance(chosen?).context("an illegal move")
+        let used = asked.elapsed();
+        ensure!(clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(used)), "lost on time");
+        let chosen = chosen?;
+        game.advance(chosen).context("an illegal move")?;
+        let Thought { value, depth, nodes } = self.contestants[side].thought();
+        let played = chosen.to_string();
+        Ok(Some(Turn { by: SIDES[side], played, value, depth, nodes, seconds: seconds(used) }))
     }
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }

@@ -14,7 +14,10 @@ use crate::games::{self, Playable};
 use crate::puct::network::Source;
 use crate::{files, random};
 
-enum Kind<S: Playable> {
+/// The most characters in a name.
+const MAX_NAME: usize = 200;
+
+pub enum Kind<S: Playable> {
     Random,
     Rule(games::Rule<S>),
     Own(Box<Blueprint<S>>),
@@ -22,7 +25,9 @@ enum Kind<S: Playable> {
 }
 
 pub struct Spec<S: Playable> {
-    kind: Kind<S>,
+    pub kind: Kind<S>,
+    /// Its `name`, or else the SPEC as it was written.
+    pub name: String,
     pub clock: Option<Clock>,
     /// The settings, with checksums in the place of files.
     pub description: String,
@@ -31,7 +36,29 @@ pub struct Spec<S: Playable> {
 impl<S: Playable> Spec<S> {
     /// `shared` holds the settings that were given for both players.
     pub fn parse(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
+        let (name, rest) = split_name(text)?;
+        let mut spec = Self::parse_unnamed(&rest, shared, base)?;
+        if let Some(name) = name {
+            spec.description = format!("name={},{}", name.replace(',', ",,"), spec.description);
+            spec.name = name;
+        }
+        Ok(spec)
+    }
+
+    /// The same for a player of games.
+    pub fn of_player(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
+        let spec = Self::parse(text, shared, base)?;
+        let ponders = matches!(&spec.kind, Kind::Own(own) if own.options.ponder);
+        ensure!(
+            !ponders,
+            "only an outside engine can ponder in a match; name our own binary as cmd"
+        );
+        Ok(spec)
+    }
+
+    fn parse_unnamed(text: &str, shared: &[(String, String)], base: &Options) -> Result<Self> {
         let game = base.game;
+        let name = if text.trim().is_empty() { "default" } else { text.trim() }.to_owned();
         let word = text.trim().to_ascii_lowercase();
         let named = match word.as_str() {
             "random" => Some(Kind::Random),
@@ -39,7 +66,7 @@ impl<S: Playable> Spec<S> {
             _ => S::RULES.iter().find(|(name, _)| *name == word).map(|&(_, rule)| Kind::Rule(rule)),
         };
         if let Some(kind) = named {
-            return Ok(Self { kind, clock: None, description: word });
+            return Ok(Self { kind, name, clock: None, description: word });
         }
         let own = spec_items(text)?;
         let is_outside = own.iter().any(|(key, _)| key == "cmd");
@@ -60,10 +87,6 @@ impl<S: Playable> Spec<S> {
                 "the game is that of the whole match; give it for both players"
             );
             let is_embedded = options.uses_puct() && options.network() == Source::TeacherTrained;
-            ensure!(
-                !options.ponder,
-                "only an outside engine can ponder in a match; name our own binary as cmd"
-            );
             for (key, value) in items.iter_mut().filter(|(key, _)| !is_embedded || key != "weights")
             {
                 let file = [("weights", &options.weights), ("book-file", &options.book_file)];
@@ -81,7 +104,7 @@ impl<S: Playable> Spec<S> {
             );
         }
         let description = if words.is_empty() { "default".into() } else { words.join(",") };
-        Ok(Self { kind, clock, description })
+        Ok(Self { kind, name, clock, description })
     }
 
     /// The searches that the player may have.
@@ -102,13 +125,21 @@ impl<S: Playable> Spec<S> {
         }
     }
 
+    fn options(&self) -> Option<&Options> {
+        match &self.kind {
+            Kind::Own(own) => Some(&own.options),
+            Kind::Outside(config) => Some(&config.options),
+            _ => None,
+        }
+    }
+
     /// The threads that the player keeps busy.
     pub fn threads(&self) -> usize {
-        match &self.kind {
-            Kind::Own(own) => own.options.threads,
-            Kind::Outside(config) => config.options.threads,
-            _ => 1,
-        }
+        self.options().map_or(1, |options| options.threads)
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.clock.is_some() || self.options().is_some_and(|options| options.limits().is_bounded())
     }
 
     pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
@@ -119,6 +150,22 @@ impl<S: Playable> Spec<S> {
             Kind::Outside(config) => Box::new(Outside::new(*config.clone())),
         })
     }
+}
+
+/// The `name` item, and the SPEC without it.
+fn split_name(text: &str) -> Result<(Option<String>, String)> {
+    let hidden = text.replace(",,", "\0");
+    let mut name = None;
+    let mut rest = Vec::new();
+    for item in hidden.split(',') {
+        match item.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("name")) {
+            Some((_, value)) => name = Some(value.trim().replace('\0', ",")),
+            None => rest.push(item.replace('\0', ",,")),
+        }
+    }
+    let fits = |name: &String| (1..=MAX_NAME).contains(&name.chars().count());
+    ensure!(name.as_ref().is_none_or(fits), "a name has from 1 to {MAX_NAME} characters");
+    Ok((name, rest.join(",")))
 }
 
 /// `SECONDS` or `SECONDS+INCREMENT`.

@@ -1,6 +1,7 @@
 //! The totals of a match, always derived from its pairs, and their two wordings.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -28,8 +29,16 @@ impl Sequential {
     }
 }
 
+pub struct Moment {
+    pub pairs: f64,
+    pub score: f64,
+    pub interval: [f64; 2],
+    /// The log-likelihood ratio, while a sequential test runs.
+    pub ratio: Option<f64>,
+}
+
 pub struct Summary {
-    conditions: Option<Conditions>,
+    conditions: Conditions,
     /// The chance that a two-sided interval misses.
     risk: f64,
     /// By pair number.
@@ -48,8 +57,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Without `conditions`, those of the first pair hold. `confidence` is between 0 and 1.
-    pub fn new(conditions: Option<Conditions>, confidence: f64, test: Option<Sprt>) -> Self {
+    /// `confidence` is between 0 and 1.
+    pub fn new(conditions: Conditions, confidence: f64, test: Option<Sprt>) -> Self {
         Self {
             conditions,
             risk: 1.0 - confidence,
@@ -66,11 +75,9 @@ impl Summary {
 
     /// Refuses a pair that is already there, or that belongs to another match.
     pub fn add(&mut self, pair: &Pair) -> Result<()> {
-        self.conditions
-            .get_or_insert_with(|| pair.settings.clone())
-            .require_same(&pair.settings)?;
+        self.conditions.require_same(&pair.settings)?;
         ensure!(!self.has(pair.pair), "pair {} is a duplicate", pair.pair);
-        let bin = pair.games[0].half_points() + pair.games[1].half_points();
+        let bin = pair.half_points();
         self.bins.insert(pair.pair, bin as u8);
         self.counts[bin] += 1;
         for game in &pair.games {
@@ -97,11 +104,11 @@ impl Summary {
         Ok(())
     }
 
-    pub fn has(&self, pair: u64) -> bool {
+    fn has(&self, pair: u64) -> bool {
         self.bins.contains_key(&pair)
     }
 
-    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+    fn numbers(&self) -> impl Iterator<Item = u64> {
         self.bins.keys().copied()
     }
 
@@ -122,6 +129,38 @@ impl Summary {
     /// A's and B's.
     pub fn cpu_seconds(&self) -> [f64; 2] {
         self.cpu_seconds
+    }
+
+    /// A's and B's.
+    pub fn forfeits(&self) -> [u64; 2] {
+        self.forfeits.each_ref().map(|(count, _)| *count)
+    }
+
+    pub fn counts(&self) -> Pentanomial {
+        self.counts
+    }
+
+    /// The state after some of the pairs, evenly spread up to the last.
+    pub fn path(&self, points: usize) -> Vec<Moment> {
+        let stride = self.bins.len().div_ceil(points);
+        let mut counts = [0; 5];
+        let mut path = Vec::new();
+        for (pairs, &bin) in (1..).zip(self.bins.values()) {
+            counts[usize::from(bin)] += 1;
+            let test = self.sequential.as_ref().filter(|test| pairs as u64 <= test.pairs);
+            let ends =
+                pairs == self.bins.len() || test.is_some_and(|test| test.pairs == pairs as u64);
+            if pairs % stride == 0 || ends {
+                let scores = Moments::of_pairs(counts);
+                path.push(Moment {
+                    pairs: pairs as f64,
+                    score: scores.mean().unwrap_or(0.5),
+                    interval: scores.bounds([0.0, 1.0], self.risk / 2.0),
+                    ratio: test.map(|sequential| sequential.test.log_likelihood_ratio(counts)),
+                });
+            }
+        }
+        path
     }
 
     fn scores(&self) -> Moments {
@@ -145,14 +184,14 @@ impl Summary {
         self.scores().error(self.risk).and(Some((elo(high)? - elo(low)?) / 2.0))
     }
 
-    fn percent(&self) -> f64 {
+    pub fn percent(&self) -> f64 {
         (100_000.0 * (1.0 - self.risk)).round() / 1000.0
     }
 
     /// For a progress bar.
     pub fn brief(&self) -> String {
-        let ratio = self.sequential.as_ref().map(|test| format!(", LLR {:.2}", test.ratio));
-        format!("score {:.3} {:.3?}{}", self.score(), self.interval(), ratio.unwrap_or_default())
+        let ratio = self.sequential.as_ref().map(|test| format!("LLR {:+.2}, ", test.ratio));
+        format!("{}score {:.3} {:.3?}", ratio.unwrap_or_default(), self.score(), self.interval())
     }
 
     pub fn json(&self) -> Value {
@@ -179,13 +218,18 @@ impl Summary {
             "margin": self.margins.mean(),
             "margin_error": self.margins.error(self.risk / 2.0),
             "cpu_seconds": self.cpu_seconds.map(|seconds| (seconds * 1000.0).round() / 1000.0),
-            "forfeits": self.forfeits.each_ref().map(|(count, _)| count),
+            "forfeits": self.forfeits(),
             "sprt": sprt,
             "settings": self.conditions,
         })
     }
 
     pub fn text(&self) -> String {
+        let line = |(name, value): &(&str, String)| format!("{name:8}{}", printable(value));
+        self.facts().iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
         let with_error =
             |value: Option<f64>, error: Option<f64>, decimals: usize| match (value, error) {
                 (Some(value), Some(error)) => format!("{value:+.decimals$} +- {error:.decimals$}"),
@@ -193,10 +237,7 @@ impl Summary {
                 (None, _) => "no estimate".to_owned(),
             };
         let ([losses, draws, wins], percent) = (self.games, self.percent());
-        let mut rows = Vec::new();
-        if let Some(conditions) = &self.conditions {
-            rows.extend([("A", conditions.a.clone()), ("B", conditions.b.clone())]);
-        }
+        let mut rows = vec![("A", self.conditions.a.clone()), ("B", self.conditions.b.clone())];
         let (score, interval, bound) = (self.score(), self.interval(), self.lower_bound());
         rows.extend([
             ("Games", format!("A won {wins}, drew {draws} and lost {losses}")),
@@ -233,16 +274,14 @@ impl Summary {
                 ),
             ));
         }
-        rows.iter()
-            .map(|(name, value)| format!("{name:8}{}", printable(value)))
-            .collect::<Vec<_>>()
-            .join("\n")
+        rows
     }
 
     /// This score less `other`'s, with its interval.
     pub fn difference(&self, other: &Self) -> Difference {
         let openings = |summary: &Self| {
-            summary.conditions.clone().map(|c| (c.game, c.seed, c.openings, c.build))
+            let Conditions { game, seed, openings, build, .. } = summary.conditions.clone();
+            (game, seed, openings, build)
         };
         let paired = openings(self) == openings(other) && self.numbers().eq(other.numbers());
         let difference = self.score() - other.score();
@@ -268,4 +307,15 @@ pub struct Difference {
     pub confidence: f64,
     /// Whether both matches played the same openings, which are then compared one by one.
     pub paired: bool,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { difference, interval, confidence, paired } = self;
+        let how = if *paired { "opening by opening" } else { "as independent matches" };
+        write!(
+            out,
+            "The first score less the second: {difference:+.4}, {confidence}% interval {interval:.4?}, {how}"
+        )
+    }
 }

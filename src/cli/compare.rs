@@ -6,10 +6,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::batch::Tally;
-use super::{Jobs, bench, progress};
-use crate::arena::comparison::{Comparison, Trace};
+use super::flags::Flags;
+use super::output::Inputs;
+use super::{Jobs, bench, progress, series};
+use crate::arena::comparison::{Comparison, DEFAULT_DEPTH};
+use crate::arena::pages;
+use crate::arena::spec::Spec;
+use crate::arena::trace::Tracer;
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
+use crate::games::othello::Position;
 use crate::jobs;
 use crate::records::Entry;
 use crate::search::StopFlag;
@@ -18,16 +23,20 @@ use crate::search::StopFlag;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca compare --a tt=on --b tt=off --depth 10
-  reluca compare --a depth=12 --b depth=12,probcut=off positions.obf")]
+  reluca compare --a depth=12 --b depth=12,probcut=off positions.obf
+  reluca compare --a default --b cmd=./old-reluca,protocol=ugi --html trees.html")]
 pub struct Args {
-    /// Engine options, such as depth=8,tt=off; without a limit, depth 10
+    /// Engine options, such as depth=8,tt=off, or cmd=PROGRAM,protocol=ugi; without a limit, depth 10
     #[arg(long, value_name = "SPEC")]
     a: String,
-    /// The options to compare them with
+    /// What to compare that with
     #[arg(long, value_name = "SPEC")]
     b: String,
     /// Boards or games [default: 40 positions from our own games]
     file: Option<PathBuf>,
+    /// Write a page of plots to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -35,24 +44,39 @@ pub struct Args {
     jobs: Jobs,
 }
 
-pub fn run(args: Args, options: &Options) -> Result<()> {
-    let load = |spec| Blueprint::with_pvs(&options.with_spec(spec)?);
-    let a = load(&args.a).context("--a")?;
-    let b = load(&args.b).context("--b")?;
+fn parse(text: &str, options: &Options, flags: &Flags) -> Result<Spec<Position>> {
+    options.require_pvs()?;
+    let base = &series::base_options(options);
+    let mut shared = series::shared_items(flags, &[]);
+    if !Spec::<Position>::parse(text, &shared, base)?.has_limit() {
+        shared.push(("depth".into(), DEFAULT_DEPTH.to_string()));
+    }
+    let spec = Spec::parse(text, &shared, base)?;
+    Tracer::check(&spec).map(|()| spec)
+}
+
+pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
+    let a = parse(&args.a, options, flags).context("--a")?;
+    let b = parse(&args.b, options, flags).context("--b")?;
+    let inputs = Inputs::default().and(&args.file).and(a.files()).and(b.files());
+    let page = inputs.page(args.html.as_deref())?;
     let positions =
         args.file.as_deref().map_or_else(bench::built_in_positions, super::open_games)?;
-    let search = |engines: &mut [Engine; 2], entry: Entry, stop: &StopFlag| {
-        let position = entry.into_record().map(|record| record.history.current());
-        Ok(position.map(|at| engines.each_mut().map(|engine| Trace::of(engine, at, stop))))
+    let search = |[a, b]: &mut [Tracer; 2], entry: Entry, stop: &StopFlag| {
+        let position = match entry.into_record() {
+            Ok(record) => record.history.current(),
+            Err(cause) => return Ok(Err(cause)),
+        };
+        Ok(Ok([a.trace(position, stop).context("--a")?, b.trace(position, stop).context("--b")?]))
     };
     let mut comparison = Comparison::default();
     let mut tally = Tally::default();
     let bar = progress::spinner("positions");
-    let jobs = args.jobs.count(a.options.threads.max(b.options.threads));
+    let jobs = args.jobs.count(a.threads().max(b.threads()));
     jobs::in_order(
         jobs,
         positions,
-        || Ok([a.build()?, b.build()?]),
+        || Ok([Tracer::new(&a)?, Tracer::new(&b)?]),
         search,
         |traces| {
             if let Some(traces) = bar.suspend(|| tally.check(traces)) {
@@ -64,10 +88,13 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     )?;
     bar.finish_and_clear();
     if !comparison.is_empty() {
-        say!(
-            "{}",
-            if args.json { comparison.json_lines() } else { comparison.table() }.join("\n")
-        )?;
+        page.save(|| pages::of_comparison(&comparison, [a.description, b.description]))?;
+        if args.json {
+            say!("{}", comparison.json_lines().join("\n"))?;
+        } else {
+            say!("{}", comparison.by_depth())?;
+            comparison.by_cause().iter().flatten().try_for_each(|table| say!("\n{table}"))?;
+        }
     }
     tally.finish()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches};
 
-use super::{bench, book, selfplay, train};
+use super::{bench, book, selfplay, train, tune};
 use crate::arena::comparison;
 use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
 use crate::review;
@@ -36,9 +36,17 @@ fn defaults(command: &str) -> (String, String) {
             format!("endgame={}", train::DEFAULT_ENDGAME),
             format!("depth={}", train::DEFAULT_DEPTH),
         ),
+        "tune" => {
+            (none(), format!("nodes={},sims={}", tune::DEFAULT_NODES, tune::DEFAULT_SIMULATIONS))
+        }
         "train-pipeline" => (none(), format!("sims={}", selfplay::DEFAULT_SIMULATIONS)),
         _ => (none(), none()),
     }
+}
+
+/// The command under whose name the option table lists this one.
+fn listed_as(command: &str) -> &str {
+    if ["tournament", "tune"].contains(&command) { "match" } else { command }
 }
 
 fn subcommand_name(parent: &str, name: &str) -> String {
@@ -59,7 +67,7 @@ fn add_below(command: clap::Command, name: &str) -> clap::Command {
         if default != (option.get)(&usual) {
             default += ", if no limit is given";
         }
-        let applies = option.commands().any(|its| its.split(':').next() == Some(name));
+        let applies = option.commands().any(|its| its.split(':').next() == Some(listed_as(name)));
         flag(option).help(format!("{} [{default}]", option.help)).hide(!applies)
     });
     let hidden = PARAMETERS.iter().map(|Parameter { name, .. }| {
@@ -121,9 +129,10 @@ impl Flags {
 
     /// Warns of the flags that mean nothing to the command, when it runs these searches.
     pub fn warn_of_idle(&self, searches: &[Algorithm]) {
-        let with = |search: &Algorithm| format!("{}:{search:?}", self.command).to_lowercase();
+        let command = listed_as(&self.command);
+        let with = |search: &Algorithm| format!("{command}:{search:?}").to_lowercase();
         let mut names: Vec<String> = searches.iter().map(with).collect();
-        names.push(self.command.clone());
+        names.push(command.into());
         let applies =
             |option: &Definition| option.commands().any(|its| names.contains(&its.into()));
         for &(flag, _) in &self.given {

@@ -33,9 +33,12 @@ mod progress;
 mod report;
 mod selection;
 mod selfplay;
+mod series;
 mod solve;
 mod statistics;
+mod tournament;
 mod train;
+mod tune;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -77,6 +80,8 @@ enum Command {
     Bench(bench::Args),
     Compare(compare::Args),
     Match(matches::Args),
+    Tournament(tournament::Args),
+    Tune(tune::Args),
     Report(report::Args),
     Book(book::Args),
     Selfplay(selfplay::Args),
@@ -140,7 +145,7 @@ fn run() -> Result<()> {
         }
     }
     // The searches of a match are those of its players.
-    if !matches!(command, Command::Match(_)) {
+    if !matches!(command, Command::Match(_) | Command::Tournament(_)) {
         flags.warn_of_idle(&[options.algorithm()]);
     }
     match command {
@@ -149,8 +154,10 @@ fn run() -> Result<()> {
         Command::Solve(args) => solve::run(args, options),
         Command::Convert(args) => convert::run(args),
         Command::Bench(args) => bench::run(args, options),
-        Command::Compare(args) => compare::run(args, options),
+        Command::Compare(args) => compare::run(args, options, &flags),
         Command::Match(args) => matches::run(args, options, &flags),
+        Command::Tournament(args) => tournament::run(args, options, &flags),
+        Command::Tune(args) => tune::run(args, options, &flags),
         Command::Report(args) => report::run(args),
         Command::Book(args) => book::run(args, options),
         Command::Perft(args) => perft::run(args, options),

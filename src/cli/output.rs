@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use crate::engine::options::Options;
 use crate::files::{Draft, IfBusy, folder_of};
+use crate::plot::Page;
 use crate::records::{self, Reader};
 use crate::weights;
 
@@ -91,6 +92,19 @@ impl Inputs {
             }
         }
         Draft::new(output, IfBusy::Fail)
+    }
+
+    /// Claims the file of `--html`, if that is given.
+    pub fn page(&self, output: Option<&Path>) -> Result<PageFile> {
+        output.map(|path| self.draft(path, Content::Other)).transpose().map(PageFile)
+    }
+}
+
+pub struct PageFile(Option<Draft>);
+
+impl PageFile {
+    pub fn save(self, page: impl FnOnce() -> Page) -> Result<()> {
+        self.0.map_or(Ok(()), |draft| draft.commit(page().html().as_bytes()))
     }
 }
 

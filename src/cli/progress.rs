@@ -1,11 +1,11 @@
-//! Progress on stderr. It shows only on a terminal.
+//! Progress on stderr: bars on a terminal, and for long runs a line now and then elsewhere.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::jobs::Progress;
+use crate::jobs::{Progress, lock};
 
 pub fn bar(length: u64, unit: &str) -> ProgressBar {
     let template = "{bar:24} {human_pos}/{human_len} {prefix}, {eta} left  {wide_msg}";
@@ -34,13 +34,47 @@ impl Progress for ProgressBar {
     }
 }
 
+/// The state of a run that may take hours.
+pub struct Status {
+    pub bar: ProgressBar,
+    began: Instant,
+    next_line: Duration,
+}
+
+impl Status {
+    /// The first line comes after this long. The wait then doubles, up to the second.
+    const WAITS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(60)];
+
+    /// It leaves 40 of 80 columns for the state.
+    pub fn new(done: u64, total: u64, unit: &str) -> Self {
+        let template = "{bar:8} {pos}/{len} {prefix}, {eta} left  {wide_msg}";
+        let bar = styled(ProgressBar::new(total).with_position(done), template, unit);
+        bar.reset_eta();
+        Self { bar, began: Instant::now(), next_line: Self::WAITS[0] }
+    }
+
+    pub fn advance(&mut self, state: impl FnOnce() -> String) {
+        let bar = &self.bar;
+        bar.inc(1);
+        let elapsed = self.began.elapsed();
+        if !bar.is_hidden() {
+            bar.set_message(state());
+        } else if elapsed >= self.next_line {
+            self.next_line = elapsed + elapsed.min(Self::WAITS[1]);
+            let count =
+                format!("{}/{} {}", bar.position(), bar.length().unwrap_or(0), bar.prefix());
+            super::tell(&format!("{count}, {:#} left: {}", HumanDuration(bar.eta()), state()));
+        }
+    }
+}
+
 /// A bar for each stage, which goes when it is full.
 #[derive(Default)]
 pub struct Bars(Mutex<Option<ProgressBar>>);
 
 impl Bars {
     fn current(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

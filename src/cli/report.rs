@@ -4,23 +4,23 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::output::Inputs;
-use super::statistics;
-use crate::arena::ledger;
-use crate::arena::summary::{Difference, Summary};
+use super::statistics::{self, Sequential, Totals};
+use crate::arena::ledger::Pair;
+use crate::arena::{journal, pages};
 use crate::log::digest::Digest;
 use crate::log::is_log_name;
 
-/// Sum up match files, or logs
+/// Sum up the files of a match or a tournament, or logs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca report shard-1.jsonl shard-2.jsonl
   reluca report --diff new.jsonl old.jsonl
-  reluca report logs")]
+  reluca report logs --html logs.html")]
 pub struct Args {
-    /// The files of one match, or log files and folders; - is standard input
+    /// The files of one match or tournament, or log files and folders; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Take two files as two matches, and give the first score less the second
@@ -28,6 +28,8 @@ pub struct Args {
     diff: bool,
     #[command(flatten)]
     statistics: statistics::Args,
+    #[command(flatten)]
+    sequential: Sequential,
 }
 
 struct Source {
@@ -55,44 +57,52 @@ impl Source {
 pub fn run(args: Args) -> Result<()> {
     ensure!(!args.diff || args.files.len() == 2, "--diff takes two match files");
     let mut export = args.statistics.export(&Inputs::default().and(&args.files))?;
-    let (mut summaries, mut digest) = (Vec::<Summary>::new(), None::<Digest>);
+    let json = args.statistics.json;
+    // One for all files, or with `--diff` one for each. It is `None` before its first pair.
+    let mut all: Vec<Option<Totals>> = Vec::new();
+    let mut digest: Option<Digest> = None;
     for path in with_folders_opened(&args.files)? {
         let Source { name, input, is_log } = Source::open(&path)?;
         if is_log {
-            digest
-                .get_or_insert_default()
-                .read(input, &name, |problem| super::tell(&format!("skipped: {problem}")))?;
+            let skip = |problem| super::tell(&format!("skipped: {problem}"));
+            digest.get_or_insert_default().read(input, &name, skip)?;
             continue;
         }
-        let mut summary =
-            summaries.pop_if(|_| !args.diff).unwrap_or_else(|| args.statistics.summary(None));
-        if ledger::read(input, &name, |pair| summary.add(&pair).and_then(|()| export.add(&pair)))?
-            .torn
-        {
+        let mut totals = all.pop_if(|_| !args.diff).flatten();
+        let add = |pair: Pair| {
+            let first = || {
+                Totals::new(
+                    pair.settings.clone(),
+                    args.statistics.confidence,
+                    args.sequential.test(),
+                )
+            };
+            let so_far = totals.take().map_or_else(first, Ok)?;
+            totals.insert(so_far).add(&pair).and_then(|()| export.add(&pair))
+        };
+        if journal::read(input, &name, add)?.torn {
             super::tell(&format!("skipped: {name}: the last line is incomplete"));
         }
-        summaries.push(summary);
+        all.push(totals);
     }
 
     if let Some(digest) = digest {
-        ensure!(summaries.is_empty() && !args.diff, "give match files or logs, not both");
-        return say!("{}", if args.statistics.json { digest.json_lines() } else { digest.text() });
+        ensure!(all.is_empty() && !args.diff, "give match files or logs, not both");
+        ensure!(args.statistics.ggf.is_none(), "logs hold no games for --ggf");
+        export.finish(|| digest.page())?;
+        return say!("{}", if json { digest.json_lines() } else { digest.text() });
     }
-    ensure!(summaries.iter().all(|summary| summary.pairs() > 0), "there are no pairs to report");
-    export.finish()?;
-    summaries.iter().try_for_each(|summary| args.statistics.print(summary))?;
-    match summaries.as_slice() {
-        [first, second] if args.statistics.json => {
-            say!("{}", serde_json::to_string(&first.difference(second))?)
+    let all: Vec<Totals> =
+        all.into_iter().collect::<Option<_>>().context("there are no pairs to report")?;
+    match all.as_slice() {
+        [only] => export.finish(|| only.page()).and_then(|()| only.print(json)),
+        [Totals::Match(first), Totals::Match(second)] => {
+            export.finish(|| pages::of_difference([first, second]))?;
+            all.iter().try_for_each(|totals| totals.print(json))?;
+            let difference = first.difference(second);
+            if json { say!("{}", crate::text::json(&difference)) } else { say!("\n{difference}") }
         }
-        [first, second] => {
-            let Difference { difference, interval, confidence, paired } = first.difference(second);
-            let how = if paired { "opening by opening" } else { "as independent matches" };
-            say!(
-                "\nThe first score less the second: {difference:+.4}, {confidence}% interval {interval:.4?}, {how}"
-            )
-        }
-        _ => Ok(()),
+        _ => bail!("--diff takes two matches, and no tournament"),
     }
 }
 

@@ -1,16 +1,19 @@
-//! What `match` and `report` share: how a match is summed up and exported.
+//! What `match`, `tournament` and `report` share: how pairs are summed up and exported.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::flags::choice;
-use super::output::{Content, Inputs};
-use crate::arena::ledger::{Conditions, Ending, Pair};
+use super::output::{Content, Inputs, PageFile};
+use crate::arena::ledger::{Conditions, Pair};
+use crate::arena::pages;
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
+use crate::arena::tournament::Standings;
 use crate::files::Draft;
-use crate::records::{Format, Reader};
+use crate::plot::Page;
+use crate::records::{Format, matches};
 
 const MODELS: &[(&str, Model, &str)] =
     &[("normalized", Model::Normalized, ""), ("logistic", Model::Logistic, "")];
@@ -20,20 +23,28 @@ const MODELS: &[(&str, Model, &str)] =
 pub struct Args {
     /// Of the intervals, as 95 or 0.95
     #[arg(long, default_value = "95", value_name = "PERCENT", value_parser = parse_confidence)]
-    confidence: f64,
-    /// Test "A gains ELO1" against "A gains ELO0", and stop when that is clear [0,10]
-    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,10")]
-    #[arg(value_parser = parse_bounds)]
-    pub sprt: Option<[f64; 2]>,
-    /// The kind of Elo in --sprt
-    #[arg(long, value_parser = choice(MODELS), default_value = "normalized", value_name = "MODEL")]
-    sprt_model: Model,
+    pub confidence: f64,
     /// Write all the games to this file, as GGF
     #[arg(long, value_name = "FILE")]
     pub ggf: Option<PathBuf>,
+    /// Write a page of plots to this file
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Sequential {
+    /// Test "A gains ELO1" against "A gains ELO0", and stop when that is clear [0,10]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,10")]
+    #[arg(value_parser = parse_bounds)]
+    sprt: Option<[f64; 2]>,
+    /// The kind of Elo in --sprt
+    #[arg(long, value_parser = choice(MODELS), default_value = "normalized", value_name = "MODEL")]
+    sprt_model: Model,
 }
 
 fn parse_confidence(text: &str) -> Result<f64> {
@@ -53,50 +64,87 @@ fn parse_bounds(text: &str) -> Result<[f64; 2]> {
     Ok([low, high])
 }
 
-impl Args {
-    pub fn summary(&self, conditions: Option<Conditions>) -> Summary {
-        Summary::new(
-            conditions,
-            self.confidence,
-            self.sprt.map(|bounds| Sprt { model: self.sprt_model, bounds }),
-        )
-    }
-
-    pub fn print(&self, summary: &Summary) -> Result<()> {
-        say!("{}", if self.json { crate::text::json(&summary.json()) } else { summary.text() })
-    }
-
-    pub fn export(&self, inputs: &Inputs) -> Result<Export> {
-        self.ggf.as_ref().map(|path| inputs.draft(path, Content::Ggf)).transpose().map(Export)
+impl Sequential {
+    pub fn test(&self) -> Option<Sprt> {
+        self.sprt.map(|bounds| Sprt { model: self.sprt_model, bounds })
     }
 }
 
-/// The GGF file changes only if the whole command succeeds.
-pub struct Export(Option<Draft>);
+impl Args {
+    pub fn export(&self, inputs: &Inputs) -> Result<Export> {
+        let games = self.ggf.as_ref().map(|path| inputs.draft(path, Content::Ggf)).transpose()?;
+        Ok(Export { games, page: inputs.page(self.html.as_deref())? })
+    }
+}
 
-impl Export {
-    pub fn finish(self) -> Result<()> {
-        self.0.map_or(Ok(()), |draft| draft.commit(&[]))
+/// What the pairs of a match, or of a tournament, add up to.
+pub enum Totals {
+    Match(Box<Summary>),
+    Tournament(Box<Standings>),
+}
+
+impl Totals {
+    /// For the pairs that are played under such `conditions`.
+    pub fn new(conditions: Conditions, confidence: f64, test: Option<Sprt>) -> Result<Self> {
+        if conditions.tournament.is_none() {
+            return Ok(Self::Match(Box::new(Summary::new(conditions, confidence, test))));
+        }
+        ensure!(test.is_none(), "--sprt is for a match, and this is a tournament");
+        Ok(Self::Tournament(Box::new(Standings::new(conditions, confidence)?)))
     }
 
     pub fn add(&mut self, pair: &Pair) -> Result<()> {
-        let Some(draft) = &mut self.0 else { return Ok(()) };
-        ensure!(pair.settings.game == "othello", "GGF holds only Othello games");
-        let mut players = [pair.settings.a.clone(), pair.settings.b.clone()];
-        for (game, sign) in pair.games.iter().zip([1, -1]) {
-            let entry = Reader::from_bytes("its moves", game.moves.as_str())?
-                .next()
-                .context("a game has no moves")?;
-            let mut record = entry.into_record()?;
-            (record.players, record.event) =
-                (players.clone(), format!("Reluca match, pair {}", pair.pair));
-            if matches!(game.ending, Ending::Forfeit(_)) {
-                let margin = sign * 64 * (game.half_points() as i32 - 1);
-                record.stated = Some(crate::records::Ending::by_margin(margin));
-            }
-            draft.write((Format::Ggf.write(&record) + "\n").as_bytes())?;
-            players.reverse();
+        match self {
+            Self::Match(summary) => summary.add(pair),
+            Self::Tournament(standings) => standings.add(pair),
         }
-        Ok(())
+    }
+
+    pub fn is_decided(&self) -> bool {
+        matches!(self, Self::Match(summary) if summary.is_decided())
+    }
+
+    pub fn brief(&self) -> String {
+        match self {
+            Self::Match(summary) => summary.brief(),
+            Self::Tournament(standings) => standings.brief(),
+        }
+    }
+
+    pub fn print(&self, json: bool) -> Result<()> {
+        let text = match self {
+            Self::Match(summary) if json => crate::text::json(&summary.json()),
+            Self::Match(summary) => summary.text(),
+            Self::Tournament(standings) if json => crate::text::json(&standings.json()),
+            Self::Tournament(standings) => standings.text(),
+        };
+        say!("{text}")
+    }
+
+    pub fn page(&self) -> Page {
+        match self {
+            Self::Match(summary) => pages::of_match(summary),
+            Self::Tournament(standings) => pages::of_tournament(standings),
+        }
+    }
+}
+
+/// Its files change only if the whole command succeeds.
+pub struct Export {
+    games: Option<Draft>,
+    page: PageFile,
+}
+
+impl Export {
+    pub fn add(&mut self, pair: &Pair) -> Result<()> {
+        let Some(draft) = &mut self.games else { return Ok(()) };
+        ensure!(pair.settings.game == "othello", "GGF holds only Othello games");
+        let games = matches::read(&pair.json())?;
+        games.iter().try_for_each(|game| draft.write((Format::Ggf.write(game) + "\n").as_bytes()))
+    }
+
+    pub fn finish(self, page: impl FnOnce() -> Page) -> Result<()> {
+        self.games.map_or(Ok(()), |draft| draft.commit(&[]))?;
+        self.page.save(page)
     }
 }

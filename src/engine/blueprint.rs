@@ -60,6 +60,8 @@ impl<G: Playable> Blueprint<G> {
             memory::require_free(self.options.hash)?;
             Ok(match self.parts.clone() {
                 Parts::Pvs(settings, othello) => {
+                    let settings =
+                        pvs::Settings { parameters: self.options.parameters, ..settings };
                     Search::Pvs(Box::new(Pvs::new(settings)?), othello)
                 }
                 Parts::Puct(settings, network) => {

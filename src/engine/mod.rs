@@ -68,6 +68,9 @@ impl<G: Playable> Engine<G> {
         let options = options.for_game::<G>()?;
         if options.searches_like(self.options()) {
             self.library.configure(&self.blueprint.options, &options)?;
+            if let Search::Pvs(pvs, _) = &mut self.search {
+                pvs.set_parameters(options.parameters);
+            }
             self.blueprint.options = options;
         } else {
             *self = Self::new(options)?;

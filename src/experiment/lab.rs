@@ -119,7 +119,7 @@ impl<'a, S: Playable> Lab<'a, S> {
     }
 
     pub fn duel(&self, bout: Bout, a: &Entrant<S>, b: &Entrant<S>) -> Result<Summary> {
-        bout.play([&a.name, &b.name], || Ok([a.summon()?, b.summon()?]))
+        bout.play([&a.name, &b.name], |side| [a, b][side].summon())
     }
 
     /// A match between two SPECs.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Finding, Lab};
-use crate::arena::contestant::{Contestant, Rule};
+use crate::arena::contestant::Rule;
 use crate::games::Playable;
 use crate::games::splendor::{self, Table, rule_based};
 use crate::learn::policy::teacher;
@@ -16,19 +16,20 @@ const CHECKED_POSITIONS: usize = 1138;
 const SELF_PLAY_POSITIONS: usize = 20_000;
 
 pub fn teacher(lab: &mut Lab<splendor::Position>) -> Result<()> {
-    let summary = lab.bout(PAIRS).play::<Table>(["teacher", "greedy"], || {
-        Ok([Box::new(Rule(rule_based::teacher)), Box::new(Rule(rule_based::greedy))])
+    let summary = lab.bout(PAIRS).play::<Table>(["teacher", "greedy"], |side| {
+        Ok(Box::new(Rule([rule_based::teacher, rule_based::greedy][side])))
     })?;
     lab.report(Finding::score("the teacher against a greedy buyer", &summary))
 }
 
 pub fn gain<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let searcher = lab.entrant("sims=32")?;
-    let summary = lab.bout(PAIRS).play(["sims=32", "the raw policy"], || {
+    let summary = lab.bout(PAIRS).play(["sims=32", "the raw policy"], |side| {
+        if side == 0 {
+            return searcher.summon();
+        }
         let mut network = searcher.inference();
-        let policy: Box<dyn Contestant<S::Game>> =
-            Box::new(Rule(move |view: &S| network.judge(view).favourite()));
-        Ok([searcher.summon()?, policy])
+        Ok(Box::new(Rule(move |view: &S| network.judge(view).favourite())))
     })?;
     lab.report(
         Finding::score("32 simulations against the raw policy", &summary).published("0.658"),
@@ -103,11 +104,12 @@ pub fn self_play<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     let finding = Finding::score("the network against the teacher-trained one, at 128", &summary);
     lab.report(finding.published("no gain"))?;
     for (name, entrant) in [("network", &shipped), ("teacher-trained network", &first)] {
-        let summary = lab.bout(PAIRS).play([name, "the teacher"], || {
+        let summary = lab.bout(PAIRS).play([name, "the teacher"], |side| {
+            if side == 0 {
+                return entrant.summon();
+            }
             let mut teacher = teacher::teacher::<S>()?;
-            let teacher: Box<dyn Contestant<S::Game>> =
-                Box::new(Rule(move |view: &S| teacher(view).0));
-            Ok([entrant.summon()?, teacher])
+            Ok(Box::new(Rule(move |view: &S| teacher(view).0)))
         })?;
         lab.report(Finding::score(format!("the {name} at 128 against the teacher"), &summary))?;
     }

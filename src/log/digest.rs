@@ -5,10 +5,12 @@ use std::io::{BufRead, Read};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{ITERATION_MESSAGE, SEARCH_MESSAGE};
-use crate::search::Reach;
+use crate::plot::{Lines, Page, Scale};
+use crate::search::{Counts, Reach};
+use crate::text::{Table, fixed, or_dash};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
 /// Three years.
@@ -19,7 +21,9 @@ const MAX_MILLISECONDS: f64 = 1e11;
 struct Entry {
     level: String,
     msg: String,
-    search: serde_json::Value,
+    search: Value,
+    causes: Value,
+    rates: Value,
     depth: u32,
     confidence: Option<u32>,
     nodes: u64,
@@ -46,6 +50,10 @@ impl Sums {
     fn speed(&self) -> Option<u64> {
         (self.milliseconds >= 5.0).then(|| (1000.0 * self.nodes as f64 / self.milliseconds) as u64)
     }
+
+    fn speed_text(&self) -> String {
+        or_dash(self.speed(), |speed| speed.to_string())
+    }
 }
 
 #[derive(Default)]
@@ -67,6 +75,8 @@ pub struct Digest {
     /// The nodes and the time of the latest iteration of each search that has not ended.
     unfinished: HashMap<String, (u64, f64)>,
     searches: Sums,
+    /// Of the searches whose entries have them.
+    counts: Counts,
     warnings: u64,
 }
 
@@ -96,12 +106,13 @@ impl Digest {
 
     fn add(
         &mut self,
-        Entry { level, msg, search, depth, confidence, nodes, ms, meandepth }: Entry,
+        Entry { level, msg, search, causes, rates, depth, confidence, nodes, ms, meandepth }: Entry,
     ) {
         self.warnings += u64::from(level == "WARN");
         if msg == SEARCH_MESSAGE {
             self.unfinished.remove(&search.to_string());
             self.searches.add(nodes, ms);
+            self.counts += Counts::from_json(&causes, &rates);
         } else if msg == ITERATION_MESSAGE && meandepth.is_none() {
             let previous = self.unfinished.insert(search.to_string(), (nodes, ms));
             let row = self.rows.entry(Reach { depth, confidence }).or_default();
@@ -124,34 +135,62 @@ impl Digest {
             })
         });
         let Sums { count, nodes, milliseconds } = self.searches;
-        let total = json!({
+        let mut total = json!({
             "searches": count,
             "nodes": nodes,
             "seconds": milliseconds / 1000.0,
             "nps": self.searches.speed(),
             "warnings": self.warnings,
         });
+        if self.counts.nodes() > 0 {
+            self.counts.add_to(&mut total, "");
+        }
         rows.chain([total]).map(|object| object.to_string()).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn text(&self) -> String {
-        let speed = |sums: &Sums| sums.speed().map_or("-".into(), |speed| speed.to_string());
-        let mut text = String::from(
-            "  depth  iterations           nodes    mean nodes  branching     nodes/s\n",
-        );
+    /// By depth, and then by cause if the entries have that.
+    fn tables(&self) -> Vec<Table> {
+        let mut by_depth =
+            Table::new(["depth", "iterations", "nodes", "mean nodes", "branching", "nodes/s"]);
         for (reach, row) in &self.rows {
             let Sums { count, nodes, .. } = row.iterations;
-            let branching = row.branching().map_or("-".into(), |factor| format!("{factor:.2}"));
-            let (reach, mean, speed) = (reach.to_string(), nodes / count, speed(&row.iterations));
-            text += &format!(
-                "{reach:>7} {count:11} {nodes:15} {mean:13} {branching:>10} {speed:>11}\n"
-            );
+            let counts = [count, nodes, nodes / count].map(|number| number.to_string());
+            let rates = [fixed(row.branching(), 2), row.iterations.speed_text()];
+            by_depth.push([reach.to_string()].into_iter().chain(counts).chain(rates));
         }
+        let by_cause = (self.counts.nodes() > 0).then(|| Counts::tables(&[("", self.counts)]));
+        [by_depth].into_iter().chain(by_cause.into_iter().flatten()).collect()
+    }
+
+    fn totals(&self) -> String {
         let Sums { count, nodes, milliseconds } = self.searches;
-        let (seconds, speed) = (milliseconds / 1000.0, speed(&self.searches));
-        text + &format!(
-            "{count} searches, {nodes} nodes, {seconds:.3} s, {speed} nodes/s; {} warnings",
+        let seconds = milliseconds / 1000.0;
+        format!(
+            "{count} searches, {nodes} nodes, {seconds:.3} s, {} nodes/s; {} warnings",
+            self.searches.speed_text(),
             self.warnings
         )
+    }
+
+    pub fn text(&self) -> String {
+        let tables = self.tables().iter().map(|table| format!("{table}\n\n")).collect::<String>();
+        tables + &self.totals()
+    }
+
+    pub fn page(&self) -> Page {
+        let mut page = Page::new("Searches in the log");
+        page.note(&self.totals());
+        let midgame = self.rows.iter().filter(|(reach, _)| reach.confidence.is_none());
+        let mean = |(reach, row): (&Reach, &Row)| {
+            [reach.depth.into(), row.iterations.nodes as f64 / row.iterations.count as f64]
+        };
+        let mut nodes = Lines::new("depth", Scale::Logarithmic);
+        nodes.add("", midgame.map(mean).collect());
+        page.lines("Mean nodes of a midgame iteration", &nodes);
+        if self.counts.nodes() > 0 {
+            page.causes("Nodes by cause", &[("all".into(), self.counts)]);
+        }
+        self.tables().iter().for_each(|table| page.table(table));
+        page
     }
 }

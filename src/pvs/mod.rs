@@ -77,6 +77,13 @@ impl Pvs {
         }
     }
 
+    /// It forgets all searches, since their values depend on the old ones.
+    pub fn set_parameters(&mut self, parameters: Parameters) {
+        if std::mem::replace(&mut self.settings.parameters, parameters) != parameters {
+            self.clear();
+        }
+    }
+
     /// The value at depth 0.
     pub fn estimate(&self, board: Board) -> i32 {
         self.settings.weights.network.evaluate_board(self.settings.cpu, board).value

@@ -10,9 +10,10 @@ use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
 use super::table::Table;
-use super::threads::{SplitPoint, Team, lock};
+use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
+use crate::jobs::lock;
 use crate::search::{Cause, Counts, DISC, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.

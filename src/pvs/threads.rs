@@ -5,7 +5,7 @@
 //! beta ends the split point, and with it all the work below.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 
 use cpu_time::ThreadTime;
 
@@ -15,14 +15,11 @@ use super::probcut::Certainty;
 use super::scout::Best;
 use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
 use crate::cpu::enter;
+use crate::jobs::lock;
 use crate::search::{Cause, Parameters};
 
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
 const SPINS: u32 = 2000;
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub struct SplitPoint {
     node: Node,

@@ -6,6 +6,7 @@ mod ending;
 pub mod ggf;
 mod heading;
 mod lines;
+pub mod matches;
 mod moves;
 mod pgn;
 mod properties;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::heading::Heading;
 use super::source::{MAX_ITEM_CHARS, Source, narrow, narrowed};
 use super::wthor::Archive;
-use super::{Entry, Record, ggf, lines, pgn, properties, sgf};
+use super::{Entry, Record, ggf, lines, matches, pgn, properties, sgf};
 
 enum Content {
     Text(Text),
@@ -50,6 +50,7 @@ impl Reader {
                 source: Source::new(&start, input),
                 heading: Heading::default(),
                 next_in_list: 0,
+                second_of_pair: None,
             })),
         });
         let content = content.with_context(|| format!("cannot read {name}"))?;
@@ -88,10 +89,15 @@ struct Text {
     heading: Heading,
     /// The line after an item of one line without a heading. In such a list, text is a fault.
     next_in_list: u64,
+    /// The other game of a match file's line.
+    second_of_pair: Option<(u64, Record)>,
 }
 
 impl Text {
     fn item(&mut self) -> Option<(u64, Result<Record>)> {
+        if let Some((line, record)) = self.second_of_pair.take() {
+            return Some((line, Ok(record)));
+        }
         loop {
             let source = &mut self.source;
             while !source.take_run(char::is_whitespace).is_empty() {}
@@ -132,6 +138,13 @@ impl Text {
 
     /// The item that begins with this line, unless it is part of a heading.
     fn take_line(&mut self, number: u64, line: &str) -> Option<Result<Record>> {
+        if matches::is_match_line(line) {
+            let games = matches::read(line).map(|mut games| {
+                self.second_of_pair = games.pop().map(|record| (number, record));
+                games.pop()
+            });
+            return games.transpose();
+        }
         let narrow = narrowed(line);
         let is_stray = number == self.next_in_list && line.contains(char::is_alphanumeric);
         if !is_stray && lines::is_text(&narrow) {

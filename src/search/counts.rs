@@ -4,6 +4,8 @@ use std::ops::{AddAssign, Index, IndexMut};
 
 use serde_json::{Map, Value, json};
 
+use crate::text::{Table, percent};
+
 /// A node counts under the last of these that holds for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
@@ -127,7 +129,31 @@ impl Counts {
         object[format!("rates{suffix}")] = rates.into();
     }
 
-    /// From those two members. What they lack counts as zero.
+    /// The nodes of each cause and the rate of each short cut, with columns for each of `sides`.
+    pub fn tables(sides: &[(&str, Self)]) -> [Table; 2] {
+        let table = |first: &str, each: [&str; 2]| {
+            let named =
+                sides.iter().flat_map(|(side, _)| each.map(|word| format!("{word} {side}")));
+            let headings = named.map(|heading| heading.trim_end().to_owned());
+            Table::new([first.to_owned()].into_iter().chain(headings)).naming(0)
+        };
+        let row = |name: &str, cells: &dyn Fn(&Self) -> (u64, Option<f64>)| {
+            let pairs = sides.iter().map(|(_, counts)| cells(counts));
+            let texts = pairs.flat_map(|(count, share)| [count.to_string(), percent(share, 1)]);
+            [name.replace('_', " ")].into_iter().chain(texts).collect::<Vec<_>>()
+        };
+        let mut causes = table("cause", ["nodes", "share"]);
+        for (at, name) in Cause::NAMES.iter().enumerate() {
+            causes.push(row(name, &|counts| (counts.causes[at], counts.shares()[at])));
+        }
+        let mut rates = table("cut by", ["tries", "rate"]);
+        for (at, name) in ShortCut::NAMES.iter().enumerate() {
+            rates.push(row(name, &|counts| (counts.rates[at].tries, counts.rates[at].share())));
+        }
+        [causes, rates]
+    }
+
+    /// From the two members of [`Self::add_to`]. What they lack counts as zero.
     pub fn from_json(causes: &Value, rates: &Value) -> Self {
         let count = |value: &Value| value.as_u64().unwrap_or(0);
         let rate = |its: &Value| Rate { hits: count(&its["hits"]), tries: count(&its["tries"]) };

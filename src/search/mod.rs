@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-pub use counts::{Cause, Counts, Rate, ShortCut};
+pub use counts::{Cause, Counts, ShortCut};
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
 pub use parameters::Parameters;
 pub use score::{DISC, Score, WIN};

@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 DRIVER = [sys.executable, str(ROOT / "scripts/cluster.py")]
 LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0".split()
 MATCH = "match --a depth=5,weights=small.weights --b depth=3 --hash 1 --pairs 240 --seed 3".split()
+TOURNAMENT = "tournament depth=5 depth=3 random --hash 1 --pairs 100 --seed 3".split()
 SELFPLAY = "selfplay --games 8000 --depth 1 --endgame 8 --hash 1 --seed 3".split()
 
 
@@ -71,18 +72,20 @@ def results(folder):
     pairs = [json.loads(line) for line in lines]
     for game in (game for pair in pairs for game in pair["games"]):
         del game["cpu_seconds"]
+        for turn in game["turns"]:
+            del turn["seconds"]
     assert games or pairs
     return games, pairs
 
 
 def alone(command):
     Path("alone").mkdir()
-    out = "alone/match.jsonl" if command[0] == "match" else "alone"
+    out = "alone/match.jsonl" if command[0] != "selfplay" else "alone"
     subprocess.run(["reluca", *command, "--out", out], check=True)
     return results("alone")
 
 
-@pytest.mark.parametrize("command", [MATCH, SELFPLAY], ids=["match", "selfplay"])
+@pytest.mark.parametrize("command", [MATCH, TOURNAMENT, SELFPLAY], ids=lambda command: command[0])
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, command):
     (victim, folder), _ = cluster.add_worker(), cluster.add_worker()
     flags = ["--scheduler", cluster.address, "--shards", "8", "--out", "run"]

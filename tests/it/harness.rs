@@ -87,6 +87,28 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The pairs of match files in order, without their times.
+    pub fn pairs(&self, files: &[&str]) -> Vec<Value> {
+        let text: String = files.iter().map(|file| self.read(file)).collect();
+        let mut pairs: Vec<Value> =
+            text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        for game in pairs.iter_mut().flat_map(|pair| pair["games"].as_array_mut().unwrap()) {
+            game["cpu_seconds"].take();
+            let turns = game["turns"].as_array_mut().into_iter().flatten();
+            turns.for_each(|turn| drop(turn["seconds"].take()));
+        }
+        pairs.sort_by_key(|pair| pair["pair"].as_u64());
+        pairs
+    }
+
+    /// Starts the command, and kills it once `file` has so many bytes.
+    pub fn kill_at(&self, arguments: &str, file: &str, bytes: u64) {
+        let mut child = self.command(arguments).spawn().unwrap();
+        let is_long = || fs::metadata(self.path(file)).is_ok_and(|file| file.len() >= bytes);
+        eventually("the file grows", is_long);
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
+
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);

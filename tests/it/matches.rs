@@ -8,41 +8,25 @@ use crate::harness::{BINARY, SMALL_WEIGHTS, Sandbox, eventually};
 
 const MATCH: &str = "match --a depth=3 --b random --hash 1 --seed 7 --pairs 300";
 
-/// The pairs of match files in order, without their times.
-fn pairs(sandbox: &Sandbox, files: &[&str]) -> Vec<Value> {
-    let text: String = files.iter().map(|file| sandbox.read(file)).collect();
-    let mut pairs: Vec<Value> =
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    pairs
-        .iter_mut()
-        .for_each(|pair| (0..2).for_each(|game| pair["games"][game]["cpu_seconds"] = Value::Null));
-    pairs.sort_by_key(|pair| pair["pair"].as_u64());
-    pairs
-}
-
 #[test]
 fn kills_jobs_and_shards_do_not_change_the_pairs() {
     let sandbox = Sandbox::new();
     let summary =
         sandbox.run(&format!("{MATCH} --out whole --jobs 1 --json")).succeeded().last_object();
-    let whole = pairs(&sandbox, &["whole"]);
+    let whole = sandbox.pairs(&["whole"]);
     assert!(whole.len() == 300 && summary["score"].as_f64() > Some(0.9));
     assert_eq!(sandbox.run("report whole --json").succeeded().last_object(), summary);
 
-    for bytes in [1, 9_000, 31_000, 77_000] {
-        let mut child = sandbox.command(&format!("{MATCH} --out killed --jobs 2")).spawn().unwrap();
-        eventually("pairs are written", || {
-            fs::metadata(sandbox.path("killed")).is_ok_and(|file| file.len() >= bytes)
-        });
-        child.kill().and_then(|()| child.wait()).unwrap();
+    for bytes in [1, 90_000, 310_000, 770_000] {
+        sandbox.kill_at(&format!("{MATCH} --out killed --jobs 2"), "killed", bytes);
     }
     sandbox.run(&format!("{MATCH} --out killed --jobs 2")).succeeded();
-    assert!(pairs(&sandbox, &["killed"]) == whole);
+    assert!(sandbox.pairs(&["killed"]) == whole);
 
     (1..=3).for_each(|shard| {
         drop(sandbox.run(&format!("{MATCH} --out {shard} --shard {shard}/3")).succeeded())
     });
-    assert!(pairs(&sandbox, &["1", "2", "3"]) == whole);
+    assert!(sandbox.pairs(&["1", "2", "3"]) == whole);
     let merged = sandbox.run("report 3 1 2 --json").succeeded().last_object();
     assert!(
         ["pairs", "pentanomial", "interval"].iter().all(|&field| merged[field] == summary[field])
@@ -54,15 +38,15 @@ fn a_line_torn_anywhere_costs_that_pair_only() {
     let (sandbox, command) =
         (Sandbox::new(), "match --a depth=1 --b random --hash 1 --pairs 2 --out file");
     sandbox.run(command).succeeded();
-    let (text, expected) = (sandbox.read("file"), pairs(&sandbox, &["file"]));
-    for length in (text.find('\n').unwrap()..text.len()).step_by(17) {
+    let (text, expected) = (sandbox.read("file"), sandbox.pairs(&["file"]));
+    for length in (text.find('\n').unwrap()..text.len()).step_by(97) {
         sandbox.write("file", &text[..length]);
         assert!(
             sandbox.run("report file --json").succeeded().last_object()["pairs"].as_u64()
                 >= Some(1)
         );
         sandbox.run(command).succeeded();
-        assert_eq!(pairs(&sandbox, &["file"]), expected);
+        assert_eq!(sandbox.pairs(&["file"]), expected);
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Config {
     pub program: PathBuf,
     pub(super) arguments: Vec<String>,
     pub(super) folder: Option<PathBuf>,
-    pub(super) dialect: Dialect,
+    pub dialect: Dialect,
     /// For the game and the limits.
     pub options: Options,
     pub(super) clock: Option<Clock>,

@@ -1,12 +1,15 @@
 //! The client's side of NBoard, GTP and UGI.
 
+use std::collections::VecDeque;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::config::{Config, Setting};
+use super::info::{Info, nboard_thought};
 use super::process::Process;
+use crate::arena::contestant::Thought;
 use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
@@ -14,6 +17,8 @@ use crate::games::{Game, Playable};
 use crate::records::{Record, ggf};
 use crate::search::parameters::PARAMETERS;
 
+/// The most lines that are kept of what an engine says before a move.
+const MAX_HEARD: usize = 1000;
 /// GTP rounds the time left down to whole seconds, which is too much of a shorter clock.
 const SHORTEST_GTP_CLOCK: Duration = Duration::from_secs(10);
 
@@ -74,6 +79,9 @@ pub struct Conversation {
     pings: u64,
     /// It knows [`TIME_COMMAND`].
     takes_exact_time: bool,
+    /// These two are of the latest move.
+    pub depths: Vec<Info>,
+    pub thought: Thought,
 }
 
 impl Conversation {
@@ -84,6 +92,8 @@ impl Conversation {
             known_plies: None,
             pings: 0,
             takes_exact_time: false,
+            depths: Vec::new(),
+            thought: Thought::default(),
         };
         match config.dialect {
             Dialect::Nboard => this.greet_nboard()?,
@@ -267,7 +277,9 @@ impl Conversation {
             self.process.send(&command)?;
         }
         self.process.send("go")?;
-        self.await_word("===", deadline)
+        let (lines, answer) = self.await_word("===", deadline)?;
+        self.thought = nboard_thought(&lines, &answer);
+        Ok(answer)
     }
 
     fn ask_gtp(
@@ -316,19 +328,28 @@ impl Conversation {
             );
         }
         self.process.send(&format!("position {position}\n{go}"))?;
-        self.await_word("bestmove", deadline)
+        let (lines, answer) = self.await_word("bestmove", deadline)?;
+        self.depths = lines.iter().filter_map(|line| Info::read(line)).collect();
+        self.thought = self.depths.last().map(Info::thought).unwrap_or_default();
+        Ok(answer)
     }
 
     fn deadline(&self) -> Instant {
         Instant::now() + self.config.timeout
     }
 
-    /// The rest of the next line that begins with `word`.
-    fn await_word(&mut self, word: &str, deadline: Instant) -> Result<String> {
+    /// The latest lines before one that begins with `word`, and the rest of that.
+    fn await_word(&mut self, word: &str, deadline: Instant) -> Result<(Vec<String>, String)> {
+        let mut heard = VecDeque::new();
         loop {
-            if let Some(rest) = self.receive(word, deadline)?.strip_prefix(word) {
-                return Ok(rest.trim().to_owned());
+            let line = self.receive(word, deadline)?;
+            if let Some(rest) = line.strip_prefix(word) {
+                return Ok((heard.into(), rest.trim().to_owned()));
             }
+            if heard.len() == MAX_HEARD {
+                heard.pop_front();
+            }
+            heard.push_back(line);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod config;
 mod dialects;
+mod info;
 mod process;
 
 use std::time::{Duration, Instant};
@@ -10,9 +11,11 @@ use anyhow::{Context, Result, ensure};
 
 pub use config::Config;
 use dialects::Conversation;
+pub use dialects::Dialect;
+pub use info::Info;
 use process::Process;
 
-use super::contestant::Contestant;
+use super::contestant::{Contestant, Thought};
 use crate::engine::clock::Clock;
 use crate::games::Game;
 
@@ -34,6 +37,11 @@ impl Outside {
     pub fn new(config: Config) -> Self {
         let zero = Duration::ZERO;
         Self { config, conversation: None, cpu_at_start: zero, cpu_time: zero, waited: zero }
+    }
+
+    /// The depths that a UGI engine reported on the way to its latest choice.
+    pub fn depths(&self) -> &[Info] {
+        self.conversation.as_ref().map_or(&[], |conversation| &conversation.depths)
     }
 
     fn restart(&self) -> Result<Conversation> {
@@ -74,6 +82,10 @@ impl<G: Game> Contestant<G> for Outside {
         self.conversation = Some(conversation);
         ensure!(for_move.is_none_or(|limit| asked.elapsed() < limit), "it overran its movetime");
         chosen
+    }
+
+    fn thought(&self) -> Thought {
+        self.conversation.as_ref().map(|conversation| conversation.thought).unwrap_or_default()
     }
 
     fn forfeit(&mut self) {

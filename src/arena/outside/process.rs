@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
+use crate::arena::family;
+
 /// A longer line is passed on in pieces.
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const MAX_WAITING_LINES: usize = 1024;
@@ -98,83 +100,5 @@ impl Drop for Process {
         while self.receive(deadline).is_ok() {}
         family::kill(&mut self.child);
         let _ = self.child.wait();
-    }
-}
-
-/// Each engine leads a process group, so that whatever it starts ends with it.
-#[cfg(unix)]
-mod family {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-    use std::sync::{Mutex, MutexGuard, Once, PoisonError};
-    use std::{io, thread};
-
-    use rustix::process::{Pid, Signal, kill_process_group};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    fn groups() -> MutexGuard<'static, Vec<Pid>> {
-        static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
-        GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        static WATCH: Once = Once::new();
-        WATCH.call_once(|| drop(watch_signals()));
-        #[cfg(target_os = "linux")]
-        // SAFETY: the closure makes one system call, which is allowed between fork and exec.
-        unsafe {
-            // This covers our own death by SIGKILL, which no handler sees.
-            command.pre_exec(|| {
-                Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
-            });
-        }
-        let mut groups = groups();
-        command.process_group(0).spawn().inspect(|child| groups.push(Pid::from_child(child)))
-    }
-
-    /// The child must not have been waited for, or its id could be another's by now.
-    pub fn kill(child: &mut Child) {
-        let group = Pid::from_child(child);
-        let _ = kill_process_group(group, Signal::KILL);
-        groups().retain(|&other| other != group);
-    }
-
-    /// A terminal's Ctrl-C does not reach other groups, so it is passed on.
-    fn watch_signals() -> io::Result<()> {
-        let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
-        let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-        let watch = move || {
-            for signal in &mut signals {
-                // Held to the end: no game may go on, and count the killed engines as forfeits.
-                let groups = groups();
-                for &group in groups.iter() {
-                    let _ = kill_process_group(group, Signal::KILL);
-                }
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        };
-        thread::Builder::new().spawn(watch).map(drop)
-    }
-
-    /// As under `nohup`. Only Linux tells.
-    fn is_ignored(signal: i32) -> bool {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let mask = status
-            .lines()
-            .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-        mask.is_some_and(|mask| mask >> (signal - 1) & 1 != 0)
-    }
-}
-
-#[cfg(not(unix))]
-mod family {
-    use std::process::{Child, Command};
-
-    pub fn spawn(command: &mut Command) -> std::io::Result<Child> {
-        command.spawn()
-    }
-
-    pub fn kill(child: &mut Child) {
-        let _ = child.kill();
     }
 }

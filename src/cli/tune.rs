@@ -1,0 +1,241 @@
+//! `reluca tune`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::Jobs;
+use super::flags::Flags;
+use super::output::{Inputs, PageFile};
+use super::progress::Status;
+use super::series::{self, MAX_PAIRS, Rules};
+use crate::arena::journal::Journal;
+use crate::arena::ledger::build_id;
+use crate::arena::spec::{Kind, Spec};
+use crate::arena::tune::descent::Descent;
+use crate::arena::tune::spsa::{Ground, Spsa};
+use crate::arena::tune::{Knob, Step, Task};
+use crate::engine::Blueprint;
+use crate::engine::options::{Options, with_game};
+use crate::games::Playable;
+use crate::games::othello::Position;
+use crate::plot::Page;
+use crate::search::parameters::{PARAMETERS, Parameter};
+use crate::text::Table;
+
+/// The limits of a move in games that are given none.
+pub const DEFAULT_NODES: u64 = 10_000;
+pub const DEFAULT_SIMULATIONS: u64 = 128;
+
+/// Tune the search's parameters, by games or by nodes; running it again resumes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  reluca tune --list
+  reluca tune probcut-margin aspiration-width=200 --clock 1 --pairs 5000 --out margins.jsonl
+  reluca tune solver-reply solver-parity --positions endgames.obf --out solver.jsonl")]
+pub struct Args {
+    /// The parameters, each with the value to start from if that is not its default
+    #[arg(value_name = "NAME[=START]", required_unless_present = "list")]
+    names: Vec<String>,
+    /// List the parameters, with their defaults and ranges
+    #[arg(long, conflicts_with_all = ["names", "out", "html"])]
+    list: bool,
+    /// The run's file, which gets a line for each step
+    #[arg(long, value_name = "FILE", required_unless_present = "list")]
+    out: Option<PathBuf>,
+    /// How many pairs of games to play
+    #[arg(long, value_name = "N", default_value = "2000")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_PAIRS))]
+    pairs: u64,
+    #[command(flatten)]
+    rules: Rules,
+    /// Play no games, but find the fewest nodes that give these positions the same scores
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["pairs", "openings", "clock"])]
+    positions: Option<PathBuf>,
+    /// The most times that all those positions are searched
+    #[arg(long, value_name = "N", default_value = "200", requires = "positions")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    trials: u64,
+    /// Write a page of plots to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
+    match &args.positions {
+        _ if args.list => list(args.json),
+        Some(positions) => by_positions(&args, positions, options, flags),
+        None => with_game!(options.game, S => by_games::<S>(&args, options, flags)),
+    }
+}
+
+fn list(json: bool) -> Result<()> {
+    let mut table = Table::new(["name", "default", "min", "max", "meaning"]).naming(0).naming(4);
+    for parameter in PARAMETERS {
+        let &Parameter { name, min, max, help, .. } = parameter;
+        let default = parameter.default();
+        if json {
+            let object =
+                json!({ "name": name, "default": default, "min": min, "max": max, "help": help });
+            say!("{object}")?;
+        }
+        let numbers = [default, min, max].map(|number| number.to_string());
+        table.push([name.into()].into_iter().chain(numbers).chain([help.into()]));
+    }
+    if json { Ok(()) } else { say!("{table}") }
+}
+
+/// What both kinds of run begin with.
+struct Setup<S: Playable> {
+    player: Spec<S>,
+    task: Task,
+    page: PageFile,
+}
+
+impl<S: Playable> Setup<S> {
+    /// `material` names the openings or the positions.
+    fn new(
+        args: &Args,
+        options: &Options,
+        mut shared: Vec<(String, String)>,
+        material: String,
+    ) -> Result<Self> {
+        let mut parameters: Vec<Knob> = Vec::new();
+        for word in args.names.iter().flat_map(|names| names.split(',')) {
+            let knob = Knob::new(word, options, args.rules.clock.is_some())?;
+            ensure!(
+                parameters.iter().all(|other| other.name != knob.name),
+                "{} is named twice",
+                knob.name
+            );
+            parameters.push(knob);
+        }
+        shared.retain(|(key, _)| parameters.iter().all(|knob| knob.name != *key));
+        let player = Spec::<S>::of_player("", &shared, &series::base_options(options))?;
+        let inputs = Inputs::default()
+            .and(args.out.iter().chain(&args.positions).chain(&args.rules.openings));
+        let page = inputs.and(player.files()).page(args.html.as_deref())?;
+        let task = Task {
+            parameters,
+            game: S::GAME.into(),
+            player: player.description.clone(),
+            seed: options.seed.unwrap_or(0),
+            material,
+            build: build_id()?,
+        };
+        Ok(Self { player, task, page })
+    }
+
+    fn blueprint(&self) -> Result<&Blueprint<S>> {
+        let Kind::Own(blueprint) = &self.player.kind else { bail!("only our own search is tuned") };
+        Ok(blueprint)
+    }
+
+    /// `work` says what was done, and is also part of the JSON.
+    fn conclude(
+        self,
+        args: &Args,
+        tuned: &[f64],
+        work: (String, Value),
+        plot: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        let (sentence, mut object) = work;
+        let table = self.task.table(tuned);
+        let spec = self.task.spec(tuned);
+        self.page.save(|| {
+            let mut page = Page::new("Tuning");
+            page.facts(&[
+                ("Player", self.task.player.clone()),
+                ("Work", sentence.clone()),
+                ("SPEC", spec.clone()),
+            ]);
+            plot(&mut page);
+            page.table(&table);
+            page
+        })?;
+        if !args.json {
+            return say!("{table}\n\n{sentence} The SPEC:\n{spec}");
+        }
+        object["values"] = self.task.json(tuned);
+        object["spec"] = spec.into();
+        say!("{object}")
+    }
+}
+
+fn announce(args: &Args, status: &Status, step: &Step) -> Result<()> {
+    if args.json { status.bar.suspend(|| note!("{}", crate::text::json(step))) } else { Ok(()) }
+}
+
+fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Result<()> {
+    let mut shared = series::shared_items(flags, &[("clock", &args.rules.clock)]);
+    if args.rules.clock.is_none() && !options.limits().is_bounded() {
+        let nodes = if options.uses_puct() { DEFAULT_SIMULATIONS } else { DEFAULT_NODES };
+        shared.push(("nodes".into(), nodes.to_string()));
+    }
+    let list = args.rules.list(options.seed.unwrap_or(0))?;
+    let material = list.as_ref().map_or("generated openings".into(), |list| list.id.clone());
+    let setup = Setup::<S>::new(args, options, shared, material)?;
+    let mut spsa = Spsa::new(setup.task.clone());
+    let journal = Journal::open(args.out.as_deref(), |step| spsa.add(step))?;
+
+    let jobs = args.jobs.count(options.threads);
+    let ground = Ground {
+        blueprint: setup.blueprint()?,
+        clock: setup.player.clock,
+        list: list.as_ref(),
+        jobs,
+    };
+    let mut status = Status::new(spsa.pairs() as u64, args.pairs, "pairs");
+    spsa.run(args.pairs, &ground, &journal, |spsa, step| {
+        status.advance(|| spsa.task.spec(spsa.current()));
+        announce(args, &status, step)
+    })?;
+    status.bar.finish_and_clear();
+    let work = (format!("{} pairs.", spsa.pairs()), json!({ "pairs": spsa.pairs() }));
+    setup.conclude(args, &spsa.tuned(), work, |page| spsa.plot(page))
+}
+
+fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> Result<()> {
+    options.require_pvs()?;
+    let limits = options.limits();
+    ensure!(
+        limits.nodes.is_none() && limits.time.is_none() && options.threads == 1,
+        "nodes can be compared only on one thread, and without a limit on nodes or time"
+    );
+    let records = super::open_games(file)?.map(|entry| Ok(entry.into_record()?.history.current()));
+    let positions: Vec<Position> = records.collect::<Result<_>>()?;
+    let checksum =
+        crc32fast::hash(positions.iter().map(Position::to_string).collect::<String>().as_bytes());
+    let material = format!("{} positions, checksum {checksum:08x}", positions.len());
+    let setup = Setup::<Position>::new(args, options, series::shared_items(flags, &[]), material)?;
+    let mut descent = Descent::new(setup.task.clone());
+    let journal = Journal::open(args.out.as_deref(), |step| descent.add(step))?;
+
+    let mut status = Status::new(descent.trials() as u64, args.trials, "trials");
+    while let Some(values) = descent.next().filter(|_| (descent.trials() as u64) < args.trials) {
+        let blueprint = setup.blueprint()?;
+        let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
+        let step = journal.produce(descent.trials() as u64 + 1, |_| false, search)?;
+        journal.append(&step)?;
+        descent.add(step.clone())?;
+        let [first, fewest] = descent.nodes().unwrap_or_default();
+        status.advance(|| format!("{fewest} nodes, from {first}"));
+        announce(args, &status, &step)?;
+    }
+    status.bar.finish_and_clear();
+    let [first, fewest] = descent.nodes().context("no trial was made")?;
+    let (trials, rejected) = (descent.trials(), descent.rejected());
+    let is_settled = descent.next().is_none();
+    let sentence = format!(
+        "{fewest} nodes, from {first}, after {trials} trials, of which {rejected} changed a score{}.",
+        if is_settled { "" } else { "; more --trials may find fewer" }
+    );
+    let object = json!({ "trials": trials, "rejected": rejected, "settled": is_settled, "start_nodes": first, "nodes": fewest });
+    setup.conclude(args, &descent.tuned(), (sentence, object), |page| descent.plot(page))
+}
