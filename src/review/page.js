@@ -168,7 +168,7 @@ function openGame(index) {
   game = games[index];
   document.title = `${pairing(game)}: Reluca review`;
   byId("title").textContent = pairing(game);
-  byId("subtitle").textContent = [outcome(game), game.event, game.date, `searched: ${game.limits}`].filter(Boolean).join(" \u00b7 ");
+  byId("subtitle").textContent = [outcome(game), game.opening, game.event, game.date, `searched: ${game.limits}`].filter(Boolean).join(" \u00b7 ");
   byId("players").replaceChildren();
   for (const side of ["black", "white"]) {
     const card = add(byId("players"), "div", { class: `card ${side}` });

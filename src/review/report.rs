@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Review, Standing, Verdict};
-use crate::games::othello::{Color, Move};
+use crate::games::othello::{Color, Move, names};
 use crate::search::{DISC, Limits};
 use crate::text::printable;
 
@@ -73,6 +73,7 @@ pub fn json(review: &Review) -> Value {
         "winner": review.record.winner().map(side),
         "cause": review.record.ending().and_then(|ending| ending.cause).map(|cause| cause.name()),
         "limits": limits(review.limits),
+        "opening": names::of_game(&review.record.history),
         "turning_point": review.turning_point().map(|verdict| verdict.number),
         "moves": review.verdicts.iter().map(verdict).collect::<Vec<_>>(),
     })
@@ -88,6 +89,7 @@ pub fn text(review: &Review) -> String {
         Some(_) => ending.text(),
     });
     let mut text = format!("Game {}: {black} against {white}, {result}\n", review.record.number);
+    text.extend(names::of_game(&review.record.history).map(|name| format!("Opening: {name}\n")));
     text += &story(review);
     text += "  move            value  best    loss\n";
     for Verdict { number, before, played, value, best, loss, .. } in &review.verdicts {

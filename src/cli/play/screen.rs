@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use crate::games::othello::{Color, History, Square, squares};
+use crate::games::othello::{Color, History, Square, names, squares};
 
 const FELT: &str = "\x1b[48;5;28m";
 const LAST_MOVE: &str = "\x1b[48;5;136m";
@@ -56,6 +56,7 @@ impl Screen {
                     position.discs(color).count_ones()
                 );
             }
+            text.extend(names::of_game(game).filter(|_| row == 1).map(|name| format!("   {name}")));
             text.push('\n');
         }
         text

@@ -4,6 +4,7 @@ mod board;
 mod features;
 mod history;
 mod kernels;
+pub mod names;
 mod perft;
 mod position;
 mod square;

@@ -86,5 +86,6 @@ class Review(Fields):
     winner: str | None
     cause: str | None
     limits: str
+    opening: str | None
     turning_point: int | None
     moves: list[Verdict]
