@@ -62,7 +62,16 @@ impl Board {
 
     /// One board that stands for all eight rotations and reflections of this one.
     pub fn canonical(self) -> Self {
-        Symmetry::all().map(|symmetry| self.transformed(symmetry)).fold(self, Self::min)
+        // Each image is one cheap step from another.
+        let map = |board: Self, step: fn(u64) -> u64| Self {
+            own: step(board.own),
+            other: step(board.other),
+        };
+        let mirrored = self.transformed(Symmetry::MIRROR);
+        let quarter = |board: Self| board.min(map(board, u64::swap_bytes));
+        let upright = quarter(self).min(quarter(mirrored));
+        let transposed = map(self, transpose);
+        upright.min(quarter(transposed)).min(quarter(transposed.transformed(Symmetry::MIRROR)))
     }
 }
 
@@ -76,6 +85,11 @@ impl Symmetry {
     /// The first changes nothing.
     pub fn nth(index: usize) -> Self {
         Self(index as u8 % 8)
+    }
+
+    /// One that turns `from` into `to`, which must be an image of it.
+    pub fn between(from: Board, to: Board) -> Self {
+        Self::all().find(|&symmetry| from.transformed(symmetry) == to).unwrap_or(Self(0))
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -120,7 +134,7 @@ mod tests {
             for symmetry in Symmetry::all() {
                 let image = board.transformed(symmetry);
                 assert_eq!(image.moves(), symmetry.apply(board.moves()));
-                assert_eq!(image.canonical(), board.canonical());
+                assert!(image.canonical() == board.canonical() && board.canonical() <= image);
             }
         }
     }

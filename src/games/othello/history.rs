@@ -43,7 +43,7 @@ impl History {
     /// Plays a move, after the forced pass if that was left out. Passes after the end of the game
     /// are ignored, as clients send them to agree that it is over. An error changes nothing.
     pub fn play(&mut self, wanted: Move) -> Result<(), Error> {
-        if wanted == Move::Pass && self.current.board.is_over() {
+        if self.place(wanted) || (wanted == Move::Pass && self.current.board.is_over()) {
             return Ok(());
         }
         if wanted != Move::Pass && self.current.must_pass() {
@@ -58,12 +58,30 @@ impl History {
     /// Like [`Self::play`], for sources that say who moves.
     pub fn play_as(&mut self, color: Color, wanted: Move) -> Result<(), Error> {
         let now = self.current;
+        if color == now.mover && self.place(wanted) {
+            return Ok(());
+        }
         let passes_first = wanted != Move::Pass && now.must_pass();
         let mover = if passes_first { now.mover.opponent() } else { now.mover };
         if color != mover && !now.board.is_over() {
             return Err(Error::IllegalMove(format!("{wanted} is illegal: {mover} is to move")));
         }
         self.play(wanted)
+    }
+
+    /// Plays a disc if that is legal at once. Reading an archive is little else.
+    fn place(&mut self, wanted: Move) -> bool {
+        let Position { board, mover } = self.current;
+        let Some(square) = wanted.square().filter(|it| board.empty() & it.bit() != 0) else {
+            return false;
+        };
+        let next = board.play(square);
+        let flips = next.own != board.other;
+        if flips {
+            self.plies.push((self.current, wanted));
+            self.current = Position { board: next, mover: mover.opponent() };
+        }
+        flips
     }
 
     /// Adds a move known to be legal.

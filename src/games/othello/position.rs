@@ -135,6 +135,11 @@ impl Position {
         self.board.moves() == 0 && !self.board.is_over()
     }
 
+    /// The same position, or the one after its forced pass.
+    pub(crate) fn past_pass(self) -> Self {
+        if self.must_pass() { self.after(Move::Pass) } else { self }
+    }
+
     /// Black's final margin, once the game is over.
     pub fn result(self) -> Option<i32> {
         self.board.is_over().then(|| self.board.final_margin() * self.mover.sign())
