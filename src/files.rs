@@ -132,6 +132,15 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// What a folder holds, in the order of the names.
+pub fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.sort();
+    Ok(paths)
+}
+
 /// The named files, and those with this extension in the named folders.
 pub fn with_extension(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
@@ -140,12 +149,9 @@ pub fn with_extension(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>
             found.push(path.clone());
             continue;
         }
-        let entries = fs::read_dir(path).and_then(|all| all.map(|e| Ok(e?.path())).collect());
-        let mut files: Vec<PathBuf> =
-            entries.with_context(|| format!("cannot read {}", path.display()))?;
+        let mut files = listing(path)?;
         files.retain(|file| file.extension().is_some_and(|its| its == extension));
         ensure!(!files.is_empty(), "{} holds no .{extension} files", path.display());
-        files.sort();
         found.extend(files);
     }
     Ok(found)

@@ -30,6 +30,7 @@ mod book;
 mod cpu;
 mod engine;
 mod error;
+mod explore;
 mod files;
 mod games;
 mod jobs;

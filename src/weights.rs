@@ -19,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 const MAGIC: &[u8; 8] = b"RELUCA\r\n";
 const HEADER_BYTES: usize = 28;
 /// Far above any real file. It keeps a device or a stray archive from filling memory.
-const MAX_BYTES: u64 = 1 << 30;
+pub const MAX_BYTES: u64 = 1 << 30;
 
 /// A kind of file, at the version that this build writes. It reads the earlier ones too.
 pub struct Format {
@@ -107,6 +107,10 @@ impl<'a> Payload<'a> {
         numbers.iter_mut().try_for_each(|number| self.i16().map(|read| *number = read))
     }
 
+    pub fn len(&self) -> usize {
+        self.rest.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rest.is_empty()
     }
@@ -125,14 +129,20 @@ pub fn append_text(payload: &mut Vec<u8>, text: &str) {
 
 /// Reads a container file and decodes it. Errors name the file.
 pub fn load<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    load_owned(path, |file| decode(&file))
+}
+
+/// The same for a decoder that keeps the bytes.
+pub fn load_owned<T>(path: &Path, decode: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
     let read = || {
         let mut source = fs::File::open(path)?;
         let mut file = Vec::new();
         (&mut source).take(MAGIC.len() as u64).read_to_end(&mut file)?;
         if file == MAGIC {
+            file.try_reserve_exact(source.metadata()?.len().min(MAX_BYTES) as usize)?;
             source.take(MAX_BYTES).read_to_end(&mut file)?;
         }
-        decode(&file)
+        decode(file)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -18,7 +18,8 @@ COMMANDS = [
     "selfplay --games 2500 --depth 1 --endgame 4 --hash 1 --out games",
     "train eval games --epochs 3 --out fitted.weights",
     "train probcut games --positions 400 --depth 5 --endgame 12 --hash 1 --out measured.weights",
-    "book --positions 100 --depth 8 --hash 1 --out grown.book",
+    "book --games games.txt --positions 1500 --depth 9 --hash 1 --out grown.book",
+    "book import grown.book --out imported.book",
     f"analyze {GAME} --level 10 --hash 1 --html review.html",
     f"{MATCH} --out pairs.jsonl --ggf pairs.ggf",
     "tournament depth=3 depth=1 random --pairs 50 --hash 1 --out tournament.jsonl",
@@ -31,9 +32,8 @@ NETWORK_COMMANDS = [
     "train network visits --game splendor --widths 32,32 --uses 0.2 --out new.safetensors",
     f"train pipeline {SPLENDOR} {SMALL} --generations 1 --pairs 0 --out pipeline",
 ]
-# These count their games again when they are run again, so they need only leave a whole book.
+# This counts its game again when it is run again, so it need only leave a whole book.
 LEARNING = [
-    ("book --games - --depth 8 --hash 1 --out learned.book", f"{GAME}\n{GAME[:20]}\n"),
     ("--log-level off --user-book learned.book", "nboard 2\nmove f5\nmove f6\nmove e6\nlearn\n"),
 ]
 
@@ -71,8 +71,9 @@ def contents(folder: Path) -> dict[Path, object]:
 
 def kill_writers(reluca: str, folder: Path, kills: int, rng: Random) -> str:
     clean, killed = folder / "clean", folder / "killed"
-    clean.mkdir()
-    killed.mkdir()
+    for place in clean, killed:
+        place.mkdir()
+        (place / "games.txt").write_text(f"{GAME}\n{GAME[:20]}\n")
     commands = [(command, "") for command in COMMANDS]
     if "--features train" not in run(reluca, clean, "train network missing --out missing"):
         commands += [(command, "") for command in NETWORK_COMMANDS]

@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let blueprint = Blueprint::with_pvs(options)?;
-    let inputs = Inputs::of(options).and(&args.selection.files);
+    let inputs = Inputs::of(options).and(args.selection.paths()?);
     let html = args.html.as_ref().map(|path| inputs.draft(path, Content::Other)).transpose()?;
     let has_page = html.is_some();
     let print = |text: String| if has_page { note!("{text}") } else { say!("{text}") };

@@ -44,6 +44,10 @@ impl Tally {
         }
     }
 
+    pub fn has_good_items(&self) -> bool {
+        self.done > 0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.done + self.skipped + self.failed == 0
     }

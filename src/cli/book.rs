@@ -1,29 +1,42 @@
 //! `reluca book`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use chrono::{Datelike, Timelike, Utc};
+use serde_json::json;
 
 use super::Jobs;
 use super::batch::Tally;
-use super::progress::{self, Bars};
-use crate::book::Consultant;
-use crate::engine::Blueprint;
+use super::output::{Content, Inputs};
+use super::progress::Bars;
+use crate::book::foreign::Import;
+use crate::book::grow::Syllabus;
+use crate::book::{self, Book, Consultant, edax};
+use crate::engine::building::Builder;
 use crate::engine::options::Options;
+use crate::engine::{Blueprint, reference_book};
 use crate::files::{Draft, IfBusy};
-use crate::games::othello::Position;
+use crate::games::othello::{Move, Position, names};
+use crate::review::report::discs;
+use crate::search::BookMove;
+use crate::text::{Table, json};
 
 pub const DEFAULT_LEVEL: u32 = 12;
 
-/// Build an opening book, or add to one
+/// Build an opening book, look into one, or convert one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca book --positions 2000 --depth 18 --out my.book
-  reluca book --games my-games.ggf --out my.book")]
+  reluca book --games my-games.ggf --out my.book
+  reluca book show f5d6 --book-file my.book")]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
     /// The book file; what it already holds is kept
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[arg(long, value_name = "FILE", required = true)]
+    out: Option<PathBuf>,
     /// Follow the best lines until the book has this many positions
     #[arg(long, value_name = "N", required_unless_present = "games")]
     positions: Option<usize>,
@@ -34,29 +47,121 @@ pub struct Args {
     jobs: Jobs,
 }
 
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show a book's moves in a position
+    Show {
+        /// The moves that lead to it, or a board [default: the start]
+        #[arg(allow_hyphen_values = true)]
+        moves: Option<String>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Add a book of Edax, Egaroucid or Reluca to one of ours; the deeper value of a position stays
+    Import {
+        file: PathBuf,
+        /// The book file; what it already holds is kept
+        #[arg(long, value_name = "BOOK")]
+        out: PathBuf,
+    },
+    /// Write one of our books in another program's format
+    Export {
+        /// A book file, or 'embedded'
+        #[arg(id = "source", value_name = "BOOK")]
+        book: PathBuf,
+        #[arg(long, value_name = "PROGRAM", value_parser = ["edax"], ignore_case = true)]
+        to: String,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+}
+
 pub fn run(args: Args, options: &Options) -> Result<()> {
+    match args.command {
+        Some(Command::Show { moves, json }) => show(moves.as_deref(), json, options),
+        Some(Command::Import { file, out }) => import(&file, &out),
+        Some(Command::Export { book, out, .. }) => export(&book, &out),
+        None => build(args, options),
+    }
+}
+
+fn build(args: Args, options: &Options) -> Result<()> {
+    let out = &args.out.context("--out is missing")?;
     let blueprint = Blueprint::with_pvs(options)?;
     let limits = options.limits_or_level(DEFAULT_LEVEL);
-    let jobs = args.jobs.count(options.threads);
     // A place that cannot be written is found out before the work.
-    Draft::new(&args.out, IfBusy::Wait)?;
+    Draft::new(out, IfBusy::Wait)?;
+    let bars = Bars::default();
+    let mut builder =
+        Builder::open(&blueprint, out, limits, args.jobs.count(options.threads), &bars)?;
     let mut tally = Tally::default();
     if let Some(games) = &args.games {
-        let bar = progress::spinner("games");
-        blueprint.learn_games(&args.out, super::open_games(games)?, limits, jobs, |learned| {
-            bar.suspend(|| tally.check(learned));
-            bar.inc(1);
-        })?;
+        let mut syllabus = Syllabus::default();
+        for record in super::open_games(games)?.filter_map(|entry| tally.check(entry.into_record()))
+        {
+            syllabus.add(&record, limits);
+        }
+        builder.learn(syllabus)?;
     }
-    let wanted = args.positions.unwrap_or(0);
-    let book = blueprint.grow_book(&args.out, wanted, limits, jobs, &Bars::default())?;
-
-    let positions = book.positions();
-    let first = Consultant::new(book, 0)
-        .moves(Position::START)
-        .first()
-        .map(|best| f64::from(best.value) / 100.0);
-    let worth = first.map(|discs| format!("; the start is worth {discs:+.2}")).unwrap_or_default();
-    say!("{positions} positions in {}{worth}", args.out.display())?;
+    say!("{}", describe(builder.grow(args.positions.unwrap_or(0))?, out))?;
     tally.finish()
+}
+
+fn describe(book: Book, path: &Path) -> String {
+    let positions = book.positions();
+    let start = Consultant::of(book).value(Position::START);
+    let worth = start.map(|(value, _)| format!("; the start is worth {:+.2}", discs(value)));
+    format!("{positions} positions in {}{}", path.display(), worth.unwrap_or_default())
+}
+
+fn import(file: &Path, out: &Path) -> Result<()> {
+    Draft::new(out, IfBusy::Wait)?;
+    let import = Import::read(file)?;
+    let read = format!("{} positions from {}'s book", import.records, import.program);
+    let book = book::add(out, |book| import.additions(book))?;
+    say!("{read}; {}", describe(book, out))
+}
+
+fn export(source: &Path, out: &Path) -> Result<()> {
+    let draft = Inputs::default().and([source]).draft(out, Content::EdaxBook)?;
+    let book = if source == "embedded" { Book::embedded()? } else { Book::load(source)?.into() };
+    let now = Utc::now();
+    let saved = [now.year() as u32, now.month(), now.day(), now.hour(), now.minute(), now.second()];
+    let (file, records) = edax::write(&book, saved);
+    draft.commit(&file)?;
+    say!("{records} records in {}", out.display())
+}
+
+fn show(moves: Option<&str>, as_json: bool, options: &Options) -> Result<()> {
+    let game = super::typed_game("the position", moves)?;
+    let position = game.current().past_pass();
+    let opening = names::of_game(&game);
+    let moves = reference_book(options)?.lines(position);
+    let line =
+        |book_move: &BookMove| book_move.line.iter().map(Move::to_string).collect::<Vec<_>>();
+    if as_json {
+        let object = |one: &BookMove| json!({ "move": one.square.to_string(), "value": discs(one.value), "depth": one.depth, "games": one.games, "pv": line(one) });
+        let moves: Vec<_> = moves.iter().map(object).collect();
+        return say!(
+            "{}",
+            json(&json!({ "position": position.to_string(), "opening": opening, "moves": moves }))
+        );
+    }
+    say!("{}", super::explore::heading(position, opening))?;
+    if moves.is_empty() {
+        return say!("The book does not have this position.");
+    }
+    let mut table = Table::new(["move", "value", "depth", "games", "line"]).naming(0).naming(4);
+    for one in &moves {
+        let value = format!("{:+.2}", discs(one.value));
+        table.push([
+            one.square.to_string(),
+            value,
+            one.depth.to_string(),
+            one.games.to_string(),
+            line(one).join(" "),
+        ]);
+    }
+    say!("{table}")
 }

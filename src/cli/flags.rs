@@ -25,7 +25,7 @@ fn defaults(command: &str) -> (String, String) {
         "analyze" => {
             (none(), format!("depth={},endgame={}", review::DEFAULT_DEPTH, review::DEFAULT_ENDGAME))
         }
-        "book" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
+        "book" | "explore" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
         "compare" => (none(), format!("depth={}", comparison::DEFAULT_DEPTH)),
         "bench" => (none(), format!("depth={},sims={}", bench::DEPTH, bench::SIMULATIONS)),
         "selfplay" => (

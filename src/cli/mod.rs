@@ -23,6 +23,7 @@ mod completions;
 mod convert;
 mod engine;
 mod experiment;
+mod explore;
 mod flags;
 mod matches;
 mod network;
@@ -44,7 +45,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -53,6 +54,7 @@ use flags::Flags;
 
 use crate::engine::Blueprint;
 use crate::engine::options::with_game;
+use crate::games::othello::History;
 use crate::records::Reader;
 use crate::{jobs, text};
 
@@ -75,6 +77,7 @@ enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
+    Explore(explore::Args),
     Convert(convert::Args),
     Perft(perft::Args),
     Bench(bench::Args),
@@ -152,6 +155,7 @@ fn run() -> Result<()> {
         Command::Play(args) => play::run(args, options),
         Command::Analyze(args) => analyze::run(args, options),
         Command::Solve(args) => solve::run(args, options),
+        Command::Explore(args) => explore::run(args, options),
         Command::Convert(args) => convert::run(args),
         Command::Bench(args) => bench::run(args, options),
         Command::Compare(args) => compare::run(args, options, &flags),
@@ -183,6 +187,14 @@ fn open_argument(argument: &Path) -> Result<Reader> {
         return Reader::from_bytes("the argument", text.as_bytes());
     }
     open_games(argument)
+}
+
+/// The game of a transcript or a board that was typed as `what`. Without one, it is the start.
+fn typed_game(what: &str, text: Option<&str>) -> Result<History> {
+    let Some(text) = text.filter(|text| !text.trim().is_empty()) else {
+        return Ok(History::default());
+    };
+    Ok(Reader::from_bytes(what, text)?.next().context("there is no game")?.into_record()?.history)
 }
 
 fn default_user_book() -> Option<PathBuf> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use same_file::Handle;
 
+use crate::book::{edax, egaroucid};
 use crate::engine::options::Options;
 use crate::files::{Draft, IfBusy, folder_of};
 use crate::plot::Page;
@@ -19,6 +20,8 @@ pub enum Content {
     /// One of our own containers, by its tag.
     Container([u8; 4]),
     Network,
+    EdaxBook,
+    EgaroucidBook,
     /// A match file or a log.
     JsonLines,
     Ggf,
@@ -38,6 +41,8 @@ impl Content {
             || Reader::open(path).is_ok_and(|file| file.take(3).any(|entry| entry.record.is_ok()));
         match start[..] {
             _ if let Some(tag) = weights::tag_of(&start) => Self::Container(tag),
+            _ if start.starts_with(edax::MAGIC) => Self::EdaxBook,
+            _ if start.starts_with(egaroucid::MAGIC) => Self::EgaroucidBook,
             [0x7f, b'E', b'L', b'F', ..] | [b'M', b'Z', ..] | [b'#', b'!', ..] => Self::Program,
             // Safetensors begins with the length of its JSON header.
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Network,
@@ -52,6 +57,7 @@ impl Content {
         match self {
             Self::WEIGHTS => "weights",
             Self::Container(_) => "a book or self-play games",
+            Self::EdaxBook | Self::EgaroucidBook => "a book",
             Self::Network => "a network",
             Self::JsonLines => "a match or a log",
             Self::Ggf | Self::OtherGames => "games",

@@ -7,14 +7,15 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 
 use super::batch::Tally;
-use crate::records::{Entry, Reader};
+use crate::explore::NameFilter;
+use crate::records::{self, Entry, Reader};
 
 /// The most names in the note that `--player` fits several.
 const NAMES_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Games in any format, or a transcript itself; - is standard input
+    /// Games in any format, folders of them, or a transcript itself; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Only the games with these numbers, such as 3 or 1,5-8; they count on through the files
@@ -22,7 +23,7 @@ pub struct Selection {
     games: Vec<RangeInclusive<u64>>,
     /// Only the games of players whose names contain these words, in any order
     #[arg(long, value_name = "NAME")]
-    player: Option<String>,
+    pub player: Option<NameFilter>,
 }
 
 /// What was met on the way through the files.
@@ -39,22 +40,18 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u64>> {
     Ok(range)
 }
 
-/// Without case and accents.
-fn folded(name: &str) -> String {
-    deunicode::deunicode(&name.to_lowercase()).to_lowercase()
-}
-
 impl Selection {
     pub fn wants_player(&self, name: &str) -> bool {
-        self.player.as_ref().is_none_or(|wanted| {
-            let name = folded(name);
-            folded(wanted).split([' ', ',']).all(|word| name.contains(word))
-        })
+        self.player.as_ref().is_none_or(|wanted| wanted.fits(name))
+    }
+
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        records::with_folders_opened(&self.files)
     }
 
     /// A game that cannot be read may be the player's, so it is kept and reported.
     pub fn entries(&self, seen: &mut Seen) -> Result<impl Iterator<Item = Entry> + Send> {
-        let mut readers = self.files.iter().map(|file| super::open_argument(file));
+        let mut readers = self.paths()?.into_iter().map(|file| super::open_argument(&file));
         let first = readers.next().transpose()?;
         let later = readers.flat_map(|reader: Result<Reader>| {
             let (reader, failure) = match reader {

@@ -1,25 +1,19 @@
-//! Work that is spread over several engines: many searches, reviews, and building a book.
+//! Work that is spread over several engines: many searches, and reviews.
 
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Blueprint, Engine};
 use crate::Error;
-use crate::book::{Book, user};
 use crate::games::Playable;
-use crate::games::othello::{Board, Position};
+use crate::games::othello::Position;
 use crate::jobs::{self, Progress};
 use crate::records::{Entry, Record};
 use crate::review::Review;
 use crate::review::judge::{self, Method};
 use crate::search::{Limits, Outcome, Query, StopFlag, unwatched};
-
-/// Book positions that are chosen together, and saved together. It is fixed so that the number of
-/// jobs changes nothing.
-const BOOK_ROUND: usize = 16;
 
 impl<G: Playable> Blueprint<G> {
     /// [`jobs::in_order`], with an engine for each job.
@@ -103,63 +97,5 @@ impl Blueprint<Position> {
             let record = Arc::unwrap_or_clone(part.record);
             consume(Ok(judge::conclude(record, method.limits, std::mem::take(&mut backwards))))
         })
-    }
-
-    /// Adds games to the book at `path`. `check` is told of each, or of why it cannot be read.
-    pub fn learn_games(
-        &self,
-        path: &Path,
-        games: impl Iterator<Item = Entry> + Send,
-        limits: Limits,
-        jobs: usize,
-        mut check: impl FnMut(Result<()>),
-    ) -> Result<()> {
-        let known = Book::load_or_new(path)?;
-        let learn = |engine: &mut Engine, entry: Entry, stop: &StopFlag| {
-            engine.forget();
-            let pvs = engine.pvs()?;
-            Ok(entry.into_record().map(|record| known.lesson(pvs, &record.history, limits, stop)))
-        };
-        self.in_order(jobs, games, learn, |lesson| {
-            match lesson {
-                Ok(lesson) => {
-                    user::add(path, lesson)?;
-                    check(Ok(()));
-                }
-                Err(cause) => check(Err(cause)),
-            }
-            Ok(())
-        })
-    }
-
-    /// Follows the best lines of the book at `path` until it has `wanted` positions.
-    pub fn grow_book(
-        &self,
-        path: &Path,
-        wanted: usize,
-        limits: Limits,
-        jobs: usize,
-        progress: &dyn Progress,
-    ) -> Result<Book> {
-        let study = |engine: &mut Engine, board: Board, stop: &StopFlag| {
-            engine.forget();
-            Ok(Book::study(engine.pvs()?, board, limits, stop).0)
-        };
-        let mut book = Book::load_or_new(path)?;
-        progress.begin(wanted.saturating_sub(book.positions()) as u64, "positions");
-        while book.positions() < wanted {
-            let frontier = book.frontier(BOOK_ROUND.min(wanted - book.positions()));
-            if frontier.is_empty() {
-                break;
-            }
-            let mut round = Book::default();
-            self.in_order(jobs, frontier.into_iter(), study, |studied| {
-                round.merge(studied);
-                progress.advance(1);
-                Ok(())
-            })?;
-            book = user::add(path, round)?;
-        }
-        Ok(book)
     }
 }

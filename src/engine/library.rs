@@ -1,17 +1,17 @@
-//! The opening books of one engine: the main one, merged with the user's own.
+//! The opening books of one engine: the main one, together with the user's own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
 use super::options::{GameName, Options};
-use crate::book::grow::boards_to_learn;
-use crate::book::{Book, Consultant, user};
+use crate::book::{self, Book, Consultant, Page, Pile, grow};
 use crate::games::othello::{Board, History, Move, Position};
 use crate::pvs::Pvs;
-use crate::search::{DISC, Limits, Line, Outcome, Reach, Score, StopFlag, TimeBudget};
+use crate::search::{DISC, Limits, Line, Outcome, Query, Reach, Score, StopFlag, TimeBudget};
 use crate::{Error, random};
 
 /// Book moves this close to the best count as equal.
@@ -61,7 +61,7 @@ impl Homework {
         let (lowest, highest) = LEARNING_LEVELS;
         options.set_level(Some(options.depth.unwrap_or(lowest).clamp(lowest, highest)));
         let limits = options.limits();
-        Self { boards: boards_to_learn(game, limits), limits, nodes: 0 }
+        Self { boards: grow::boards_to_learn(game, limits), limits, nodes: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -87,10 +87,11 @@ impl Library {
         if !options.book {
             return Ok(Self::default());
         }
-        let mut book = named.map_or_else(Book::embedded, Ok).map_err(refusal)?;
+        let main = named.map(Arc::new).map_or_else(Book::embedded, Ok).map_err(refusal)?;
         let own = user_book(options).map_or(Ok(Book::default()), |path| Book::load_or_new(&path));
-        let warning = own.map(|own| book.merge(own)).err();
-        Ok(Self { consultant: Some(Consultant::new(book, options.contempt)), warning })
+        let mut consultant = Consultant::new(main, Book::default(), options.contempt);
+        let warning = own.map(|own| consultant.set_own(own)).err();
+        Ok(Self { consultant: Some(consultant), warning })
     }
 
     pub fn configure(&mut self, old: &Options, new: &Options) -> Result<(), Error> {
@@ -105,25 +106,25 @@ impl Library {
     }
 
     /// One of the best moves, if the book knows better than a search within `limits` would.
-    pub fn choose(
-        &mut self,
-        position: Position,
-        limits: Limits,
-        seed: u64,
-    ) -> Option<Outcome<Move>> {
-        let book = self.consultant.as_mut()?.moves(position);
+    pub fn choose(&mut self, query: &Query<Position>, seed: u64) -> Option<Outcome<Move>> {
+        let position = query.position;
+        let consultant = self.consultant.as_mut()?;
         let empties = position.board.empties();
-        let rival = rival_depth(limits, empties);
+        let rival = rival_depth(query.limits, empties);
         let played = Board::START.empties().saturating_sub(empties);
         let is_too_weak = rival < WEAK_DEPTH.min(empties) && played >= 2 * rival;
-        let best = book.first().filter(|best| best.depth >= rival && !is_too_weak)?;
-        let floor = best.value - TOLERANCE;
+        consultant.value(position).filter(|&(_, strength)| strength >= rival && !is_too_weak)?;
+
+        let mut book = consultant.sound_moves(position);
+        let floor = book.first()?.value - TOLERANCE;
         let equals = &book[..book.partition_point(|other| other.value >= floor)];
         let place = position.board.own ^ position.board.other.rotate_left(32);
         let chosen = equals.choose(&mut random::stream(seed, place))?;
         let score = Score::Estimate { hundredths: chosen.value };
-        let line = Line { score, moves: vec![Move::Place(chosen.square)] };
+        let line = Line { score, moves: consultant.line(position, chosen) };
         let reach = Reach { depth: chosen.depth, confidence: None };
+        book.truncate(query.lines.max(1));
+        book.iter_mut().for_each(|hint| hint.line = consultant.line(position, hint));
         Some(Outcome { book, ..Outcome::new(reach, vec![line]) })
     }
 
@@ -140,25 +141,38 @@ impl Library {
         let known = Book::load_or_new(&path)?;
         while !homework.is_done() && !stop.is_raised() {
             let began = Instant::now();
-            let mut lesson = Book::default();
+            let mut lesson = Pile::default();
             while began.elapsed() < SAVE_INTERVAL
                 && let Some(&board) = homework.boards.last()
             {
-                let (visit, nodes) = known.visit(pvs, board, homework.limits, stop);
-                homework.nodes += nodes;
-                if stop.is_raised() {
-                    break;
+                if !known.page(board).is_some_and(|page| grow::suffices(&page, homework.limits)) {
+                    let (page, nodes) = grow::study(pvs, board, homework.limits, stop);
+                    homework.nodes += nodes;
+                    if stop.is_raised() {
+                        break;
+                    }
+                    lesson.push(&page);
                 }
-                lesson.merge(visit);
+                lesson.push(&Page::blank(board, 1));
                 homework.boards.pop();
             }
-            if lesson.positions() > 0 {
-                user::add(&path, lesson)?;
-                *self = Self::open(options)?;
+            if !lesson.starts.is_empty() {
+                let own = book::add(&path, |_| lesson.into())?;
+                self.consultant.iter_mut().for_each(|consultant| consultant.set_own(own.clone()));
             }
         }
         Ok(())
     }
+}
+
+/// The books to look things up in: the main one, and the user's only if that is named.
+pub fn reference_book(options: &Options) -> Result<Consultant> {
+    let main = options
+        .book_file
+        .as_deref()
+        .map_or_else(Book::embedded, |path| Book::load(path).map(Arc::new))?;
+    let own = options.user_book.as_deref().map(Book::load).transpose()?;
+    Ok(Consultant::new(main, own.unwrap_or_default(), options.contempt))
 }
 
 fn user_book(options: &Options) -> Option<PathBuf> {

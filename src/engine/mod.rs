@@ -2,6 +2,7 @@
 
 mod batches;
 mod blueprint;
+pub mod building;
 pub mod clock;
 mod library;
 pub mod options;
@@ -16,6 +17,7 @@ use anyhow::Result;
 pub use blueprint::Blueprint;
 pub use library::Homework;
 use library::Library;
+pub use library::reference_book;
 use options::Options;
 
 use crate::games::othello::Position;
@@ -158,7 +160,7 @@ impl<G: Playable> Engine<G> {
         if let Some(othello) = G::OTHELLO.filter(|_| query.book && query.limits.is_bounded()) {
             let seed = self.seed().unwrap_or_else(random::fresh_seed);
             if let Some(outcome) =
-                self.library.choose((othello.position)(query.position), query.limits, seed)
+                self.library.choose(&query.about((othello.position)(query.position)), seed)
             {
                 return outcome.map(othello.own_move);
             }

@@ -193,7 +193,7 @@ impl Nboard {
 
     fn write_answer(&self, outcome: &Outcome<Move>, session: &Session, out: &mut Output) {
         for hint in outcome.book.iter().take(self.hints.unwrap_or(0)) {
-            let name = Move::Place(hint.square).two_capitals();
+            let name = joined(&hint.line);
             let games = hint.games.min(i32::MAX as u32);
             out.line(format!("book {name} {} {games} {}", discs(hint.value), hint.depth));
         }
@@ -216,7 +216,10 @@ fn discs(value: i32) -> String {
     format!("{:.2}", f64::from(value) / 100.0)
 }
 
+fn joined(moves: &[Move]) -> String {
+    moves.iter().map(|played| played.two_capitals()).collect::<Vec<_>>().join("-")
+}
+
 fn hint_line(line: &Line<Move>, depth: &str) -> String {
-    let moves: Vec<String> = line.moves.iter().map(|played| played.two_capitals()).collect();
-    format!("search {} {} 0 {depth}", moves.join("-"), discs(line.score.value()))
+    format!("search {} {} 0 {depth}", joined(&line.moves), discs(line.score.value()))
 }

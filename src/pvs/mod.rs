@@ -131,8 +131,7 @@ impl Pvs {
         let began = Instant::now();
         let settings = &self.settings;
         // A search that is meant to be shallow must not profit from an earlier, deeper one.
-        let empties = query.position.empties();
-        let earlier = query.limits.last_depth(empties) == empties;
+        let earlier = query.limits.reaches_end(query.position.empties());
         self.table.begin_search(Reuse { deeper: settings.probcut, earlier });
         let shared = &Shared {
             weights: &settings.weights,

@@ -9,6 +9,17 @@ fn parts(date: &str) -> Option<Vec<u32>> {
     Some([year].into_iter().chain(rest).collect())
 }
 
+/// Also of a date that ends with its year, and of GGS's seconds since 1970.
+pub fn year(date: &str) -> Option<u32> {
+    const YEAR_SECONDS: u64 = 31_556_952;
+    if let Ok(seconds @ 100_000_000..10_000_000_000) = date.parse::<u64>() {
+        return Some(1970 + (seconds / YEAR_SECONDS) as u32);
+    }
+    date.split(|c: char| !c.is_ascii_digit()).find(|digits| [4, 8].contains(&digits.len()))?[..4]
+        .parse()
+        .ok()
+}
+
 /// A date that begins in this form already keeps what follows, such as its time.
 fn joined(date: &str, separator: &str) -> String {
     let Some(parts) = parts(date) else { return date.to_owned() };
@@ -46,5 +57,20 @@ mod tests {
         ] {
             assert_eq!([for_pgn(date), for_sgf(date), for_ggf(date)], expected);
         }
+    }
+
+    #[test]
+    fn a_year_is_found_wherever_it_stands() {
+        for date in [
+            "2024",
+            "2024.03.01_10:00:00.MST",
+            "1 March 2024",
+            "01/03/2024",
+            "20240301",
+            "1709287200",
+        ] {
+            assert_eq!(year(date), Some(2024), "{date}");
+        }
+        assert_eq!(year("????.??.??"), None);
     }
 }

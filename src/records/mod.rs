@@ -18,9 +18,9 @@ mod tests;
 mod wthor;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use ending::Ending;
 pub use reader::Reader;
@@ -81,6 +81,10 @@ impl Record {
     /// `None` for a draw, and for a game without a result.
     pub fn winner(&self) -> Option<Color> {
         self.ending()?.winner
+    }
+
+    pub(crate) fn year(&self) -> Option<u32> {
+        date::year(&self.date)
     }
 
     pub(crate) fn ending(&self) -> Option<Ending> {
@@ -160,6 +164,36 @@ impl Position {
     pub fn from_moves(moves: &str) -> Result<Self, Error> {
         Ok(Record::from_moves(moves)?.history.current())
     }
+}
+
+/// Puts the game files of each folder in its place, in the order of their names.
+pub fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    const EXTENSIONS: [&str; 8] = ["wtb", "ggf", "sgf", "pgn", "obf", "txt", "csv", "jsonl"];
+    let holds_games = |file: &PathBuf| {
+        let is_hidden =
+            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        !is_hidden
+            && file
+                .extension()
+                .is_some_and(|its| EXTENSIONS.iter().any(|one| its.eq_ignore_ascii_case(one)))
+    };
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let found: Vec<PathBuf> =
+            crate::files::listing(path)?.into_iter().filter(holds_games).collect();
+        ensure!(
+            !found.is_empty(),
+            "{} holds no file that ends in .{}",
+            path.display(),
+            EXTENSIONS.join(", .")
+        );
+        files.extend(found);
+    }
+    Ok(files)
 }
 
 /// Whether `text` is meant as a game or a position, and not as the name of a file.

@@ -54,7 +54,7 @@ pub fn stretches(game: &History, limits: Limits) -> Vec<Range<usize>> {
 
 fn solves(limits: Limits, board: Board) -> bool {
     let is_unhurried = limits.nodes.is_none() && limits.time.is_none();
-    is_unhurried && limits.last_depth(board.empties()) == board.empties()
+    is_unhurried && limits.reaches_end(board.empties())
 }
 
 /// Searches a stretch, last position first, so that each search finds its sequel in the table.

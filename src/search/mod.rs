@@ -48,6 +48,11 @@ impl Limits {
         self.depth.is_some() || self.nodes.is_some() || self.time.is_some()
     }
 
+    /// Whether the depth lets PVS search to the end of the game.
+    pub fn reaches_end(&self, empties: u32) -> bool {
+        self.last_depth(empties) == empties
+    }
+
     /// The depth of the last iteration of PVS.
     pub fn last_depth(&self, empties: u32) -> u32 {
         let limit = self.depth.filter(|_| empties > self.endgame);

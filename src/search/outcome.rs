@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Counts, Score};
-use crate::games::othello::Square;
+use crate::games::othello::{Move, Square};
 
 /// A move, the play expected after it, and its worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,13 +63,17 @@ pub struct TreeFacts {
     pub overruled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BookMove {
     pub square: Square,
     pub value: i32,
     pub depth: u32,
+    /// The depth of our own search that this is worth.
+    pub strength: u32,
     /// How many learned games went on with this move.
     pub games: u32,
+    /// The book's best play, from this move on.
+    pub line: Vec<Move>,
 }
 
 /// The answer of a search. It serialises to the object of `reluca solve --json`.
@@ -83,7 +87,7 @@ pub struct Outcome<M> {
     /// Those of PVS.
     pub(crate) counts: Counts,
     pub(crate) tree: Option<TreeFacts>,
-    /// Every move, best first, if the answer came from the book.
+    /// The best moves, if the answer came from the book.
     pub(crate) book: Vec<BookMove>,
     /// The nodes of each thread, if there were several.
     pub(crate) thread_nodes: Vec<u64>,

@@ -203,21 +203,6 @@ fn training_from_nothing_beats_nothing_and_survives_a_kill() {
 }
 
 #[test]
-fn a_book_grows_alike_with_any_number_of_jobs_and_learns_games() {
-    let sandbox = Sandbox::new();
-    let build = |flags: &str| {
-        sandbox
-            .run(&format!("book --depth 3 --hash 1 --weights '{SMALL_WEIGHTS}' {flags}"))
-            .succeeded()
-    };
-    build("--positions 40 --out one --jobs 1");
-    build("--positions 40 --out four --jobs 4");
-    assert!(fs::read(sandbox.path("one")).unwrap() == fs::read(sandbox.path("four")).unwrap());
-    sandbox.write("games.txt", "f5d6c3\n");
-    assert!(build("--games games.txt --out learned").stdout.starts_with("4 positions"));
-}
-
-#[test]
 fn play_takes_hints_undo_and_bad_moves_and_ends_with_the_transcript() {
     let run = Sandbox::new().pipe("play --seed 1", "undo\na1\nhint\nf5\nundo\nD3\n").succeeded();
     for part in [

@@ -1,8 +1,10 @@
 //! Tests that drive the built binary. Those marked `ignore` need other programs or the reference
 //! files in `../shared`; `.ci/run` installs the programs and runs them.
 
+mod books;
 mod commands;
 mod engine_loop;
+mod explore;
 mod files;
 mod harness;
 mod interface;

@@ -21,7 +21,8 @@ fn a_version_1_book_gives_its_moves() {
         &format!("--book on --book-file {}", sample("small.book")),
         "set depth 4\nmove f5\nhint 1\n",
     );
-    assert!(run.stdout.starts_with("book D6 -1.81 0 4\n"), "{}", run.stdout);
+    let hint = run.stdout.lines().next().unwrap();
+    assert!(hint.starts_with("book D6") && hint.ends_with(" -1.81 0 4"), "{hint}");
 }
 
 #[test]
@@ -72,4 +73,23 @@ fn version_2_weights_give_their_values_and_its_games_can_be_trained_on() {
     let command = format!("train eval {} --epochs 1 --out new", path("small.games"));
     let run = Sandbox::new().run(&command).succeeded();
     assert!(run.stdout.starts_with("5 games: 169 positions"), "{}", run.stdout);
+}
+
+#[test]
+fn a_version_2_book_match_and_tournament_are_read() {
+    let path = |name| format!("'{}'", project("tests/samples/v2").join(name).display());
+    let last = |command: String| Sandbox::new().run(&command).succeeded().last_object();
+    assert_eq!(last(format!("report {} --json", path("match.jsonl")))["pairs"], 1);
+    let standings = last(format!("report {} --json", path("tournament.jsonl")));
+    assert!(standings["pairs"] == 3 && standings["ratings"][2]["player"] == "depth=1");
+    let shown = last(format!("book show f5 --book-file {} --json", path("small.book")));
+    assert!(shown["moves"][0]["depth"] == 4 && shown["moves"][2]["value"].is_f64());
+}
+
+#[test]
+fn a_version_1_tuning_file_is_read_as_far_as_its_build() {
+    let sandbox = Sandbox::new();
+    sandbox.write("run", std::fs::read(project("tests/samples/v1/tuning.jsonl")).unwrap());
+    let command = "tune probcut-lean --nodes 100 --hash 1 --pairs 2 --out run";
+    sandbox.run(command).failed_with("the settings differ: build");
 }

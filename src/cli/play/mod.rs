@@ -17,7 +17,6 @@ use crate::engine::{Blueprint, Engine};
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move};
 use crate::random::{self, Rng};
-use crate::records::Reader;
 use crate::search::{Limits, Line, Query};
 use crate::text;
 
@@ -54,15 +53,8 @@ enum Seat {
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut rng = random::stream(options.seed.unwrap_or_else(random::fresh_seed), 0);
     let game = match args.opening.as_deref() {
-        None => History::default(),
         Some(word) if word.eq_ignore_ascii_case("random") => Opener::new()?.generate(&mut rng),
-        Some(text) => {
-            Reader::from_bytes("--opening", text)?
-                .next()
-                .context("no opening")?
-                .into_record()?
-                .history
-        }
+        typed => super::typed_game("--opening", typed)?,
     };
     let human = match args.color {
         Seat::White => Color::White,

@@ -70,10 +70,11 @@ macro_rules! options {
 }
 
 /// The commands that search Othello as they are told.
-const SEARCHING: &str = "engine play analyze solve compare book";
+const SEARCHING: &str = "engine play analyze solve compare book explore";
 const WITH_PVS: &str = "match:pvs selfplay:pvs bench:pvs";
 const WITH_PUCT: &str = "engine match:puct selfplay:puct bench:puct train-pipeline";
 const WITH_BOOK: &str = "engine play match";
+const LOOKING_UP: &str = "book-show explore";
 const WITH_WEIGHTS: &str = "match selfplay bench experiment train-eval train-check train-probcut";
 const ANY: i64 = i64::MAX;
 
@@ -107,7 +108,7 @@ options! {
     /// How many of the best moves get a value
     "multipv" => multipv: usize = 1, Whole(1, 64), for ["engine solve compare"];
     /// What a proved draw in the book is worth to Black, in discs
-    "contempt" => contempt: i32 = 0, Whole(-100, 100), for [WITH_BOOK];
+    "contempt" => contempt: i32 = 0, Whole(-100, 100), for [WITH_BOOK, LOOKING_UP];
     /// Think on the opponent's time
     "ponder" => ponder: bool = false, Switch, for ["engine"];
     /// Threads in one search; one is exactly repeatable
@@ -125,9 +126,9 @@ options! {
     /// Play from the opening book
     "book" => book: bool = false, Switch, for [WITH_BOOK];
     /// The opening book
-    "book-file" => book_file: Option<PathBuf> = None, File("embedded"), for [WITH_BOOK];
+    "book-file" => book_file: Option<PathBuf> = None, File("embedded"), for [WITH_BOOK, LOOKING_UP];
     /// The book that learning writes; by default in the user's data folder
-    "user-book" => user_book: Option<PathBuf> = None, File("default"), for [WITH_BOOK];
+    "user-book" => user_book: Option<PathBuf> = None, File("default"), for [WITH_BOOK, LOOKING_UP];
     /// The code path; all give the same results
     "cpu" => cpu: Cpu = Cpu::fastest(), CpuPath,
         for [SEARCHING, WITH_WEIGHTS, "perft train-pipeline"];
