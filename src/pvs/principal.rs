@@ -103,8 +103,13 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 (node.after(candidate.square, candidate.flips), Variation::default());
             let outer = self.spend_on(cause);
             self.nodes += 1;
-            let value =
-                -self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest)?;
+            let searched =
+                self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest);
+            if searched.is_err() && cause == Cause::Research {
+                // Its value is not known, but its scout has shown that it is the best so far.
+                line.set(window.alpha + 1, Move::Place(candidate.square), &[]);
+            }
+            let value = -searched?;
             self.switch_to(outer);
             best.consider(value, candidate);
             if value > window.alpha {

@@ -205,6 +205,30 @@ fn what_is_switched_off_causes_no_nodes() {
 }
 
 #[test]
+fn a_move_that_a_scout_found_better_is_played_before_its_value_is_known() {
+    let mut pvs = engine(Settings { probcut: false, aspiration: false, ..frozen() });
+    let mut search = |board, limits| {
+        pvs.clear();
+        pvs.answer(&Query::new(board, limits))
+    };
+    let mut adopted = 0;
+    for position in random_positions(34, 10, 30..=40) {
+        let [shallow, deep] = [3, 4].map(|depth| search(position.board, Limits::to_depth(depth)));
+        for nodes in (shallow.nodes..deep.nodes).step_by(10) {
+            let cut = search(position.board, Limits { nodes: Some(nodes), ..Limits::to_depth(4) });
+            if cut.lines[0].moves.len() == 1 {
+                assert!(
+                    cut.best_move() != shallow.best_move()
+                        && cut.score().value() <= deep.score().value()
+                );
+                adopted += 1;
+            }
+        }
+    }
+    assert!(adopted > 0);
+}
+
+#[test]
 fn depth_1_enters_each_child_once() {
     for position in random_positions(16, 20, 30..=56) {
         let nodes = engine(frozen()).answer(&to_depth(position.board, 1)).nodes;
