@@ -52,10 +52,11 @@ fn forward(rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2] 
     // Broadcasts from memory cost less than the shuffles that the compiler would use.
     let pairs: &[i32; WIDTH / 2] = std::hint::black_box(cast_ref(&pooled));
     let mut chains = [zero; CHAINS];
-    for (index, &pair) in pairs.iter().enumerate() {
-        let chain = &mut chains[index % CHAINS];
-        let weights = cast(head.input_to_hidden[index]);
-        *chain = _mm512_dpwssd_epi32(*chain, _mm512_set1_epi32(pair), weights);
+    let weights = head.input_to_hidden.as_chunks::<CHAINS>().0;
+    for (pairs, weights) in pairs.as_chunks::<CHAINS>().0.iter().zip(weights) {
+        for (chain, sum) in chains.iter_mut().enumerate() {
+            *sum = _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(pairs[chain]), cast(weights[chain]));
+        }
     }
     let [a, b, c, d] = chains;
     let sums = _mm512_add_epi32(_mm512_add_epi32(a, b), _mm512_add_epi32(c, d));
