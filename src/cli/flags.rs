@@ -20,7 +20,7 @@ const ENGINE: &str = "engine";
 fn defaults(command: &str) -> (String, String) {
     let none = String::new;
     match command {
-        "play" => ("book=on".into(), none()),
+        "play" => ("book=on".into(), "skill=casual".into()),
         "experiment" => ("game=splendor".into(), none()),
         "analyze" => {
             (none(), format!("depth={},endgame={}", review::DEFAULT_DEPTH, review::DEFAULT_ENDGAME))
@@ -116,6 +116,10 @@ impl Flags {
 
     pub fn items(&self) -> impl Iterator<Item = (String, String)> {
         self.given.iter().map(|(name, value)| ((*name).to_owned(), value.clone()))
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.given.iter().any(|&(name, _)| name == flag)
     }
 
     pub fn options(&self) -> Result<Options> {

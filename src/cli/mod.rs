@@ -152,7 +152,7 @@ fn run() -> Result<()> {
         flags.warn_of_idle(&[options.algorithm()]);
     }
     match command {
-        Command::Play(args) => play::run(args, options),
+        Command::Play(args) => play::run(args, options, &flags),
         Command::Analyze(args) => analyze::run(args, options),
         Command::Solve(args) => solve::run(args, options),
         Command::Explore(args) => explore::run(args, options),

@@ -118,8 +118,7 @@ impl Library {
         let mut book = consultant.sound_moves(position);
         let floor = book.first()?.value - TOLERANCE;
         let equals = &book[..book.partition_point(|other| other.value >= floor)];
-        let place = position.board.own ^ position.board.other.rotate_left(32);
-        let chosen = equals.choose(&mut random::stream(seed, place))?;
+        let chosen = equals.choose(&mut random::stream(seed, position.board.place()))?;
         let score = Score::Estimate { hundredths: chosen.value };
         let line = Line { score, moves: consultant.line(position, chosen) };
         let reach = Reach { depth: chosen.depth, confidence: None };

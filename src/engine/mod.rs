@@ -106,7 +106,7 @@ impl<G: Playable> Engine<G> {
         stop: &StopFlag,
         mut on_iteration: impl FnMut(&Iteration<G::Move>) -> ControlFlow<()>,
     ) -> Outcome<G::Move> {
-        let mut query = Query { book: true, ..query };
+        let mut query = Query { book: true, plays: true, ..query };
         if !query.limits.is_bounded() {
             query.limits = self.options().limits_for(&query.position, None);
         }
@@ -123,7 +123,7 @@ impl<G: Playable> Engine<G> {
     }
 
     /// Forgets all searches. `luck` stands in for the `seed` option; without either, PUCT draws as
-    /// with seed 0, and the book chooses anew each time.
+    /// with seed 0, and the book and a skill choose anew each time.
     pub(crate) fn new_game(&mut self, luck: Option<u64>) {
         self.luck = luck;
         self.forget();
@@ -157,8 +157,11 @@ impl<G: Playable> Engine<G> {
             self.forget();
         }
         // A search without limits is analysis.
-        if let Some(othello) = G::OTHELLO.filter(|_| query.book && query.limits.is_bounded()) {
-            let seed = self.seed().unwrap_or_else(random::fresh_seed);
+        let is_bounded = query.limits.is_bounded();
+        let handicap = self.options().skill.handicap().filter(|_| query.plays && is_bounded);
+        let seed = self.seed().unwrap_or_else(random::fresh_seed);
+        if let Some(othello) = G::OTHELLO.filter(|_| query.book && is_bounded && handicap.is_none())
+        {
             if let Some(outcome) =
                 self.library.choose(&query.about((othello.position)(query.position)), seed)
             {
@@ -171,7 +174,12 @@ impl<G: Playable> Engine<G> {
                 let query = query.about((othello.position)(query.position).board);
                 let report =
                     &mut |found: &Iteration<_>| report(&found.clone().map(othello.own_move));
-                pvs.search(&query, stop, report).map(othello.own_move)
+                let rng = &mut random::stream(seed, query.position.place());
+                let outcome = match handicap {
+                    Some(handicap) => handicap.search(pvs, &query, rng, stop, report),
+                    None => pvs.search(&query, stop, report),
+                };
+                outcome.map(othello.own_move)
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use rand::RngExt;
 
-use super::Engine;
-use crate::games::othello::{Move, Position};
+use crate::games::othello::{Board, Move};
+use crate::pvs::Pvs;
 use crate::random::Rng;
-use crate::search::{DISC, Limits, Line, Query};
+use crate::search::{DISC, Limits, Line, Outcome, Query, Report, StopFlag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skill {
@@ -18,64 +18,53 @@ pub enum Skill {
 }
 
 impl Skill {
-    /// Each with its name and what it is like, weakest first.
-    pub const ALL: &[(&str, Self, &str)] = &[
-        ("beginner", Self::Beginner, "Hardly better than chance"),
-        ("novice", Self::Novice, "Avoids the worst moves"),
-        ("casual", Self::Casual, "Sensible, with many slips"),
-        ("club", Self::Club, "Good, with a few"),
-        ("expert", Self::Expert, "Level 4, with no slips"),
-        ("full", Self::Full, "The engine's options and book; by default one second a move"),
+    /// Each with its name, weakest first.
+    pub const ALL: &[(&str, Self)] = &[
+        ("beginner", Self::Beginner),
+        ("novice", Self::Novice),
+        ("casual", Self::Casual),
+        ("club", Self::Club),
+        ("expert", Self::Expert),
+        ("full", Self::Full),
     ];
 
-    /// The depth, and the most discs by which it misjudges a move. `None` at full strength.
-    fn handicap(self) -> Option<(u32, i32)> {
-        match self {
-            Self::Beginner => Some((1, 120)),
-            Self::Novice => Some((1, 30)),
-            Self::Casual => Some((1, 12)),
-            Self::Club => Some((2, 5)),
-            Self::Expert => Some((4, 0)),
-            Self::Full => None,
-        }
-    }
-
-    /// `None` when the game is over.
-    pub fn choose(self, engine: &mut Engine, position: Position, rng: &mut Rng) -> Option<Move> {
-        let Some((depth, noise)) = self.handicap() else {
-            return engine.search(Query::from(position).remembering()).best_move();
+    /// `None` at full strength.
+    pub fn handicap(self) -> Option<Handicap> {
+        let (depth, discs) = match self {
+            Self::Beginner => (1, 120),
+            Self::Novice => (1, 30),
+            Self::Casual => (1, 12),
+            Self::Club => (2, 5),
+            Self::Expert => (4, 1),
+            Self::Full => return None,
         };
-        let limits = Limits { endgame: 2 * depth, ..Limits::to_depth(depth) };
-        let outcome = engine.answer(&Query::new(position, limits).lines(usize::MAX).remembering());
-        let misjudged = |line: &Line<Move>| {
-            Some((line.score.value() + rng.random_range(0..=noise * DISC), *line.moves.first()?))
-        };
-        let best = outcome.lines.iter().filter_map(misjudged).max_by_key(|&(value, _)| value);
-        best.map(|(_, chosen)| chosen)
+        Some(Handicap { depth, error: discs * DISC })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::othello::testing::random_positions;
-    use crate::random;
+pub struct Handicap {
+    depth: u32,
+    /// The most by which it misjudges a move.
+    error: i32,
+}
 
-    #[test]
-    fn each_skill_beats_the_one_below() {
-        let mut engines = [(); 2].map(|()| Engine::new("hash=1,level=6".parse().unwrap()).unwrap());
-        let mut rng = random::stream(10, 0);
-        for skills in Skill::ALL.windows(2) {
-            let mut margins = 0;
-            for (game, mut position) in random_positions(10, 30, 54..=54).into_iter().enumerate() {
-                while !position.board.is_over() {
-                    let side = (position.mover as usize + game) % 2;
-                    let chosen = skills[side].1.choose(&mut engines[side], position, &mut rng);
-                    position = position.after(chosen.unwrap());
-                }
-                margins += position.result().unwrap() * if game % 2 == 0 { -1 } else { 1 };
-            }
-            assert!(margins > 0, "{skills:?}: {margins}");
-        }
+impl Handicap {
+    /// The outcome has the line of the chosen move alone. The query's limits hold too.
+    pub fn search(
+        &self,
+        pvs: &mut Pvs,
+        query: &Query<Board>,
+        rng: &mut Rng,
+        stop: &StopFlag,
+        report: Report<Move>,
+    ) -> Outcome<Move> {
+        let depth = query.limits.depth.map_or(self.depth, |depth| depth.min(self.depth));
+        let limits = Limits { depth: Some(depth), endgame: 2 * depth, ..query.limits };
+        let mut outcome = pvs.search(&Query { limits, lines: usize::MAX, ..*query }, stop, report);
+        let misjudged =
+            |line: Line<Move>| (line.score.value() + rng.random_range(0..=self.error), line);
+        let chosen = outcome.lines.drain(..).map(misjudged).max_by_key(|&(value, _)| value);
+        outcome.lines.extend(chosen.map(|(_, line)| line));
+        outcome
     }
 }

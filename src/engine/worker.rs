@@ -138,8 +138,8 @@ impl<G: Playable> Service<G> {
                 self.engine.new_game(None);
                 Finished::Cleared
             }
-            &Request::Search { position, limits, lines, .. } => {
-                let query = Query::to_play(position, limits).lines(lines);
+            &Request::Search { position, limits, lines, plays } => {
+                let query = Query { plays, ..Query::to_play(position, limits).lines(lines) };
                 Finished::Answered(self.engine.run(&query, stop, &mut |iteration| {
                     let _ = self.events.send(Event::Iteration(iteration.clone()));
                     ControlFlow::Continue(())

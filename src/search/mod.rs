@@ -100,6 +100,8 @@ pub struct Query<P> {
     pub(crate) remembers: bool,
     /// Whether the engine's book may answer.
     pub(crate) book: bool,
+    /// Whether the answer is to be played, so that the engine's skill applies.
+    pub(crate) plays: bool,
     /// The squares that PVS chooses from. Unless the mover must pass, one of them must be legal.
     pub(crate) allowed: u64,
     pub(crate) goal: Goal,
@@ -121,6 +123,7 @@ impl<P> Query<P> {
             lines: 1,
             remembers: false,
             book: false,
+            plays: false,
             allowed: u64::MAX,
             goal: Goal::Margin,
             noise: 0.0,
@@ -129,13 +132,13 @@ impl<P> Query<P> {
 
     /// For a move in a game, which the book may give.
     pub(crate) fn to_play(position: P, limits: Limits) -> Self {
-        Self { book: true, ..Self::new(position, limits).remembering() }
+        Self { book: true, plays: true, ..Self::new(position, limits).remembering() }
     }
 
     /// The same question about another form of the position.
     pub(crate) fn about<Q>(self, position: Q) -> Query<Q> {
-        let Self { limits, lines, remembers, book, allowed, goal, noise, .. } = self;
-        Query { position, limits, lines, remembers, book, allowed, goal, noise }
+        let Self { limits, lines, remembers, book, plays, allowed, goal, noise, .. } = self;
+        Query { position, limits, lines, remembers, book, plays, allowed, goal, noise }
     }
 
     /// Limits the depth, in plies.

@@ -63,3 +63,36 @@ fn a_name_stays_text_in_every_page() {
         assert!(!page.contains("<script") && !page.contains("http"));
     }
 }
+
+#[test]
+fn each_skill_beats_the_one_below_and_varies_its_games() {
+    let sandbox = Sandbox::new();
+    let skills = ["beginner", "novice", "casual", "club", "expert", "full"];
+    for pair in skills.windows(2) {
+        let command = format!(
+            "match --a skill={} --b skill={} --level 7 --hash 1 --pairs 60 --json",
+            pair[1], pair[0]
+        );
+        assert!(
+            sandbox.run(&command).succeeded().last_object()["interval"][0].as_f64() > Some(0.5),
+            "{pair:?}"
+        );
+    }
+    let game = "genmove b\ngenmove w\n".repeat(12);
+    for skill in skills {
+        let play = |seed| {
+            sandbox
+                .pipe(&format!("--skill {skill} --level 7 --book on --seed {seed}"), &game)
+                .stdout
+        };
+        assert!((1..4).any(|seed| play(seed) != play(0)), "{skill}");
+    }
+}
+
+#[test]
+fn a_skill_weakens_moves_and_no_hint() {
+    let hints = |flags: &str| Sandbox::new().pipe(flags, "set depth 6\nmove f5\nhint 1\n").stdout;
+    let last =
+        |text: String| text.lines().rfind(|line| line.starts_with("search")).map(String::from);
+    assert!(last(hints("--skill beginner")).is_some_and(|hint| Some(hint) == last(hints(""))));
+}

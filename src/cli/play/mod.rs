@@ -9,14 +9,14 @@ use rand::RngExt;
 
 use screen::Screen;
 
-use super::flags::choice;
+use super::flags::Flags;
 use crate::arena::openings::Opener;
 use crate::engine::options::Options;
 use crate::engine::skill::Skill;
 use crate::engine::{Blueprint, Engine};
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move};
-use crate::random::{self, Rng};
+use crate::random;
 use crate::search::{Limits, Line, Query};
 use crate::text;
 
@@ -35,9 +35,6 @@ pub struct Args {
     /// Your colour
     #[arg(long, alias = "colour", value_enum, ignore_case = true, default_value_t = Seat::Black)]
     color: Seat,
-    /// The engine's strength [default: casual; full if a limit such as --level is given]
-    #[arg(long, value_parser = choice(Skill::ALL), ignore_case = true)]
-    skill: Option<Skill>,
     /// Start after these moves, from this board, or from a random balanced opening
     #[arg(long, value_name = "MOVES|BOARD|random", allow_hyphen_values = true)]
     opening: Option<String>,
@@ -50,7 +47,7 @@ enum Seat {
     Random,
 }
 
-pub fn run(args: Args, options: &Options) -> Result<()> {
+pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let mut rng = random::stream(options.seed.unwrap_or_else(random::fresh_seed), 0);
     let game = match args.opening.as_deref() {
         Some(word) if word.eq_ignore_ascii_case("random") => Opener::new()?.generate(&mut rng),
@@ -61,11 +58,9 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Seat::Random if rng.random() => Color::White,
         Seat::Black | Seat::Random => Color::Black,
     };
-    let skill = args.skill.unwrap_or(if options.limits().is_bounded() {
-        Skill::Full
-    } else {
-        Skill::Casual
-    });
+    let is_set = flags.has("skill") || options.limits().is_bounded();
+    let options =
+        &Options { skill: if is_set { options.skill } else { Skill::Casual }, ..options.clone() };
     let mut engine = Blueprint::with_pvs(options)?.build()?;
     if let Some(cause) = engine.take_warning() {
         super::tell(&format!("warning: {cause:#}"));
@@ -73,8 +68,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let screen = Screen::detect();
     say!("You are {human} ({}). {HELP}", screen.disc(human))?;
 
-    let mut sitting =
-        Sitting { opening_plies: game.plies().len(), game, human, engine, skill, rng, screen };
+    let mut sitting = Sitting { opening_plies: game.plies().len(), game, human, engine, screen };
     sitting.play()?;
     say!("Transcript: {}", sitting.game.notation())
 }
@@ -84,8 +78,6 @@ struct Sitting {
     opening_plies: usize,
     human: Color,
     engine: Engine,
-    skill: Skill,
-    rng: Rng,
     screen: Screen,
 }
 
@@ -105,8 +97,9 @@ impl Sitting {
                 self.game.push(Move::Pass);
             } else if position.mover != self.human {
                 let chosen = self
-                    .skill
-                    .choose(&mut self.engine, position, &mut self.rng)
+                    .engine
+                    .search(Query::from(position).remembering())
+                    .best_move()
                     .context("the engine found no move")?;
                 say!("Reluca plays {chosen}.")?;
                 self.game.push(chosen);

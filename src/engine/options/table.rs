@@ -10,6 +10,7 @@ use super::forms::{
 };
 use super::{Algorithm, GameName, RefillName};
 use crate::cpu::Cpu;
+use crate::engine::skill::Skill;
 use crate::search::Parameters;
 
 pub struct Definition {
@@ -105,6 +106,8 @@ options! {
     /// Solve exactly from this many empty squares, whatever depth says
     "endgame" => endgame: u32 = 0, Whole(0, 64),
         for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
+    /// Below full, a shallow search that misjudges its moves, for people to play against
+    "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL), for ["engine play match:pvs"];
     /// How many of the best moves get a value
     "multipv" => multipv: usize = 1, Whole(1, 64), for ["engine solve compare"];
     /// What a proved draw in the book is worth to Black, in discs

@@ -51,6 +51,11 @@ impl Board {
         self.after(square, Portable.flips(self, square))
     }
 
+    /// A number for the board, to tell its random choices from those of others.
+    pub fn place(self) -> u64 {
+        self.own ^ self.other.rotate_left(32)
+    }
+
     pub fn is_over(self) -> bool {
         self.moves() == 0 && self.after_pass().moves() == 0
     }
