@@ -212,6 +212,8 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     /// The same for a board that is not among the recent ones.
     #[inline(always)]
     pub fn evaluate(&mut self, board: Board, view: &View, moves: u64) -> Estimate {
+        // They come while the other inputs are worked out.
+        self.shared.weights.network.prefetch(view);
         let inputs = Inputs::new(self.cpu, board, view, moves);
         let estimate = self.shared.weights.network.evaluate(self.cpu, &inputs);
         self.memory.estimates.put(board, estimate);

@@ -21,7 +21,7 @@ use patterns::PATTERNS_PER_SIDE;
 pub use patterns::{SIDES, View, Views};
 
 use super::pages::Pages;
-use crate::cpu::{Cpu, enter, with_token};
+use crate::cpu::{Cpu, enter, prefetch, with_token};
 use crate::games::othello::{Board, Kernels};
 use crate::search::{DISC, WIN};
 
@@ -231,6 +231,17 @@ impl Network {
 
     pub fn set_row(&mut self, index: usize, entries: [i8; WIDTH]) {
         self.rows[0][index] = Row::new(entries);
+    }
+
+    /// Asks for the rows of the patterns, many of which are not in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, view: &View) {
+        for side in 0..SIDES {
+            for shape in 0..PATTERNS_PER_SIDE {
+                let index = usize::from(view.0[side * PATTERNS_PER_SIDE + shape]);
+                prefetch(&self.rows[0][FIRST_ROWS[FIRST_DISC_TABLE + shape] + index]);
+            }
+        }
     }
 
     /// For a side that has a move.
