@@ -218,7 +218,7 @@ fn impossible_numbers_behind_a_good_checksum_are_refused() {
 #[test]
 fn no_move_is_ranked_below_a_wipe_out() {
     let lost: Position =
-        "OOOOOOOOOOOOOOOOOOOOOOOOOO-OO-OOOOOXOOOOOO-OO-OOOOO-OOOOOOOOOOOO X".parse().unwrap();
+        "OOOOOOOO-OOOOOOOOO-OOOO-O-OXOO--OOOOOO-OOOOOO-OOOOO-O-O-OOO-OOOO X".parse().unwrap();
     assert!(lost.legal_moves().len() > 3);
     assert!(study_to(lost, Limits::default()).moves.iter().all(|&(_, value)| value == -6400));
 }

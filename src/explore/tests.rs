@@ -1,9 +1,9 @@
 use super::repertoire::Repertoire;
 use super::*;
 use crate::book::{Book, Consultant};
+use crate::engine::options::Options;
 use crate::games::othello::testing::{WHITE_PASSES, history};
 use crate::pvs::Pvs;
-use crate::pvs::tests::frozen;
 use crate::records::Ending;
 use crate::search::Limits;
 
@@ -58,15 +58,15 @@ fn a_forced_pass_is_played_and_a_game_comes_back_whole() {
 #[test]
 fn a_repertoire_points_out_the_line_that_loses_and_the_move_that_is_bad() {
     let games = archive(
-        &[[("f5d6c3d3", 10); 12].as_slice(), &[("f5f6e6d6g7", -20); 6], &[("f5f4", 2)]].concat(),
+        &[[("f5d6c3d3", 10); 12].as_slice(), &[("f5f6e6f4g7", -20); 6], &[("f5f4", 2)]].concat(),
     );
-    let pvs = &mut Pvs::new(frozen()).unwrap();
+    let pvs = &mut Pvs::new(Options { hash: 1, ..Options::default() }.settings().unwrap()).unwrap();
     let mut valuer =
-        Valuer { book: Consultant::of(Book::default()), pvs, limits: Limits::to_depth(6) };
+        Valuer { book: Consultant::of(Book::default()), pvs, limits: Limits::to_depth(8) };
     let games: Vec<&Entry> = games.iter().collect();
     let found = Repertoire::new(&games, Color::Black, Position::START, 2, &mut valuer).json();
     assert_eq!(found["moves"][0]["moves"].as_array().unwrap().len(), 2);
     let weak = found["weak"].as_array().unwrap();
     assert!(weak[0]["line"] == "f5f6" && weak[0]["score"] == 0.0);
-    assert!(weak.iter().any(|spot| spot["line"] == "f5f6e6d6g7" && spot["better"].is_string()));
+    assert!(weak.iter().any(|spot| spot["line"] == "f5f6e6f4g7" && spot["better"].is_string()));
 }
