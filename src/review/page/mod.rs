@@ -24,12 +24,23 @@ impl Page {
     }
 
     pub fn html(&self) -> String {
+        let modules =
+            [include_str!("rules.js"), include_str!("drawing.js"), include_str!("review.js")];
         // The games go in last, so that no name can pass for a placeholder.
-        include_str!("page.html")
-            .replace("/*STYLE*/", include_str!("page.css"))
-            .replace("/*SCRIPT*/", include_str!("page.js"))
+        include_str!("index.html")
+            .replace("/*STYLE*/", concat!(include_str!("drawing.css"), include_str!("review.css")))
+            .replace("/*SCRIPT*/", &joined(&modules))
             .replace("/*GAMES*/", &self.games.join(",\n"))
     }
+}
+
+/// The modules as one script, since a single file cannot import. An import must take one line.
+fn joined(modules: &[&str]) -> String {
+    let lines = modules
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "));
+    lines.map(|line| line.trim_start_matches("export ").to_owned() + "\n").collect()
 }
 
 /// Each legal square with its value and whether that is exact. The quick values give way to the
