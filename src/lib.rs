@@ -6,6 +6,8 @@
 // `docs/architecture.md` is the map of this code.
 
 // The faces.
+#[cfg(feature = "board")]
+mod board;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

@@ -21,6 +21,7 @@ fn defaults(command: &str) -> (String, String) {
     let none = String::new;
     match command {
         "play" => ("book=on".into(), "skill=casual".into()),
+        "board" => ("book=on".into(), none()),
         "experiment" => ("game=splendor".into(), none()),
         "analyze" => {
             (none(), format!("depth={},endgame={}", review::DEFAULT_DEPTH, review::DEFAULT_ENDGAME))
@@ -190,7 +191,8 @@ mod tests {
         }
         for command in OPTIONS.iter().flat_map(Definition::commands) {
             let name = command.trim_end_matches(":pvs").trim_end_matches(":puct");
-            assert!(names.iter().any(|known| known == name), "{command}");
+            let is_left_out = name == "board" && !cfg!(feature = "board");
+            assert!(is_left_out || names.iter().any(|known| known == name), "{command}");
         }
         for (own, limits) in names.iter().map(|name| defaults(name)) {
             own.parse::<Options>().unwrap().with_spec(&limits).unwrap();

@@ -17,6 +17,8 @@ macro_rules! note {
 mod analyze;
 mod batch;
 mod bench;
+#[cfg(feature = "board")]
+mod board;
 mod book;
 mod compare;
 mod completions;
@@ -74,6 +76,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "board")]
+    Board(board::Args),
     Play(play::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
@@ -152,6 +156,8 @@ fn run() -> Result<()> {
         flags.warn_of_idle(&[options.algorithm()]);
     }
     match command {
+        #[cfg(feature = "board")]
+        Command::Board(args) => board::run(args, options),
         Command::Play(args) => play::run(args, options, &flags),
         Command::Analyze(args) => analyze::run(args, options),
         Command::Solve(args) => solve::run(args, options),

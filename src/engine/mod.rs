@@ -7,6 +7,8 @@ pub mod clock;
 mod library;
 pub mod options;
 mod pace;
+#[cfg(feature = "board")]
+pub mod problems;
 pub mod skill;
 pub mod worker;
 

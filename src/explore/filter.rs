@@ -9,20 +9,24 @@ use crate::records::Record;
 #[derive(Clone, Debug)]
 pub struct NameFilter(Vec<String>);
 
-fn folded(name: &str) -> String {
+/// Without case and accents.
+pub fn searchable(name: &str) -> String {
     deunicode::deunicode(&name.to_lowercase()).to_lowercase()
 }
 
 impl From<&str> for NameFilter {
     fn from(words: &str) -> Self {
-        Self(folded(words).split([' ', ',']).map(String::from).collect())
+        Self(searchable(words).split([' ', ',']).map(String::from).collect())
     }
 }
 
 impl NameFilter {
     pub fn fits(&self, name: &str) -> bool {
-        let name = folded(name);
-        self.0.iter().all(|word| name.contains(word))
+        self.fits_searchable(&searchable(name))
+    }
+
+    pub fn fits_searchable(&self, text: &str) -> bool {
+        self.0.iter().all(|word| text.contains(word))
     }
 }
 
@@ -40,10 +44,14 @@ impl Filter {
             .years
             .as_ref()
             .is_none_or(|years| game.year().is_some_and(|year| years.contains(&year)));
-        let plays = |player: &NameFilter| {
-            self.colors().any(|color| player.fits(&game.players[color as usize]))
-        };
-        is_in_time && self.player.as_ref().is_none_or(plays)
+        is_in_time && (self.player.is_none() || self.sides(game).next().is_some())
+    }
+
+    /// Those that the player has in the game.
+    pub fn sides(&self, game: &Record) -> impl Iterator<Item = Color> {
+        let is_theirs =
+            |name: &String| self.player.as_ref().is_some_and(|player| player.fits(name));
+        self.colors().filter(move |&color| is_theirs(&game.players[color as usize]))
     }
 
     pub fn colors(&self) -> impl Iterator<Item = Color> {

@@ -9,6 +9,8 @@ mod values;
 
 use std::cmp::Reverse;
 
+#[cfg(feature = "board")]
+pub use filter::searchable;
 pub use filter::{Filter, NameFilter};
 pub use values::{Valued, Valuer};
 

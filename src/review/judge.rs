@@ -29,7 +29,7 @@ pub struct Method {
 }
 
 /// What was found in one position.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Finding {
     /// The best line, leaving out the game's own move unless the position is solved.
     rival: Option<Line<Move>>,
@@ -96,7 +96,7 @@ pub fn search(
     findings
 }
 
-fn glance(limits: Limits) -> Limits {
+pub fn glance(limits: Limits) -> Limits {
     let depth = [limits.depth, GLANCE.depth].into_iter().flatten().min();
     Limits { depth, endgame: limits.endgame.min(GLANCE.endgame), ..limits }
 }

@@ -105,6 +105,41 @@ pub fn whole_game(pvs: &mut Pvs, record: &Record, limits: Limits, stop: &StopFla
     judge::conclude(record.clone(), limits, findings)
 }
 
+/// The same in steps. `show` gets a quick review at once, and then one with each further stretch
+/// searched in full, with the share of the positions that are.
+#[cfg(feature = "board")]
+pub fn progressively(
+    pvs: &mut Pvs,
+    record: &Record,
+    limits: Limits,
+    stop: &StopFlag,
+    mut show: impl FnMut(&Review, f64),
+) {
+    let game = &record.history;
+    let positions = game.plies().len() + 1;
+    let method = Method { limits, values_all: false };
+    let mut findings = judge::search(
+        pvs,
+        game,
+        0..positions,
+        Method { limits: judge::glance(limits), ..method },
+        stop,
+    );
+    show(&judge::conclude(record.clone(), limits, findings.clone()), 0.0);
+    for stretch in judge::stretches(game, limits) {
+        // Findings are last first.
+        let places = positions - stretch.end..positions - stretch.start;
+        findings.splice(places.clone(), judge::search(pvs, game, stretch, method, stop));
+        if stop.is_raised() {
+            return;
+        }
+        show(
+            &judge::conclude(record.clone(), limits, findings.clone()),
+            places.end as f64 / positions as f64,
+        );
+    }
+}
+
 /// The verdicts on a game's moves. It serialises to the object of `reluca analyze --json`.
 #[derive(Clone, Debug)]
 pub struct Review {

@@ -71,10 +71,10 @@ macro_rules! options {
 }
 
 /// The commands that search Othello as they are told.
-const SEARCHING: &str = "engine play analyze solve compare book explore";
+const SEARCHING: &str = "engine play analyze solve compare book explore board";
 const WITH_PVS: &str = "match:pvs selfplay:pvs bench:pvs";
 const WITH_PUCT: &str = "engine match:puct selfplay:puct bench:puct train-pipeline";
-const WITH_BOOK: &str = "engine play match";
+const WITH_BOOK: &str = "engine play match board";
 const LOOKING_UP: &str = "book-show explore";
 const WITH_WEIGHTS: &str = "match selfplay bench experiment train-eval train-check train-probcut";
 const ANY: i64 = i64::MAX;

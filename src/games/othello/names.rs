@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 
 use super::{Board, History, Move, Position};
 
+/// No named line is longer.
+const FEWEST_EMPTIES: u32 = 37;
+
 /// Each with the position that its moves lead to.
 pub fn all() -> impl Iterator<Item = (Position, &'static str)> {
     let lines = include_str!("openings.txt").lines().filter(|line| !line.starts_with('#'));
@@ -19,7 +22,8 @@ pub fn of_position(position: Position) -> Option<&'static str> {
     static NAMES: LazyLock<HashMap<Board, &str>> = LazyLock::new(|| {
         all().map(|(position, name)| (position.board.canonical(), name)).collect()
     });
-    NAMES.get(&position.board.canonical()).copied()
+    (position.board.empties() >= FEWEST_EMPTIES)
+        .then(|| NAMES.get(&position.board.canonical()).copied())?
 }
 
 /// That of the last position that has one.
