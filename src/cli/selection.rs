@@ -65,17 +65,19 @@ impl Selection {
         let last = self.games.iter().map(|range| *range.end()).max().unwrap_or(u64::MAX);
         let numbered = (1..=last).zip(first.into_iter().flatten().chain(later));
         Ok(numbered.filter_map(move |(number, entry)| {
-            seen.games = number;
-            self.wants(number, &entry, seen).then_some(Entry { number, ..entry })
+            let players = entry.record.as_ref().ok().map(|record| &record.players);
+            self.wants(number, players, seen).then_some(Entry { number, ..entry })
         }))
     }
 
-    fn wants(&self, number: u64, entry: &Entry, seen: &mut Seen) -> bool {
+    /// A game that cannot be read has no `players`.
+    pub fn wants(&self, number: u64, players: Option<&[String; 2]>, seen: &mut Seen) -> bool {
+        seen.games = number;
         if !self.games.is_empty() && !self.games.iter().any(|range| range.contains(&number)) {
             return false;
         }
-        let (Some(_), Ok(record)) = (&self.player, &entry.record) else { return true };
-        let names = record.players.iter().filter(|name| self.wants_player(name));
+        let Some(players) = players.filter(|_| self.player.is_some()) else { return true };
+        let names = players.iter().filter(|name| self.wants_player(name));
         seen.names.extend(names.clone().cloned());
         names.count() > 0
     }

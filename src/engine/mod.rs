@@ -10,6 +10,7 @@ mod pace;
 #[cfg(feature = "board")]
 pub mod problems;
 pub mod skill;
+pub mod splendor_review;
 pub mod worker;
 
 use std::ops::ControlFlow;
@@ -24,7 +25,7 @@ use options::Options;
 
 use crate::games::othello::Position;
 use crate::games::{AsOthello, Playable};
-use crate::puct::Puct;
+use crate::puct::{Appraisal, Puct};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
@@ -171,7 +172,9 @@ impl<G: Playable> Engine<G> {
             }
         }
         match &mut self.search {
-            Search::Puct(puct) => puct.search(query, stop, report),
+            Search::Puct(puct) => {
+                puct.search(&handicap.map_or(*query, |it| it.weaken(*query)), stop, report)
+            }
             Search::Pvs(pvs, othello) => {
                 let query = query.about((othello.position)(query.position).board);
                 let report =
@@ -202,6 +205,14 @@ impl<G: Playable> Engine<G> {
     /// For looking into the tree of the last search.
     pub(crate) fn puct(&self) -> Option<&Puct<G>> {
         if let Search::Puct(puct) = &self.search { Some(puct) } else { None }
+    }
+
+    /// What a legal move is worth beside the best, by PUCT within the options' limits.
+    pub(crate) fn appraise(&mut self, position: G, played: G::Move) -> Option<Appraisal<G::Move>> {
+        let limits = self.options().limits_for(&position, None);
+        self.answer(&Query::new(position, limits));
+        let Search::Puct(puct) = &mut self.search else { return None };
+        puct.appraise(played)
     }
 
     /// Adds to the user's book until the homework is done or `stop` is raised.

@@ -30,26 +30,36 @@ impl Skill {
 
     /// `None` at full strength.
     pub fn handicap(self) -> Option<Handicap> {
-        let (depth, discs) = match self {
-            Self::Beginner => (1, 120),
-            Self::Novice => (1, 30),
-            Self::Casual => (1, 12),
-            Self::Club => (2, 5),
-            Self::Expert => (4, 1),
+        let (depth, discs, simulations, noise) = match self {
+            Self::Beginner => (1, 120, 1, 0.9),
+            Self::Novice => (1, 30, 1, 0.75),
+            Self::Casual => (1, 12, 1, 0.55),
+            Self::Club => (2, 5, 16, 0.3),
+            Self::Expert => (4, 1, 256, 0.1),
             Self::Full => return None,
         };
-        Some(Handicap { depth, error: discs * DISC })
+        Some(Handicap { depth, error: discs * DISC, simulations, noise })
     }
 }
 
 pub struct Handicap {
+    /// Of PVS, and the most by which it misjudges a move.
     depth: u32,
-    /// The most by which it misjudges a move.
     error: i32,
+    /// Of PUCT, and the share of its priors that is noise.
+    simulations: u64,
+    noise: f32,
 }
 
 impl Handicap {
-    /// The outcome has the line of the chosen move alone. The query's limits hold too.
+    /// The query for PUCT.
+    pub fn weaken<P>(&self, query: Query<P>) -> Query<P> {
+        let nodes =
+            query.limits.nodes.map_or(self.simulations, |nodes| nodes.min(self.simulations));
+        Query { noise: self.noise, ..query.nodes(nodes) }
+    }
+
+    /// PVS's move. The outcome has the line of the chosen move alone. The query's limits hold too.
     pub fn search(
         &self,
         pvs: &mut Pvs,

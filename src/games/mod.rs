@@ -8,6 +8,7 @@ pub mod splendor;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
+use anyhow::{Context, bail};
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
@@ -192,6 +193,36 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The whole game as one line of text.
     fn notation(&self) -> String;
+}
+
+/// The game that the words of UGI's `position` give. `passing` sees it before each word of its moves.
+pub fn read<T: Game>(
+    text: &str,
+    seed: Option<u64>,
+    mut passing: impl FnMut(&T),
+) -> anyhow::Result<T> {
+    let mut words = text.split_whitespace();
+    let start: Vec<&str> =
+        words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
+    let mut game = match &start[..] {
+        [kind] if kind.eq_ignore_ascii_case("startpos") => T::begin(seed.unwrap_or(0)),
+        [kind, seed] if kind.eq_ignore_ascii_case("seed") && T::IS_DEALT => {
+            let number = seed.parse().ok().filter(|&number| number <= i64::MAX as u64);
+            T::begin(number.with_context(|| {
+                format!("seed: '{seed:.40}' is not a whole number from 0 to {}", i64::MAX)
+            })?)
+        }
+        [kind, fields @ ..] if kind.eq_ignore_ascii_case("fen") => {
+            T::starting_at(fields.join(" ").parse()?)
+        }
+        _ if T::IS_DEALT => bail!("the form is: position startpos|seed N|fen FIELDS [moves ...]"),
+        _ => bail!("the form is: position startpos|fen BOARD MOVER [moves ...]"),
+    };
+    for (word, number) in words.zip(1..) {
+        passing(&game);
+        game.follow(word).with_context(|| format!("move {number}"))?;
+    }
+    Ok(game)
 }
 
 /// Turns a value for `seat` into one for seat 0, or back.

@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::engine::clock::Clock;
 use crate::engine::options::{Definition, OPTIONS, Options, Shape, whole_number};
 use crate::engine::worker::{Event, Finished, Request};
-use crate::games::{Game, Playable};
+use crate::games::{self, Game, Playable};
 use crate::search::Limits;
 
 pub const OWN_WORDS: [&str; 8] =
@@ -38,7 +38,7 @@ impl<G: Playable> Dialect<G> for Ugi {
                 session.restart();
                 return Ok(Some(Request::NewGame));
             }
-            "position" => session.replace_game(parse_position(rest, session.options.seed))?,
+            "position" => session.replace_game(games::read(rest, session.options.seed, |_| {}))?,
             "go" => return go(rest, session).map(Some),
             "query" => out.line(query(rest, session.trusted_game()?)?),
             "quit" => {}
@@ -97,27 +97,6 @@ fn set_option<G: Playable>(text: &str, session: &Session<G>) -> Result<Request<G
     let mut options = session.options.clone();
     options.set(&name, value)?;
     Ok(Request::Configure(Box::new(options)))
-}
-
-fn parse_position<T: Game>(text: &str, seed: Option<u64>) -> Result<T> {
-    let mut words = text.split_whitespace();
-    let start: Vec<&str> =
-        words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
-    let mut game = match &start[..] {
-        [kind] if kind.eq_ignore_ascii_case("startpos") => T::begin(seed.unwrap_or(0)),
-        [kind, seed] if kind.eq_ignore_ascii_case("seed") && T::IS_DEALT => {
-            T::begin(whole_number(seed, 0, i64::MAX).context("seed")? as u64)
-        }
-        [kind, fields @ ..] if kind.eq_ignore_ascii_case("fen") => {
-            T::starting_at(fields.join(" ").parse()?)
-        }
-        _ if T::IS_DEALT => bail!("the form is: position startpos|seed N|fen FIELDS [moves ...]"),
-        _ => bail!("the form is: position startpos|fen BOARD MOVER [moves ...]"),
-    };
-    for (word, number) in words.zip(1..) {
-        game.follow(word).with_context(|| format!("move {number}"))?;
-    }
-    Ok(game)
 }
 
 fn go<G: Playable>(text: &str, session: &Session<G>) -> Result<Request<G>> {

@@ -1,5 +1,6 @@
 //! PUCT: a best-first search that a policy-value network guides, for any [`State`].
 
+mod appraisal;
 mod chance;
 mod hurry;
 mod math;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
+pub use appraisal::Appraisal;
 pub use chance::{Drawer, Refill};
 use hurry::Hurry;
 use network::Inference;
@@ -99,6 +101,8 @@ pub struct Puct<S: State, E = Inference<S>> {
     root: Option<S>,
     seed: u64,
     drawer: Drawer,
+    /// The root's child that every simulation must take.
+    forced: Option<NodeId>,
     /// The nodes of the simulation under way.
     path: Vec<NodeId>,
     judgements: Vec<Judgement<S::Move>>,
@@ -135,6 +139,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
                 .with_context(|| format!("cannot have a hash of {mebibytes} MiB"))?,
             root: None,
             seed: 0,
+            forced: None,
             drawer: Drawer::new(settings.refill, random::stream(0, 0)),
             path: Vec::new(),
             judgements: Vec::new(),

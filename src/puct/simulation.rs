@@ -22,7 +22,8 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
                     break (1, self.expand(node, &state));
                 }
                 Next::Decision => {
-                    let child = self.select(node, state.seat());
+                    let forced = self.forced.filter(|_| node == ROOT);
+                    let child = forced.unwrap_or_else(|| self.select(node, state.seat()));
                     bundles = self.starts_bundle(node, &state, child, depth);
                     state.apply(self.tree.edge(node, child).action);
                     (node, depth) = (child, depth + 1);

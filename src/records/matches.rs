@@ -35,7 +35,7 @@ pub fn is_match_line(line: &str) -> bool {
     line.starts_with(r#"{"version":"#) && line.contains(r#""pair":"#) || is_summary(line)
 }
 
-fn is_summary(line: &str) -> bool {
+pub fn is_summary(line: &str) -> bool {
     line.starts_with(r#"{"pairs":"#) && line.contains(r#""pentanomial":"#)
 }
 
@@ -63,7 +63,7 @@ pub fn read(line: &str) -> Result<Vec<Record>> {
 }
 
 /// A player's `name`, which comes first in its settings, or else all of them.
-fn name(spec: &str) -> String {
+pub fn name(spec: &str) -> String {
     let hidden = spec.replace(",,", "\0");
     let named = hidden.strip_prefix("name=").and_then(|rest| rest.split(',').next());
     named.map_or(spec.to_owned(), |name| name.replace('\0', ","))

@@ -19,6 +19,7 @@ mod reference;
 mod review;
 mod samples;
 mod splendor;
+mod splendor_play;
 mod terminal;
 mod tournaments;
 mod transcripts;

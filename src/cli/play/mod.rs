@@ -1,161 +1,90 @@
 //! `reluca play`.
 
-mod screen;
+mod othello;
+mod splendor;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 use rand::RngExt;
 
-use screen::Screen;
-
 use super::flags::Flags;
-use crate::arena::openings::Opener;
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options};
 use crate::engine::skill::Skill;
-use crate::engine::{Blueprint, Engine};
-use crate::games::Game;
-use crate::games::othello::{Color, History, Move};
 use crate::random;
-use crate::search::{Limits, Line, Query};
-use crate::text;
 
-const HELP: &str = "Type a square such as f5, or: hint, undo, moves, help, quit.";
-const HINTS: usize = 3;
-const HINT_LIMITS: Limits = Limits { depth: Some(10), endgame: 18, nodes: None, time: None };
 /// Far more than anyone types.
 const MAX_LINE_BYTES: u64 = 4096;
 
-/// Play a game in the terminal
+/// Play a game in the terminal, or get advice at a real table of Splendor
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca play --skill beginner
-  reluca play --color white --opening random --level 8")]
+  reluca play --color white --opening random --level 8
+  reluca play --game splendor --seat second
+  reluca play --game splendor --table tonight.json")]
 pub struct Args {
-    /// Your colour
-    #[arg(long, alias = "colour", value_enum, ignore_case = true, default_value_t = Seat::Black)]
+    /// Your colour, or your seat: Black is first
+    #[arg(long, visible_alias = "seat", alias = "colour", value_enum, ignore_case = true, default_value_t = Seat::Black)]
     color: Seat,
-    /// Start after these moves, from this board, or from a random balanced opening
+    /// Othello: start after these moves, from this board, or from a random balanced opening
     #[arg(long, value_name = "MOVES|BOARD|random", allow_hyphen_values = true)]
     opening: Option<String>,
+    /// Splendor: keep the game in this file, and resume it from there
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Splendor: advise at a real table, whose game is kept in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "save")]
+    table: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Seat {
+    #[value(alias = "first")]
     Black,
+    #[value(alias = "second")]
     White,
     Random,
 }
 
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let mut rng = random::stream(options.seed.unwrap_or_else(random::fresh_seed), 0);
-    let game = match args.opening.as_deref() {
-        Some(word) if word.eq_ignore_ascii_case("random") => Opener::new()?.generate(&mut rng),
-        typed => super::typed_game("--opening", typed)?,
-    };
-    let human = match args.color {
-        Seat::White => Color::White,
-        Seat::Random if rng.random() => Color::White,
-        Seat::Black | Seat::Random => Color::Black,
+    let seat = match args.color {
+        Seat::White => 1,
+        Seat::Random if rng.random() => 1,
+        Seat::Black | Seat::Random => 0,
     };
     let is_set = flags.has("skill") || options.limits().is_bounded();
     let options =
         &Options { skill: if is_set { options.skill } else { Skill::Casual }, ..options.clone() };
-    let mut engine = Blueprint::with_pvs(options)?.build()?;
-    if let Some(cause) = engine.take_warning() {
-        super::tell(&format!("warning: {cause:#}"));
+    if options.game == GameName::Splendor {
+        ensure!(args.opening.is_none(), "--opening is for Othello; --seed picks a deal");
+        let deal = args.table.is_none().then(|| options.seed.unwrap_or(rng.random::<u64>() >> 32));
+        return splendor::play(seat, deal, args.table.or(args.save).as_deref(), options);
     }
-    let screen = Screen::detect();
-    say!("You are {human} ({}). {HELP}", screen.disc(human))?;
-
-    let mut sitting = Sitting { opening_plies: game.plies().len(), game, human, engine, screen };
-    sitting.play()?;
-    say!("Transcript: {}", sitting.game.notation())
+    ensure!(args.save.is_none() && args.table.is_none(), "--save and --table need --game splendor");
+    othello::play(seat, args.opening.as_deref(), options, &mut rng)
 }
 
-struct Sitting {
-    game: History,
-    opening_plies: usize,
-    human: Color,
-    engine: Engine,
-    screen: Screen,
+/// The next line that has anything, in lower case. `None` at the end of the input.
+fn ask(prompt: &str) -> Result<Option<String>> {
+    loop {
+        let mut stdout = io::stdout();
+        write!(stdout, "{prompt}> ").and_then(|()| stdout.flush())?;
+        let mut line = Vec::new();
+        if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return say!("").map(|()| None);
+        }
+        match String::from_utf8_lossy(&line).trim().to_ascii_lowercase().as_str() {
+            "" => {}
+            "quit" | "q" | "exit" | "resign" => return Ok(None),
+            line => return Ok(Some(line.to_owned())),
+        }
+    }
 }
 
-impl Sitting {
-    fn play(&mut self) -> Result<()> {
-        loop {
-            let position = self.game.current();
-            if let Some(margin) = position.result() {
-                say!("{}", self.screen.board(&self.game))?;
-                let [black, white] =
-                    [Color::Black, Color::White].map(|color| position.discs(color).count_ones());
-                let verdict = ["You lose", "A draw", "You win"]
-                    [((margin * self.human.sign()).signum() + 1) as usize];
-                return say!("{verdict}: Black {black}, White {white}.");
-            } else if position.must_pass() {
-                say!("{} has no move, and passes.", position.mover)?;
-                self.game.push(Move::Pass);
-            } else if position.mover != self.human {
-                let chosen = self
-                    .engine
-                    .search(Query::from(position).remembering())
-                    .best_move()
-                    .context("the engine found no move")?;
-                say!("Reluca plays {chosen}.")?;
-                self.game.push(chosen);
-            } else if !self.human_turn()? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Asks until the position has changed. False if the human leaves.
-    fn human_turn(&mut self) -> Result<bool> {
-        say!("{}", self.screen.board(&self.game))?;
-        loop {
-            let mut stdout = io::stdout();
-            write!(stdout, "{}> ", self.human).and_then(|()| stdout.flush())?;
-            let mut line = Vec::new();
-            if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
-                return say!("").map(|()| false);
-            }
-            let changed = match String::from_utf8_lossy(&line).trim().to_ascii_lowercase().as_str()
-            {
-                "" => continue,
-                "quit" | "q" | "exit" | "resign" => return Ok(false),
-                "help" | "?" => say!("{HELP}").map(|()| false),
-                "moves" => say!("{}", self.game.notation()).map(|()| false),
-                "hint" | "h" => say!("{}", self.hint()).map(|()| false),
-                "undo" | "u" => self.undo().map(|()| true),
-                word => self.game.follow(word).map(|()| true).map_err(Into::into),
-            };
-            match changed {
-                Ok(true) => return Ok(true),
-                Ok(false) => {}
-                Err(cause) => say!("{}.", text::printable(&cause.to_string()))?,
-            }
-        }
-    }
-
-    /// The best few moves, whatever the skill.
-    fn hint(&mut self) -> String {
-        let query = Query::new(self.game.current(), HINT_LIMITS).lines(HINTS).remembering();
-        let describe = |line: &Line<Move>| format!("{} ({})", line.moves[0], line.score);
-        let moves: Vec<String> = self.engine.answer(&query).lines.iter().map(describe).collect();
-        format!("Best, in discs for you: {}", moves.join(", "))
-    }
-
-    /// Goes back to before the human's last disc.
-    fn undo(&mut self) -> Result<()> {
-        let last = self
-            .game
-            .plies()
-            .iter()
-            .rposition(|&(at, played)| at.mover == self.human && played != Move::Pass);
-        let Some(ply) = last.filter(|&ply| ply >= self.opening_plies) else {
-            bail!("There is no move to take back")
-        };
-        self.game.truncate(ply);
-        Ok(())
-    }
+fn has_colours() -> bool {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
 }

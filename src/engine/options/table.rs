@@ -73,7 +73,8 @@ macro_rules! options {
 /// The commands that search Othello as they are told.
 const SEARCHING: &str = "engine play analyze solve compare book explore board";
 const WITH_PVS: &str = "match:pvs selfplay:pvs bench:pvs";
-const WITH_PUCT: &str = "engine match:puct selfplay:puct bench:puct train-pipeline";
+const WITH_PUCT: &str =
+    "engine play:puct analyze:puct match:puct selfplay:puct bench:puct train-pipeline";
 const WITH_BOOK: &str = "engine play match board";
 const LOOKING_UP: &str = "book-show explore";
 const WITH_WEIGHTS: &str = "match selfplay bench experiment train-eval train-check train-probcut";
@@ -83,7 +84,7 @@ options! {
     /// The game
     "game" => game: GameName = GameName::Othello,
         Choice(&[("othello", GameName::Othello), ("splendor", GameName::Splendor)]),
-        for ["engine match selfplay bench experiment train-network train-pipeline"];
+        for ["engine play analyze match selfplay bench experiment train-network train-pipeline"];
     /// The search; Splendor always has puct
     "search" => search: Algorithm = Algorithm::Pvs,
         Choice(&[("pvs", Algorithm::Pvs), ("puct", Algorithm::Puct)]),
@@ -106,8 +107,8 @@ options! {
     /// Solve exactly from this many empty squares, whatever depth says
     "endgame" => endgame: u32 = 0, Whole(0, 64),
         for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
-    /// Below full, a shallow search that misjudges its moves, for people to play against
-    "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL), for ["engine play match:pvs"];
+    /// Below full, a small search that makes slips, for people to play against
+    "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL), for ["engine play match"];
     /// How many of the best moves get a value
     "multipv" => multipv: usize = 1, Whole(1, 64), for ["engine solve compare"];
     /// What a proved draw in the book is worth to Black, in discs

@@ -120,6 +120,18 @@ impl Position {
         true
     }
 
+    /// As the player in `seat` knows it, whoever is to move.
+    pub(crate) fn seen_from(&self, seat: usize) -> Self {
+        let mut view = *self;
+        for held in view.players[1 - seat].reserved.iter_mut().flatten() {
+            if let Held::Blind(card) = *held {
+                *held = Held::Unknown(card.tier() as u8);
+                view.unseen |= card.bit();
+            }
+        }
+        view
+    }
+
     /// Whether the last turn ended the game on points or on passes.
     pub(super) fn is_decided(&self) -> bool {
         self.passes >= 2 || (self.seat() == 0 && self.top_points() >= WINNING_POINTS)
@@ -336,14 +348,7 @@ impl State for Position {
     }
 
     fn view(&self) -> Self {
-        let mut view = *self;
-        for held in view.players[1 - self.seat()].reserved.iter_mut().flatten() {
-            if let Held::Blind(card) = *held {
-                *held = Held::Unknown(card.tier() as u8);
-                view.unseen |= card.bit();
-            }
-        }
-        view
+        self.seen_from(self.seat())
     }
 
     fn progress(&self) -> u32 {

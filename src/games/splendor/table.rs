@@ -96,9 +96,13 @@ impl Table {
     }
 
     /// With all that the table knows, which may be more than the mover does.
-    #[cfg(test)]
     pub(crate) fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// The decision of the latest step, if that was one.
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        if let Some(&Step::Move(played)) = self.steps.last() { Some(played) } else { None }
     }
 
     /// 0 if the first player must decide next, and 1 if the second must.

@@ -1,7 +1,5 @@
 //! The board in a terminal.
 
-use std::io::{self, IsTerminal};
-
 use crate::games::othello::{Color, History, Square, names, squares};
 
 const FELT: &str = "\x1b[48;5;28m";
@@ -9,19 +7,10 @@ const LAST_MOVE: &str = "\x1b[48;5;136m";
 const RESET: &str = "\x1b[0m";
 
 pub struct Screen {
-    coloured: bool,
+    pub coloured: bool,
 }
 
 impl Screen {
-    pub fn detect() -> Self {
-        let variable = |name| std::env::var(name).unwrap_or_default();
-        Self {
-            coloured: io::stdout().is_terminal()
-                && variable("NO_COLOR").is_empty()
-                && variable("TERM") != "dumb",
-        }
-    }
-
     pub fn disc(&self, color: Color) -> String {
         if self.coloured { self.cell(FELT, Some(color), false) } else { color.glyph().to_string() }
     }

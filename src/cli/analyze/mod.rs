@@ -1,5 +1,7 @@
 //! `reluca analyze`.
 
+mod splendor;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +11,7 @@ use super::output::{Content, Inputs};
 use super::selection::{Seen, Selection};
 use super::{Jobs, progress};
 use crate::engine::Blueprint;
-use crate::engine::options::Options;
+use crate::engine::options::{GameName, Options};
 use crate::games::othello::Color;
 use crate::review::judge::Method;
 use crate::review::page::Page;
@@ -42,6 +44,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
+    if options.game == GameName::Splendor || splendor::is_in(&args.selection.files[0]) {
+        return splendor::run(args, options);
+    }
     let blueprint = Blueprint::with_pvs(options)?;
     let inputs = Inputs::of(options).and(args.selection.paths()?);
     let html = args.html.as_ref().map(|path| inputs.draft(path, Content::Other)).transpose()?;
