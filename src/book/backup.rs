@@ -55,7 +55,11 @@ pub fn moves(
             let leads_to_draw = page.is_solved && value == 0;
             Worth { value: if leads_to_draw { draw } else { value }, leads_to_draw, ..own }
         });
-        let followed = after(page.board.play(square)).map(|next| {
+        // Another program has weighed its own pages against each other.
+        let is_news = |next: &Worth| {
+            searched.is_none() || !page.is_imported || !next.is_imported || next.depth > page.depth
+        };
+        let followed = after(page.board.play(square)).filter(is_news).map(|next| {
             // Our own search of the move stands behind it too.
             let is_ours = searched.is_some() && !page.is_imported;
             let depth = if is_ours { page.depth } else { next.depth };

@@ -18,6 +18,8 @@ const FIXED_BYTES: usize = 42;
 const PASS: u8 = 64;
 const NO_MOVE: u8 = 65;
 const NO_VALUE: i8 = -127;
+/// Stands in the header's byte of padding in the files that we write.
+const OUR_MARK: (usize, u8) = (17, b'R');
 const MAX_LEVEL: u8 = 60;
 
 pub(super) fn read(input: &mut Input) -> Result<Pile> {
@@ -35,17 +37,27 @@ pub(super) fn read(input: &mut Input) -> Result<Pile> {
         let mut value =
             Some(i16::from_le_bytes([low, high])).filter(|&it| it != i16::from(NO_VALUE));
         moves.clear();
+        let mut has_leaf = false;
         for _ in 0..=links {
             let [score, square] = input.array()?;
             let score = i16::from(score.cast_signed());
+            has_leaf = square < PASS && score != i16::from(NO_VALUE);
             match square {
                 _ if score == i16::from(NO_VALUE) => {}
                 PASS | NO_MOVE => value = value.or(Some(score)),
                 _ => moves.push((square, score)),
             }
         }
-        foreign::page(board, level, value, &moves)
+        Ok(foreign::page(board, level, value, &moves)?.map(|page| Page { has_leaf, ..page }))
     })
+}
+
+/// Whether a file that begins with these bytes is an export, in which Edax has counted no lines yet.
+pub fn is_export(start: &[u8]) -> bool {
+    let lines = start.get(FIXED_BYTES + 16..FIXED_BYTES + 32).unwrap_or_default();
+    start.starts_with(MAGIC)
+        && start.get(OUR_MARK.0) == Some(&OUR_MARK.1)
+        && lines.iter().all(|&byte| byte == 0)
 }
 
 /// Halves go away from zero, so that a move is still worth the opposite of the position after it.
@@ -96,9 +108,13 @@ fn record(book: &Book, page: &Page, passes: &mut BTreeMap<Board, u8>) -> Record 
     for (square, worth) in backup::moves(page, 0, after) {
         let entry = (discs(worth.value), square.index() as u8);
         let next = page.board.play(square);
-        if u32::from(worth.strength) < page.strength() {
+        // An imported record keeps its leaf, and gains no link that would change its value.
+        let is_leaf = page.has_leaf && page.moves.last() == Some(&(square, worth.value));
+        if u32::from(worth.strength) < page.strength()
+            || worth.value > page.value && page.moves.iter().all(|it| it.0 != square)
+        {
             continue;
-        } else if after(next).is_some_and(|linked| discs(linked.value) == entry.0) {
+        } else if !is_leaf && after(next).is_some_and(|linked| discs(linked.value) == entry.0) {
             record.links.push(entry);
             passes.extend((next.moves() == 0).then(|| (next.canonical(), page.depth)));
         } else if record.leaf.is_none_or(|(best, _)| entry.0 > best) {
@@ -142,7 +158,7 @@ pub fn write(book: &Book, saved: [u32; 6]) -> (Vec<u8>, usize) {
     // It may grow as far as it reaches now.
     let empties = book.pages.pages().next().map_or(60, |page| page.board.empties());
     let mut header = [MAGIC, &VERSION, &(saved[0] as u16).to_le_bytes()].concat();
-    header.extend(saved[1..].iter().map(|&part| part as u8).chain([0]));
+    header.extend(saved[1..].iter().map(|&part| part as u8).chain([OUR_MARK.1]));
     // After those two come its usual doubts about leaves, and its verbosity.
     let settings = [usual_level as u32, empties, 2, 1, 0, records as u32];
     header.extend(settings.map(u32::to_le_bytes).as_flattened());

@@ -32,11 +32,13 @@ pub struct Page {
     pub depth: u8,
     /// The best values are exact.
     pub is_solved: bool,
-    /// `value` is another program's, and stands until one of our own pages bears on it, or a page
-    /// contradicts one of its moves.
+    /// `value` is another program's, and stands until one of our own pages bears on it, or a deeper
+    /// one contradicts one of its moves.
     pub is_imported: bool,
     /// A proved draw lies here or further on, so `contempt` may change the value.
     pub leads_to_draw: bool,
+    /// The last of `moves` is the leaf of a record of Edax.
+    pub has_leaf: bool,
     /// It says nothing but its `games`, and is in no book.
     pub is_blank: bool,
     /// How many learned games passed through.
@@ -56,6 +58,7 @@ impl Page {
             is_solved,
             is_imported: false,
             leads_to_draw: false,
+            has_leaf: false,
             is_blank: false,
             games: 0,
             value: 0,
@@ -84,7 +87,8 @@ impl Page {
         let flags = u8::from(self.is_solved)
             | u8::from(self.is_imported) << 1
             | u8::from(self.leads_to_draw) << 2
-            | u8::from(self.is_blank) << 3;
+            | u8::from(self.is_blank) << 3
+            | u8::from(self.has_leaf) << 4;
         bytes.extend([self.board.own, self.board.other].map(u64::to_le_bytes).as_flattened());
         bytes.extend([self.depth, flags]);
         bytes.extend(self.games.to_le_bytes());
@@ -158,6 +162,7 @@ impl<'a> Stored<'a> {
             is_imported: flags & 2 != 0,
             leads_to_draw: flags & 4 != 0,
             is_blank: flags & 8 != 0,
+            has_leaf: flags & 16 != 0,
             games: u32::from_le_bytes(self.field(18)),
             value: self.value(),
             moves: self.moves.iter().filter_map(read).collect(),

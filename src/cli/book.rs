@@ -18,6 +18,7 @@ use crate::engine::options::Options;
 use crate::engine::{Blueprint, reference_book};
 use crate::files::{Draft, IfBusy};
 use crate::games::othello::{Move, Position, names};
+use crate::records;
 use crate::review::report::discs;
 use crate::search::BookMove;
 use crate::text::{Table, json};
@@ -98,9 +99,11 @@ fn build(args: Args, options: &Options) -> Result<()> {
     let mut tally = Tally::default();
     if let Some(games) = &args.games {
         let mut syllabus = Syllabus::default();
-        for record in super::open_games(games)?.filter_map(|entry| tally.check(entry.into_record()))
-        {
-            syllabus.add(&record, limits);
+        for file in records::with_folders_opened(std::slice::from_ref(games))? {
+            let entries = super::open_games(&file)?;
+            entries
+                .filter_map(|it| tally.check(it.into_record()))
+                .for_each(|it| syllabus.add(&it, limits));
         }
         builder.learn(syllabus)?;
     }
@@ -124,7 +127,7 @@ fn import(file: &Path, out: &Path) -> Result<()> {
 }
 
 fn export(source: &Path, out: &Path) -> Result<()> {
-    let draft = Inputs::default().and([source]).draft(out, Content::EdaxBook)?;
+    let draft = Inputs::default().and([source]).draft(out, Content::ExportedBook)?;
     let book = if source == "embedded" { Book::embedded()? } else { Book::load(source)?.into() };
     let now = Utc::now();
     let saved = [now.year() as u32, now.month(), now.day(), now.hour(), now.minute(), now.second()];

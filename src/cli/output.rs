@@ -20,8 +20,9 @@ pub enum Content {
     /// One of our own containers, by its tag.
     Container([u8; 4]),
     Network,
-    EdaxBook,
-    EgaroucidBook,
+    /// One of ours in Edax's format, which can be made again.
+    ExportedBook,
+    ForeignBook,
     /// A match file or a log.
     JsonLines,
     Ggf,
@@ -41,8 +42,10 @@ impl Content {
             || Reader::open(path).is_ok_and(|file| file.take(3).any(|entry| entry.record.is_ok()));
         match start[..] {
             _ if let Some(tag) = weights::tag_of(&start) => Self::Container(tag),
-            _ if start.starts_with(edax::MAGIC) => Self::EdaxBook,
-            _ if start.starts_with(egaroucid::MAGIC) => Self::EgaroucidBook,
+            _ if edax::is_export(&start) => Self::ExportedBook,
+            _ if start.starts_with(edax::MAGIC) || start.starts_with(egaroucid::MAGIC) => {
+                Self::ForeignBook
+            }
             [0x7f, b'E', b'L', b'F', ..] | [b'M', b'Z', ..] | [b'#', b'!', ..] => Self::Program,
             // Safetensors begins with the length of its JSON header.
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Network,
@@ -57,7 +60,8 @@ impl Content {
         match self {
             Self::WEIGHTS => "weights",
             Self::Container(_) => "a book or self-play games",
-            Self::EdaxBook | Self::EgaroucidBook => "a book",
+            Self::ExportedBook => "a book",
+            Self::ForeignBook => "another program's book",
             Self::Network => "a network",
             Self::JsonLines => "a match or a log",
             Self::Ggf | Self::OtherGames => "games",

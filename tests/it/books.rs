@@ -93,5 +93,15 @@ fn the_reference_book_of_edax_survives_import_and_export() {
     let back = read_edax(&bytes(&sandbox, "back.dat"));
     let original = read_edax(&fs::read(original).unwrap());
     assert!(original.len() > 1000 && back.len() == original.len());
-    original.iter().for_each(|(board, record)| assert_eq!(&back[board], record));
+    for (board, (value, level, moves)) in &original {
+        let (its_value, its_level, its_moves) = &back[board];
+        assert!((value, level) == (its_value, its_level), "{board:?}");
+        assert!(
+            moves.iter().all(|(square, entry)| its_moves.get(square) == Some(entry)),
+            "{board:?}"
+        );
+    }
+    sandbox.write("theirs.dat", fs::read(shared("data/peers/edax-book.dat")).unwrap());
+    sandbox.run("book export ours --to edax --out theirs.dat").failed_with("would be lost");
+    sandbox.run("book export ours --to edax --out back.dat").succeeded();
 }
