@@ -1,6 +1,7 @@
 //! `reluca explore`.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
@@ -13,6 +14,7 @@ use crate::engine::{Blueprint, Engine, reference_book};
 use crate::explore::repertoire::Repertoire;
 use crate::explore::{Crossing, Entry, Filter, Valuer};
 use crate::games::othello::{Color, Position, names};
+use crate::records;
 use crate::text::json;
 
 const COLORS: &[(&str, Color, &str)] = &[("black", Color::Black, ""), ("white", Color::White, "")];
@@ -72,7 +74,15 @@ pub fn heading(position: Position, opening: Option<&str>) -> String {
     opening.map_or(turn.clone(), |name| format!("{name}. {turn}"))
 }
 
-pub fn run(args: Args, options: &Options) -> Result<()> {
+pub fn run(mut args: Args, options: &Options) -> Result<()> {
+    // Beside files, a transcript is meant as the position, as in `book show`.
+    let files = &mut args.selection.files;
+    if args.moves.is_none() && files.len() > 1 {
+        let is_typed =
+            |file: &mut PathBuf| !file.exists() && records::is_inline(&file.to_string_lossy());
+        args.moves =
+            files.extract_if(.., is_typed).next().map(|it| it.to_string_lossy().into_owned());
+    }
     let game = super::typed_game("--moves", args.moves.as_deref())?;
     let mut engine: Engine = Blueprint::with_pvs(options)?.build()?;
     let limits = options.limits_or_level(DEFAULT_LEVEL);

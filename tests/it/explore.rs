@@ -35,7 +35,7 @@ fn a_folder_is_explored_by_player_colour_and_year() {
     }
     assert!(explore("--year 2023").stderr.contains("left out 1 without a year"));
 
-    let reply = &explore("--moves d3").last_object()["moves"][0];
+    let reply = &explore("d3").last_object()["moves"][0];
     assert!(reply["move"] == "c5" && reply["losses"] == 2 && reply["opening"] == "Perpendicular");
     let tiger = explore("--moves f5d6c4d3c3 --list").last_object();
     assert!(tiger["opening"] == "Tiger" && tiger["list"][1]["transcript"] == "c4e3f6e6f5");
