@@ -1,6 +1,7 @@
 //! `reluca tune`.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -10,6 +11,7 @@ use super::flags::Flags;
 use super::output::{Inputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
+use crate::arena::family;
 use crate::arena::journal::Journal;
 use crate::arena::ledger::build_id;
 use crate::arena::spec::{Kind, Spec};
@@ -20,6 +22,7 @@ use crate::engine::Blueprint;
 use crate::engine::options::{Options, with_game};
 use crate::games::Playable;
 use crate::games::othello::Position;
+use crate::jobs::lock;
 use crate::plot::Page;
 use crate::search::parameters::{PARAMETERS, Parameter};
 use crate::text::Table;
@@ -168,8 +171,33 @@ impl<S: Playable> Setup<S> {
     }
 }
 
-fn announce(args: &Args, status: &Status, step: &Step) -> Result<()> {
-    if args.json { status.bar.suspend(|| note!("{}", crate::text::json(step))) } else { Ok(()) }
+/// Shows a run's steps, and on Ctrl-C the values that it has come to.
+struct Herald {
+    status: Status,
+    is_json: bool,
+    last_words: Arc<Mutex<String>>,
+}
+
+impl Herald {
+    fn new(status: Status, is_json: bool) -> Self {
+        let last_words = Arc::<Mutex<String>>::default();
+        let (latest, bar) = (last_words.clone(), status.bar.clone());
+        family::on_interrupt(move || {
+            bar.finish_and_clear();
+            super::tell(&format!("interrupted{}; the same command goes on", lock(&latest)));
+        });
+        Self { status, is_json, last_words }
+    }
+
+    fn announce(&mut self, step: &Step, spec: &str, state: &str) -> Result<()> {
+        *lock(&self.last_words) = format!(" after {} steps at {spec}", step.step);
+        self.status.advance(|| state.to_owned());
+        if self.is_json {
+            self.status.bar.suspend(|| note!("{}", crate::text::json(step)))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Result<()> {
@@ -191,12 +219,12 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
         list: list.as_ref(),
         jobs,
     };
-    let mut status = Status::new(spsa.pairs() as u64, args.pairs, "pairs");
+    let mut herald = Herald::new(Status::new(spsa.pairs() as u64, args.pairs, "pairs"), args.json);
     spsa.run(args.pairs, &ground, &journal, |spsa, step| {
-        status.advance(|| spsa.task.spec(spsa.current()));
-        announce(args, &status, step)
+        let spec = spsa.task.spec(spsa.current());
+        herald.announce(step, &spec, &spec)
     })?;
-    status.bar.finish_and_clear();
+    herald.status.bar.finish_and_clear();
     let work = (format!("{} pairs.", spsa.pairs()), json!({ "pairs": spsa.pairs() }));
     setup.conclude(args, &spsa.tuned(), work, |page| spsa.plot(page))
 }
@@ -217,7 +245,8 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
     let mut descent = Descent::new(setup.task.clone());
     let journal = Journal::open(args.out.as_deref(), |step| descent.add(step))?;
 
-    let mut status = Status::new(descent.trials() as u64, args.trials, "trials");
+    let mut herald =
+        Herald::new(Status::new(descent.trials() as u64, args.trials, "trials"), args.json);
     while let Some(values) = descent.next().filter(|_| (descent.trials() as u64) < args.trials) {
         let blueprint = setup.blueprint()?;
         let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
@@ -225,10 +254,13 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
         journal.append(&step)?;
         descent.add(step.clone())?;
         let [first, fewest] = descent.nodes().unwrap_or_default();
-        status.advance(|| format!("{fewest} nodes, from {first}"));
-        announce(args, &status, &step)?;
+        herald.announce(
+            &step,
+            &descent.task.spec(&descent.tuned()),
+            &format!("{fewest} nodes, from {first}"),
+        )?;
     }
-    status.bar.finish_and_clear();
+    herald.status.bar.finish_and_clear();
     let [first, fewest] = descent.nodes().context("no trial was made")?;
     let (trials, rejected) = (descent.trials(), descent.rejected());
     let is_settled = descent.next().is_none();

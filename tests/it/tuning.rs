@@ -63,6 +63,7 @@ fn what_cannot_be_tuned_is_refused_before_a_file_is_made() {
         ("probcut-margin=5", "from 10 to 400"),
         ("probcut-lean probcut-lean", "named twice"),
         ("time-solve", "needs games with a --clock"),
+        ("probcut-lean --probcut off", "needs --probcut on"),
         ("first-play", "needs --search puct"),
         ("probcut-lean --game splendor", "needs Othello"),
     ] {

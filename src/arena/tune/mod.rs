@@ -54,6 +54,8 @@ impl Knob {
             Scope::Puct if !options.uses_puct() => "--search puct or --game splendor",
             Scope::Puct => return Ok(knob),
             _ if options.uses_puct() => "Othello with --search pvs",
+            _ if name.starts_with("probcut-") && !options.probcut => "--probcut on",
+            _ if name.starts_with("aspiration-") && !options.aspiration => "--aspiration on",
             Scope::Clock if !has_clock => "games with a --clock",
             Scope::Threads if options.threads == 1 => "several --threads",
             _ => return Ok(knob),
