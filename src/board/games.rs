@@ -14,7 +14,7 @@ use crate::explore::{Crossing, Entry, Filter, NameFilter};
 use crate::games::Game as _;
 use crate::games::othello::{Color, History, names};
 use crate::jobs::lock;
-use crate::records::{Format, Reader, Record};
+use crate::records::{Cause, Ending, Format, Reader, Record};
 use crate::review::report::discs;
 use crate::search::BookMove;
 
@@ -34,6 +34,17 @@ pub struct Game {
     /// The game as it was loaded, as PGN, for its event, its date and how it ended.
     #[serde(default)]
     source: String,
+    /// These two are of a game that was played on the board.
+    date: Option<String>,
+    ending: Option<Abandoned>,
+}
+
+/// How the line with these moves ended before the board was full.
+#[derive(Deserialize)]
+struct Abandoned {
+    moves: String,
+    winner: String,
+    cause: String,
 }
 
 impl Game {
@@ -49,6 +60,11 @@ impl Game {
         let mut record = loaded.and_then(|entry| entry.record.ok()).unwrap_or_default();
         record.stated =
             record.stated.filter(|_| record.history.transcript() == history.transcript());
+        if let Some(ending) = self.ending.as_ref().filter(|it| it.moves == history.transcript()) {
+            record.stated =
+                Some(Ending::won_by(ending.winner.parse()?).through(Cause::named(&ending.cause)));
+        }
+        record.date = self.date.clone().unwrap_or(record.date);
         Ok(Record { history, players: self.players.clone(), ..record })
     }
 

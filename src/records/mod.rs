@@ -22,6 +22,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+#[cfg(feature = "board")]
+pub use ending::Cause;
 pub use ending::Ending;
 pub use reader::Reader;
 pub use wthor::companions;

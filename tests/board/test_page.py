@@ -141,6 +141,8 @@ def test_games_are_pasted_dropped_searched_reviewed_and_saved(serve, visit, tmp_
         ARCHIVE,
     )
     expect(page.locator("#list button")).to_have_count(3)
+    page.click("#list button >> nth=2")
+    expect(page.locator("#moves button")).to_have_count(4)
     page.click("#previous")
     expect(page.locator("#moves")).to_have_text("1. f52. f6")
     page.fill("#find", "south tiger")
@@ -221,6 +223,24 @@ def test_a_game_is_played_with_hints_and_take_backs_and_then_reviewed(serve, vis
     expect(page.locator("#players")).to_contain_text("Reluca, beginner")
 
 
+def test_a_game_goes_on_after_a_load_and_is_saved_with_its_resignation(serve, visit):
+    page = visit(serve("--depth", "1"))
+    tab(page, "Play")
+    page.press("#begin", "Enter")
+    expect(page.locator("#hint")).to_be_focused()
+    put(page, "f5")
+    paste(page, GAME)
+    page.click("#previous")
+    expect(page.locator("#moves button")).to_have_count(2)
+    tab(page, "Play")
+    page.click("#resign")
+    tab(page, "Games")
+    page.select_option("#format", "sgf")
+    page.click("#copy")
+    expect(page.locator("#notice")).to_contain_text("Copied")
+    assert "RE[W+R" in page.evaluate("navigator.clipboard.readText()")
+
+
 def test_a_clock_runs_out(serve, visit):
     page = visit(serve("--depth", "1"))
     page.clock.install()
@@ -244,6 +264,8 @@ def test_practice_tells_a_slip_at_once_and_is_played_out(serve, visit):
     worst = min(scores, key=scores.get)
     put(page, worst)
     expect(task).to_contain_text(f"{worst} gives away {max(scores.values()) - scores[worst]} discs")
+    expect(page.locator("#why .line")).to_have_count(1)
+    page.click("#answers >> text=Hint")
     expect(page.locator("#why .line")).to_have_count(2)
     assert position(page) == start
 

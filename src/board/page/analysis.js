@@ -26,7 +26,7 @@ let search = { position: "", depths: /** @type {Depth[]} */ ([]), long: false, i
 export const depths = () => (search.position === game.current.position && !state.setup ? search.depths : []);
 export const lines = () => depths().at(-1)?.lines ?? [];
 export const isSolved = () => depths().at(-1)?.confidence === 100;
-export const showsValues = () => (isContest() ? search.isHinted || Boolean(state.practice?.slip) : state.showsValues);
+export const showsValues = () => (isContest() ? search.isHinted : state.showsValues);
 
 /** Shows the values of this position, also in a contest. */
 export function hint() {
@@ -86,10 +86,12 @@ watch(() => {
   byId("progress").textContent = progress();
   byId("deeper").textContent = channel.isBusy && search.long ? "Stop" : "Go deeper";
   field("deeper").disabled = !showsValues() || isSolved() || game.current.isOver();
+  field("values").disabled = isContest();
   field("values").checked = state.showsValues && !isContest();
   fill("choices", (parent) => {
     if (state.tab !== "analysis" || !showsValues()) return;
-    for (const { value, exact, pv } of lines()) offerLine(parent, worth(value, exact), pv.slice(0, 16));
+    // In a contest a line is only to be looked at.
+    for (const { value, exact, pv } of lines()) offerLine(parent, worth(value, exact), pv.slice(0, 16)).inert = isContest();
   });
 });
 
@@ -101,8 +103,6 @@ byId("deeper").onclick = () => {
 };
 field("values").onchange = () => {
   state.showsValues = field("values").checked;
-  // Asking for the values is leaving the contest.
-  if (isContest()) state.play = state.practice = null;
   changed();
 };
 byId("fresh").onclick = () => load({ start: START, players: ["", ""], moves: [] });

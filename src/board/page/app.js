@@ -15,20 +15,42 @@ import { put } from "./table.js";
 const PULSE_MILLISECONDS = 3000;
 
 const panels = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tabpanel]")]);
+/** @type {HTMLElement[]} */
 const tabs = panels.map((panel) => {
   const select = () => {
     state.tab = panel.id;
     state.setup = null;
     changed();
   };
-  return button(byId("tabs"), panel.ariaLabel ?? "", select, { role: "tab", "aria-controls": panel.id });
+  const tab = button(byId("tabs"), panel.ariaLabel ?? "", select, { role: "tab", "aria-controls": panel.id });
+  // After a click the arrow keys still go through the game.
+  tab.onmousedown = (event) => event.preventDefault();
+  tab.onkeydown = (event) => {
+    const step = { ArrowLeft: panels.length - 1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const next = tabs[(panels.indexOf(panel) + step) % tabs.length];
+    next.focus();
+    next.click();
+  };
+  return tab;
 });
+
+/** When the focused button goes, its nearest neighbour gets the keyboard. */
+function keepFocus() {
+  const focused = document.activeElement;
+  const isUsable = (/** @type {Element} */ one) => one.checkVisibility() && !one.matches(":disabled, [tabindex='-1']");
+  if (!(focused instanceof HTMLButtonElement) || (focused.checkVisibility() && !focused.disabled)) return;
+  const neighbours = [...(focused.closest("nav, section")?.querySelectorAll("button") ?? [])];
+  neighbours.find(isUsable)?.focus({ preventScroll: true });
+}
 
 watch(() => {
   panels.forEach((panel, index) => {
     panel.hidden = panel.id !== state.tab;
     tabs[index].ariaSelected = String(!panel.hidden);
   });
+  keepFocus();
   const moves = endOfLine().moves().join("");
   const rescue = game.heading.start === START ? moves : `${game.heading.start}; moves ${moves}`;
   if (byId("rescue").textContent !== rescue) byId("rescue").textContent = rescue;

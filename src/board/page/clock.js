@@ -13,14 +13,6 @@ export function timeLeft(color) {
   return Math.max(0, Math.round(play.clocks[color] - (runs ? Date.now() - play.turnBegan : 0)));
 }
 
-/** Charges the turn so far to its player. It must come before the turn changes. */
-export function press() {
-  const { play } = state;
-  if (!play) return;
-  if (play.clocks) play.clocks = { black: timeLeft("black") ?? 0, white: timeLeft("white") ?? 0 };
-  play.turnBegan = Date.now();
-}
-
 /** It goes on ticking while a clock runs. */
 export function drawClocks() {
   clearTimeout(ticking);

@@ -3,7 +3,7 @@ import { Channel, ask, complain } from "./api.js";
 import { button, field, fill, grouped, notify } from "./dom.js";
 import { add, byId } from "./drawing.js";
 import { endOfLine } from "./moves.js";
-import { changed, game, lineTo, load, restore, server, state, watch } from "./state.js";
+import { changed, game, goBack, lineTo, load, server, state, watch } from "./state.js";
 
 /** @typedef {{shelf: number, game: number, black: string, white: string, event: string, date: string, ending: string | null}} Row */
 
@@ -20,7 +20,7 @@ async function bring(blob) {
   try {
     if (blob.size > server.max_file_bytes) throw new Error(`it has over ${server.max_file_bytes >> 20} MiB; name it after \`reluca board\` instead`);
     const read = await ask("read", blob);
-    state.shelves.push(read.shelf);
+    if (read.games > 1 || blob instanceof File) state.shelves.push(read.shelf);
     load(read.game);
     if (read.games > 1) state.tab = "games";
     const left = read.failed > 0 ? `, and ${grouped(read.failed)} left out: ${read.problems.join("; ")}` : "";
@@ -64,7 +64,7 @@ function drawList({ total, games, shelves }) {
 }
 
 watch(() => {
-  byId("previous").hidden = !state.previous;
+  byId("previous").hidden = state.earlier.length === 0;
   byId("library").hidden = !hasGames();
   if (state.tab !== "games" || !hasGames()) return;
   const wanted = { shelves: state.shelves, search: field("find").value, position: field("here").checked ? game.current.position : null };
@@ -100,7 +100,7 @@ byId("read").onclick = async () => {
 };
 byId("browse").onclick = () => byId("files").click();
 byId("files").onchange = () => bringAll([...(field("files").files ?? [])]).then(() => (field("files").value = ""));
-byId("previous").onclick = () => state.previous && restore(state.previous);
+byId("previous").onclick = goBack;
 byId("copy").onclick = () => written().then((text) => navigator.clipboard.writeText(text)).then(() => notify("Copied.", true), complain);
 byId("save").onclick = () => save().catch(complain);
 byId("find").oninput = byId("here").onchange = changed;

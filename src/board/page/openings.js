@@ -4,7 +4,7 @@ import { Channel } from "./api.js";
 import { button, field, fill, grouped, percent, table } from "./dom.js";
 import { byId, colour, signed } from "./drawing.js";
 import { hasGames } from "./games.js";
-import { moverOf } from "./rules.js";
+import { START, moverOf } from "./rules.js";
 import { changed, game, isContest, lineTo, state, watch } from "./state.js";
 import { put } from "./table.js";
 
@@ -18,14 +18,14 @@ let latest = null;
 let drawn;
 
 /** @param {Element} parent @param {Found} found */
-function drawMoves(parent, { moves, book }) {
+function drawMoves(parent, { moves, book, position }) {
   const names = new Set([...moves, ...book].map(({ move }) => move));
   const rows = [...names].map((name) => {
     const played = moves.find(({ move }) => move === name);
     const known = book.find(({ move }) => move === name);
     const results = played ? [grouped(played.games), [played.wins, played.draws, played.losses].map(grouped).join(" / "), percent(played.score)] : ["", "", ""];
     const play = (/** @type {Element} */ cell) => button(cell, name, () => put(name));
-    return [play, known && (showsValues() || !isContest()) ? signed(known.value, 2) : "", ...results, played?.opening ?? ""];
+    return [play, known && (showsValues() || !isContest()) ? signed(known.value, 2) : "", ...results, played?.opening ?? (position === START && name !== "f5" ? "A mirror of f5" : "")];
   });
   if (rows.length > 0) table(parent, ["Move", "Book", "Games", "W / D / L", "Score", ""], rows);
 }

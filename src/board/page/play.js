@@ -1,12 +1,12 @@
 // A game against the engine.
 import { hint } from "./analysis.js";
 import { Channel, ask, complain } from "./api.js";
-import { press, timeLeft } from "./clock.js";
+import { timeLeft } from "./clock.js";
 import { field } from "./dom.js";
 import { byId, colour } from "./drawing.js";
 import { startReview } from "./review.js";
 import { START, count, moverOf } from "./rules.js";
-import { changed, game, go, lineTo, load, state, watch } from "./state.js";
+import { changed, game, go, lineTo, load, press, state, watch } from "./state.js";
 
 /** @typedef {import("./state.js").Play} Play */
 /** @typedef {import("./tree.js").Node} Node */
@@ -29,11 +29,13 @@ export function playMove(move) {
   go(game.current.child(move));
 }
 
-/** @param {Play} play @param {string} ending */
-function finish(play, ending) {
+/** With a `cause`, the board does not give the winner. @param {Play} play @param {string} ending */
+function finish(play, ending, cause = "", userWins = false) {
   press();
-  play.ending = ending;
   const { start, moves } = lineTo(game.root.end());
+  Object.assign(play, { ending, length: moves.length });
+  const winner = (play.color === "black") === userWins ? "black" : "white";
+  game.heading.ending = cause ? { moves: moves.join(""), winner, cause } : undefined;
   state.played = [{ game: { start, moves, players: ["", ""] }, color: play.color }, ...state.played].slice(0, KEPT_GAMES);
   changed();
 }
@@ -66,7 +68,7 @@ function referee() {
   const { play } = state;
   const end = game.root.end();
   if (play?.ending === "" && end.isOver()) finish(play, result(play, end));
-  if (play?.ending === "" && timeLeft(moverOf(end.position)) === 0) finish(play, `You ${isUsers(end) ? "lose" : "win"} on time.`);
+  if (play?.ending === "" && timeLeft(moverOf(end.position)) === 0) finish(play, `You ${isUsers(end) ? "lose" : "win"} on time.`, "time", !isUsers(end));
   if (play?.ending === "" && !isUsers(end)) return askEngine(play, end);
   asked = null;
   channel.stop();
@@ -104,15 +106,16 @@ async function begin() {
   const here = from === "here" ? lineTo(game.current) : { start: START, moves: [] };
   const { start, moves } = from === "balanced" ? await ask("balanced") : here;
   const players = ["You", `Reluca, ${skill}`];
-  load({ start, moves, players: color === "black" ? players : players.toReversed() });
+  const date = new Date().toLocaleDateString("sv");
+  load({ start, moves, date, players: color === "black" ? players : players.toReversed() });
   const time = 60_000 * Number(field("minutes").value);
   state.play = { color, skill, from: moves.length, clocks: time ? { black: time, white: time } : null, turnBegan: Date.now(), ending: "" };
 }
 
 byId("begin").onclick = () => begin().catch(complain);
 byId("hint").onclick = hint;
-byId("resign").onclick = () => state.play && finish(state.play, "You resigned.");
-byId("to-review").onclick = () => startReview(game.root.end());
+byId("resign").onclick = () => state.play && finish(state.play, "You resigned.", "resignation");
+byId("to-review").onclick = () => startReview(game.root.end().path()[state.play?.length ?? 0] ?? game.root.end());
 byId("take-back").onclick = () => {
   const node = lastChoice();
   if (!node || !state.play) return;

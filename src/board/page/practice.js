@@ -1,7 +1,7 @@
 // Endgame problems. Each of the user's moves is judged by the solve of its position.
-import { hint, isSolved, lines, offerLine } from "./analysis.js";
+import { hint, isSolved, lines, offerLine, showsValues } from "./analysis.js";
 import { Channel } from "./api.js";
-import { button, field, fill } from "./dom.js";
+import { button, field, fill, notify } from "./dom.js";
 import { byId, colour, signed } from "./drawing.js";
 import { count, moverOf } from "./rules.js";
 import { changed, game, go, load, state, watch } from "./state.js";
@@ -90,11 +90,11 @@ function drawAnswers(practice) {
     if (!played) return;
     const [best] = lines();
     offerLine(parent, `Yours ${signed(played.value, 0)}`, played.pv, study);
-    offerLine(parent, `Best ${signed(best.value, 0)}`, best.pv, study);
+    if (showsValues()) offerLine(parent, `Best ${signed(best.value, 0)}`, best.pv, study);
   });
   fill("answers", (parent) => {
     if (played) button(parent, `Play ${practice.slip} anyway`, () => advance(practice, practice.slip));
-    else if (!game.current.isOver()) button(parent, "Hint", hint);
+    if (!game.current.isOver() && !showsValues()) button(parent, "Hint", hint);
     button(parent, "Start again", () => {
       const start = game.current.end().path()[practice.from];
       start.children = [];
@@ -120,7 +120,7 @@ watch(() => {
   shown = game.current;
   proceed(practice);
   byId("task").textContent = task(practice);
-  const content = JSON.stringify([practice, game.current.position, isSolved()]);
+  const content = JSON.stringify([practice, game.current.position, isSolved(), showsValues()]);
   if (content !== drawn) drawAnswers(practice);
   drawn = content;
 });
@@ -130,6 +130,7 @@ byId("pose").onclick = () => {
   const source = field("source").value;
   const { shelves, played, seen } = state;
   const wanted = { empties: Math.max(0, Math.round(Number(field("empties").value))), source, shelves, played, seen, player: field("me").value };
+  notify("");
   channel.stop();
   channel.ask(wanted, (found) => {
     load(found.game);

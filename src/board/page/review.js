@@ -50,7 +50,7 @@ let drawn = [];
 watch(() => {
   keepReviewing();
   const found = state.review?.found;
-  field("start-review").disabled = endOfLine().number === 0;
+  field("start-review").disabled = endOfLine().number === 0 || state.play?.ending === "";
   const finished = found?.done === 1 ? `Searched: ${found.limits}.` : `Reviewing\u2026 ${percent(found?.done ?? 0)}`;
   byId("reviewing").textContent = state.review ? finished : "See where a game was won and lost.";
   byId("findings").hidden = !found;

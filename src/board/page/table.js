@@ -40,16 +40,23 @@ const squares = state.view.map((_, place) => {
   return square;
 });
 
+/** Best first. @param {import("./drawing.js").Verdict} verdict */
+function reviewedChoices({ move, value, exact, best, loss, proved }) {
+  return [...(loss > 0 ? [{ move: best, value: value + loss, exact: proved }] : []), { move, value, exact }];
+}
+
 watch(() => {
   const { view, setup } = state;
   const position = setup ?? game.current.position;
   const legal = setup ? [] : legalMoves(position);
-  const choices = (showsValues() ? lines() : []).map(({ value, exact, pv }) => ({ move: pv[0], value, exact }));
   const verdict = !setup && state.tab === "review" && verdictAt(game.current);
+  const live = (showsValues() ? lines() : []).map(({ value, exact, pv }) => ({ move: pv[0], value, exact }));
+  // An estimate of the search would contradict the review, which knows how the game went on.
+  const choices = verdict && !(live[0]?.exact && verdict.proved) ? reviewedChoices(verdict) : live;
   drawBoard(position, setup ? undefined : game.current.move, view);
   byId("board").dataset.position = position;
   if (verdict) drawPlayed(verdict, view);
-  if (choices.length === 0) legal.forEach((move) => drawRing(move, "dot", 0.1, view));
+  legal.filter((name) => choices.every(({ move }) => move !== name)).forEach((move) => drawRing(move, "dot", 0.1, view));
   for (const { move } of choices.filter(({ value }) => value === choices[0].value)) drawRing(move, "best", 0.41, view);
   drawValues(choices, view);
   squares.forEach((square, place) => {
