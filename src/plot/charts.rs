@@ -115,8 +115,8 @@ impl Lines {
             drawing.line("mark", [LEFT, y], [RIGHT, y]);
             drawing.text(
                 "label",
-                "end",
-                [RIGHT - 4.0, if y < 2.0 * TOP { y + 10.0 } else { y - 9.0 }],
+                "start",
+                [LEFT + 4.0, if y < 2.0 * TOP { y + 10.0 } else { y - 9.0 }],
                 word,
             );
         }

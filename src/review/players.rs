@@ -26,8 +26,13 @@ pub struct Player {
     discs_lost: [i64; 3],
 }
 
+/// A total over many games may not fit the type of a value.
+fn in_discs(total: i64) -> f64 {
+    total as f64 / f64::from(DISC)
+}
+
 fn by_phase<S: serde::Serializer>(lost: &[i64; 3], serializer: S) -> Result<S::Ok, S::Error> {
-    let discs = lost.map(|value| value as f64 / f64::from(DISC));
+    let discs = lost.map(in_discs);
     serializer.collect_map(["opening", "midgame", "endgame"].into_iter().zip(discs))
 }
 
@@ -75,7 +80,7 @@ games  won drawn lost  opening midgame endgame  thrown away  player",
         {
             text += &format!("\n{games:5} {wins:4} {draws:5} {losses:4} ");
             for lost in discs_lost {
-                text += &format!("{:8.1}", *lost as f64 / f64::from(DISC) / f64::from(*games));
+                text += &format!("{:8.1}", in_discs(*lost) / f64::from(*games));
             }
             text += &format!("{:13}  {}", wins_thrown_away.len(), printable(name));
         }
