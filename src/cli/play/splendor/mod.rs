@@ -23,12 +23,12 @@ const HINTS: usize = 3;
 /// Far more than any game.
 const MAX_FILE_BYTES: u64 = 1 << 16;
 const HELP: &str = "Moves: take red green blue, take 2 red, buy 2.3, buy h1 (from the hand),
-reserve 2.3, reserve 2 (from the deck). Colours may be letters: t rgu. A star marks
-what the mover can buy. Also: hint, a hint's number, undo, table, help, quit.";
+reserve 2.3, reserve 2 (from the deck). Colours may be letters: t rgu. A star
+marks what the mover can buy. Also: hint, its number, undo, table, quit.";
 const CARD_HELP: &str =
-    "Enter a card by its colour and as much of its cost as tells it apart: red 3 white,
-or rw3. Enter a noble by its colours: green red, or gr. The letters are w, u (blue),
-g, r and k (black). Also: undo, help, quit.";
+    "Enter a card by its colour and as much of its cost as tells it apart: red 3
+white, or rw3. Enter a noble by its colours: green red, or gr. The letters are
+w, u (blue), g, r and k (black). Also: undo, help, quit.";
 
 /// Without a `deal` it is a real table. A game that `file` holds is resumed.
 pub fn play(seat: usize, deal: Option<u64>, file: Option<&Path>, options: &Options) -> Result<()> {
