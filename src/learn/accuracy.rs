@@ -87,7 +87,8 @@ impl fmt::Display for Accuracy {
         write!(out, "against exact values  positions  error  slope   lean")?;
         for (name, found) in phases.chain(leads) {
             write!(out, "\n{name:20} {:10} {:6.3}", found.count, found.error())?;
-            write!(out, " {:6.3} {:+6.2}", found.slope(), found.lean())?;
+            let slope = crate::text::fixed(Some(found.slope()).filter(|it| it.is_finite()), 3);
+            write!(out, " {slope:>6} {:+6.2}", found.lean())?;
         }
         Ok(())
     }
