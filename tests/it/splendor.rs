@@ -98,7 +98,7 @@ fn what_does_not_fit_the_game_is_refused() {
         ("--game splendor --protocol gtp".into(), "played over UGI"),
         ("solve - --game splendor".into(), "only for Othello"),
         ("analyze - --search puct".into(), "only for Othello"),
-        ("play --game splendor".into(), "only for Othello"),
+        ("play --search puct".into(), "only for Othello"),
         ("perft 2 --game splendor".into(), "only Othello"),
         ("match --a teacher --b random --pairs 1".into(), "only Splendor"),
         ("match --a game=splendor --b random --pairs 1".into(), "give it for both players"),
