@@ -107,6 +107,6 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
         progress,
     };
     let names = paths.each_ref().map(|path| path.display().to_string());
-    let summary = bout.play::<S::Game>([&names[0], &names[1]], || Ok([player(0)?, player(1)?]))?;
+    let summary = bout.play::<S::Game>([&names[0], &names[1]], player)?;
     say!("{}", summary.text())
 }
