@@ -198,7 +198,13 @@ impl Summary {
         let [losses, draws, wins] = self.games;
         let sprt = self.sequential.as_ref().map(|sequential| {
             let Sequential { test, pairs, ratio, .. } = sequential;
-            json!({ "model": test.model, "bounds": test.bounds, "llr": ratio, "pairs": pairs, "verdict": sequential.verdict() })
+            json!({
+                "model": test.model,
+                "bounds": test.bounds,
+                "llr": ratio,
+                "pairs": pairs,
+                "verdict": sequential.verdict(),
+            })
         });
         json!({
             "pairs": self.pairs(),

@@ -84,9 +84,8 @@ impl Game {
 /// What a page must know first. It also asks now and then, to see that we are still there.
 pub async fn hello(State(studio): Shared) -> Json<Value> {
     let skills: Vec<&str> = Skill::ALL.iter().map(|&(name, _)| name).collect();
-    Json(
-        json!({ "games": studio.shelves.first.games.len(), "skills": skills, "max_file_bytes": MAX_FILE_BYTES }),
-    )
+    let games = studio.shelves.first.games.len();
+    Json(json!({ "games": games, "skills": skills, "max_file_bytes": MAX_FILE_BYTES }))
 }
 
 /// The body is a file, or pasted text.
@@ -95,17 +94,26 @@ pub async fn read(State(studio): Shared, body: Bytes) -> Answer {
         let mut problems = Vec::new();
         let mut failed = 0;
         let mut shelf = Shelf::default();
-        let good = Reader::from_bytes("", body)?.filter_map(|entry| {
-            let record = entry.into_record().inspect_err(|_| failed += 1);
-            let note = |cause| format!("{cause:#}").trim_start_matches([':', ' ']).to_owned();
-            record.map_err(|cause| problems.extend((problems.len() < PROBLEMS).then(|| note(cause)))).ok()
-        });
+        let mut note = |cause: &anyhow::Error| {
+            failed += 1;
+            if problems.len() < PROBLEMS {
+                problems.push(format!("{cause:#}").trim_start_matches([':', ' ']).to_owned());
+            }
+        };
+        let entries = Reader::from_bytes("", body)?;
+        let good = entries.filter_map(|entry| entry.into_record().inspect_err(&mut note).ok());
         shelf.extend(good.take(MAX_BROUGHT + 1));
         let first = shelf.games.first().ok_or_else(|| anyhow!(problems.join("; ")))?;
         let game = Game::json(&first.record());
         let games = shelf.games.len();
         let number = studio.shelves.add(shelf)?;
-        Ok(json!({ "shelf": number, "games": games, "game": game, "failed": failed, "problems": problems }))
+        Ok(json!({
+            "shelf": number,
+            "games": games,
+            "game": game,
+            "failed": failed,
+            "problems": problems,
+        }))
     })
     .await
 }
@@ -127,12 +135,7 @@ pub async fn list(State(studio): Shared, Json(asked): Json<Listing>) -> Answer {
         let shelves = studio.shelves.of_tab(&asked.shelves);
         let mut found = Vec::new();
         for (number, shelf) in &shelves {
-            let fitting = shelf
-                .games
-                .iter()
-                .zip(&shelf.words)
-                .filter(|(_, words)| search.fits_searchable(words));
-            let fitting = fitting.map(|(game, _)| game);
+            let fitting = shelf.mentioning(Some(&search));
             let games = match position {
                 Some(position) => Crossing::find(fitting, position).games,
                 None => fitting.collect(),
@@ -208,15 +211,14 @@ pub async fn opening(State(studio): Shared, Json(asked): Json<Lookup>) -> Answer
         let position = history.current().past_pass();
         let filter = asked.players.filter()?;
         let shelves = studio.shelves.of_tab(&asked.players.shelves);
-        let mut games = Vec::new();
-        for (_, shelf) in &shelves {
-            // A game's words have its players' names, and are quicker to try.
-            let may_fit = |words: &str| filter.player.as_ref().is_none_or(|it| it.fits_searchable(words));
-            let fits = |(game, words): &(&Entry, &Box<str>)| may_fit(words) && filter.admits(&game.heading);
-            games.extend(shelf.games.iter().zip(&shelf.words).filter(fits).map(|(game, _)| game));
-        }
+        // A game's words have its players' names, and are quicker to try.
+        let games = shelves.iter().flat_map(|(_, shelf)| shelf.mentioning(filter.player.as_ref()));
+        let games = games.filter(|game| filter.admits(&game.heading));
         let mut object = Crossing::find(games, position).json(names::of_game(&history), &[]);
-        let known = |one: &BookMove| json!({ "move": one.square.to_string(), "value": discs(one.value), "depth": one.depth });
+        let known = |&BookMove { square, value, depth, .. }: &BookMove| {
+            let value = discs(value);
+            json!({ "move": square.to_string(), "value": value, "depth": depth })
+        };
         object["book"] = lock(&studio.book).moves(position).iter().map(known).collect();
         Ok(object)
     })

@@ -57,7 +57,10 @@ pub async fn analyze(State(studio): Shared, Json(asked): Json<Analysis>) -> Resp
 }
 
 fn depth_json(iteration: &Iteration<Move>) -> Value {
-    let line = |line: &Line<Move>| json!({ "value": line.score.discs(), "exact": line.score.is_exact(), "pv": line.names() });
+    let line = |line: &Line<Move>| {
+        let score = line.score;
+        json!({ "value": score.discs(), "exact": score.is_exact(), "pv": line.names() })
+    };
     let mut object = json!(iteration);
     object["lines"] = iteration.so_far.lines.iter().map(line).collect();
     object

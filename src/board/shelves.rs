@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use crate::explore::{Entry, searchable};
+use crate::explore::{Entry, NameFilter, searchable};
 use crate::games::othello::names;
 use crate::jobs::lock;
 use crate::records::Record;
@@ -18,7 +18,18 @@ pub const MAX_BROUGHT: usize = 150_000;
 pub struct Shelf {
     pub games: Vec<Entry>,
     /// For each game, the words by which it can be found.
-    pub words: Vec<Box<str>>,
+    words: Vec<Box<str>>,
+}
+
+impl Shelf {
+    /// The games that have all the words of `search`, if there is one.
+    pub fn mentioning(&self, search: Option<&NameFilter>) -> impl Iterator<Item = &Entry> {
+        let fits = move |words: &str| search.is_none_or(|it| it.fits_searchable(words));
+        self.games
+            .iter()
+            .zip(&self.words)
+            .filter_map(move |(game, words)| fits(words).then_some(game))
+    }
 }
 
 impl Extend<Record> for Shelf {

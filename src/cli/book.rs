@@ -144,7 +144,15 @@ fn show(moves: Option<&str>, as_json: bool, options: &Options) -> Result<()> {
     let line =
         |book_move: &BookMove| book_move.line.iter().map(Move::to_string).collect::<Vec<_>>();
     if as_json {
-        let object = |one: &BookMove| json!({ "move": one.square.to_string(), "value": discs(one.value), "depth": one.depth, "games": one.games, "pv": line(one) });
+        let object = |one: &BookMove| {
+            json!({
+                "move": one.square.to_string(),
+                "value": discs(one.value),
+                "depth": one.depth,
+                "games": one.games,
+                "pv": line(one),
+            })
+        };
         let moves: Vec<_> = moves.iter().map(object).collect();
         return say!(
             "{}",

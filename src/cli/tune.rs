@@ -268,6 +268,12 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
         "{fewest} nodes, from {first}, after {trials} trials, of which {rejected} changed a score{}.",
         if is_settled { "" } else { "; more --trials may find fewer" }
     );
-    let object = json!({ "trials": trials, "rejected": rejected, "settled": is_settled, "start_nodes": first, "nodes": fewest });
+    let object = json!({
+        "trials": trials,
+        "rejected": rejected,
+        "settled": is_settled,
+        "start_nodes": first,
+        "nodes": fewest,
+    });
     setup.conclude(args, &descent.tuned(), (sentence, object), |page| descent.plot(page))
 }

@@ -163,13 +163,12 @@ impl<G: Playable> Engine<G> {
         let is_bounded = query.limits.is_bounded();
         let handicap = self.options().skill.handicap().filter(|_| query.plays && is_bounded);
         let seed = self.seed().unwrap_or_else(random::fresh_seed);
-        if let Some(othello) = G::OTHELLO.filter(|_| query.book && is_bounded && handicap.is_none())
-        {
-            if let Some(outcome) =
+        let may_use_book = query.book && is_bounded && handicap.is_none();
+        if let Some(othello) = G::OTHELLO.filter(|_| may_use_book)
+            && let Some(outcome) =
                 self.library.choose(&query.about((othello.position)(query.position)), seed)
-            {
-                return outcome.map(othello.own_move);
-            }
+        {
+            return outcome.map(othello.own_move);
         }
         match &mut self.search {
             Search::Puct(puct) => {

@@ -12,7 +12,7 @@ use super::wthor::Archive;
 use super::{Entry, Record, ggf, lines, matches, pgn, properties, sgf};
 
 enum Content {
-    Text(Text),
+    Text(Box<Text>),
     Wthor(Archive),
 }
 
@@ -46,12 +46,12 @@ impl Reader {
             true => {
                 Archive::new(Box::new(Cursor::new(start).chain(input)), path).map(Content::Wthor)
             }
-            false => Ok(Content::Text(Text {
+            false => Ok(Content::Text(Box::new(Text {
                 source: Source::new(&start, input),
                 heading: Heading::default(),
                 next_in_list: 0,
                 second_of_pair: None,
-            })),
+            }))),
         });
         let content = content.with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name: name.to_owned(), content, count: 0 })
