@@ -31,8 +31,8 @@ impl Skill {
     /// `None` at full strength.
     pub fn handicap(self) -> Option<Handicap> {
         let (depth, discs, simulations, noise) = match self {
-            Self::Beginner => (1, 120, 1, 0.9),
-            Self::Novice => (1, 30, 1, 0.75),
+            Self::Beginner => (1, 120, 1, 0.78),
+            Self::Novice => (1, 30, 1, 0.66),
             Self::Casual => (1, 12, 1, 0.55),
             Self::Club => (2, 5, 16, 0.3),
             Self::Expert => (4, 1, 256, 0.1),
