@@ -138,6 +138,8 @@ struct Totals {
     /// The rest count only positions with known answers.
     known: u32,
     error: f64,
+    /// Those whose answers give moves too.
+    known_moves: u32,
     best_moves: u32,
 }
 
@@ -147,27 +149,28 @@ impl Totals {
         self.nodes += solved.outcome.nodes;
         self.seconds += solved.outcome.elapsed.as_secs_f64();
         let score = solved.outcome.score();
-        if let Some(Check { expected, chosen, .. }) = solved.check
+        if let Some(Check { expected, chosen, names_moves, .. }) = solved.check
             && let Some(discs) = score.discs()
             && !matches!(score, Score::Decided { .. })
         {
             self.known += 1;
             self.error += (discs - f64::from(expected)).abs();
-            self.best_moves += u32::from(chosen == Some(expected));
+            self.known_moves += u32::from(names_moves);
+            self.best_moves += u32::from(names_moves && chosen == Some(expected));
         }
     }
 
     fn text(&self) -> String {
-        let Self { positions, nodes, seconds, known, error, best_moves } = *self;
+        let Self { positions, nodes, seconds, known, error, known_moves, best_moves } = *self;
         let speed = nodes as f64 / seconds.max(1e-9);
         let mut text = format!(
             "{positions} positions, {nodes} nodes, {seconds:.3} s, {speed:.0} nodes a second"
         );
         if known > 0 {
-            let error = error / f64::from(known);
-            text += &format!(
-                "; mean absolute error {error:.2} discs, a best move in {best_moves} of {known}"
-            );
+            text += &format!("; mean absolute error {:.2} discs", error / f64::from(known));
+        }
+        if known_moves > 0 {
+            text += &format!(", a best move in {best_moves} of {known_moves}");
         }
         text
     }

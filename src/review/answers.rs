@@ -15,6 +15,9 @@ pub struct Check {
     /// The file's margin for the move that was found.
     #[serde(skip)]
     pub chosen: Option<i32>,
+    /// Whether the file gives moves, and not just a margin.
+    #[serde(skip)]
+    pub names_moves: bool,
 }
 
 impl Check {
@@ -29,7 +32,8 @@ impl Check {
             Score::Decided { discs } => Some(margins.map(i32::signum) == [discs.signum(); 2]),
             _ => None,
         };
-        Some(Self { expected, correct, chosen })
+        let names_moves = answers.iter().any(|(answer, _)| answer.is_some());
+        Some(Self { expected, correct, chosen, names_moves })
     }
 
     /// Fails if `outcome` proved something else.

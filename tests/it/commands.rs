@@ -84,6 +84,16 @@ fn solve_checks_the_answers_of_its_file() {
 }
 
 #[test]
+fn solve_counts_best_moves_only_where_its_file_gives_moves() {
+    let summary = |answers: [&str; 2]| {
+        let file = answers.map(|answer| format!("{FIFTEEN}; {answer};\n")).concat();
+        Sandbox::new().pipe("solve - --hash 1", &file).succeeded().stderr
+    };
+    assert!(summary(["+32", "+32"]).ends_with("error 0.00 discs\n"));
+    assert!(summary(["+32", "G7:+32"]).ends_with("error 0.00 discs, a best move in 1 of 1\n"));
+}
+
+#[test]
 fn compare_shows_what_the_table_saves() {
     let rows = Sandbox::new()
         .run("compare --a tt=on --b tt=off --depth 6 --probcut off --json")
