@@ -9,14 +9,12 @@ use crate::games::Game;
 use crate::games::othello::{Board, History, Move, squares};
 use crate::pvs::Pvs;
 use crate::records::Record;
-use crate::search::{DISC, Limits, Line, Query, StopFlag, WIN, unwatched};
+use crate::search::{Limits, Line, Query, StopFlag, WIN, unwatched};
 
 /// How many of a position's best moves get the full search.
 const DEEP_LINES: usize = 3;
 /// The other moves are searched this deep at most.
 const SHALLOW_DEPTH: u32 = 8;
-/// When lines compete for growth, each ply counts as this much value given away.
-const PLY_COST: i32 = DISC / 4;
 
 /// The game's positions in which the mover has a move, up to the first that `limits` solve.
 pub fn boards_to_learn(game: &History, limits: Limits) -> Vec<Board> {
@@ -115,8 +113,9 @@ impl Syllabus {
     }
 }
 
-/// The `count` positions just outside the book that are reached with the least loss.
-pub fn frontier(book: &Book, count: usize) -> Vec<Board> {
+/// The `count` positions just outside the book that are reached with the least loss, where each
+/// ply counts as a loss of `ply_cost`.
+pub fn frontier(book: &Book, count: usize, ply_cost: i32) -> Vec<Board> {
     let after = |next| book.worth_after(next);
     let mut queue = BinaryHeap::from([Reverse((0, Board::START.canonical()))]);
     let mut seen = HashSet::new();
@@ -133,7 +132,7 @@ pub fn frontier(book: &Book, count: usize) -> Vec<Board> {
             let next = board.play(square);
             if let Some(next) = [next, next.after_pass()].into_iter().find(|it| it.moves() != 0) {
                 let loss = i32::from(page.value - worth.value).max(0);
-                queue.push(Reverse((cost + loss + PLY_COST, next.canonical())));
+                queue.push(Reverse((cost + loss + ply_cost, next.canonical())));
             }
         }
     }

@@ -108,18 +108,24 @@ fn contempt_gives_proved_draws_to_one_colour() {
     }
 }
 
-#[test]
-fn growth_begins_at_the_start_and_never_repeats_a_position() {
+fn grown(ply_cost: i32) -> Book {
     let mut book = Book::default();
-    assert_eq!(grow::frontier(&book, 4), [Board::START.canonical()]);
-    for _ in 0..8 {
-        let frontier = grow::frontier(&book, 4);
+    assert_eq!(grow::frontier(&book, 4, ply_cost), [Board::START.canonical()]);
+    for _ in 0..20 {
+        let frontier = grow::frontier(&book, 4, ply_cost);
         let expected = book.positions() + frontier.len();
         let page = |board| study_to(Position { board, mover: Color::Black }, Limits::to_depth(2));
         book = book.merged(frontier.into_iter().map(page).collect::<Pile>().into());
         assert_eq!(book.positions(), expected);
     }
-    assert!(book.positions() > 20);
+    book
+}
+
+#[test]
+fn growth_begins_at_the_start_never_repeats_a_position_and_goes_deeper_with_cheap_plies() {
+    let [deep, wide] = [1, 10 * DISC].map(grown);
+    let least_empties = |book: &Book| book.pages.pages().map(|page| page.board.empties()).min();
+    assert!(deep.positions() > 50 && least_empties(&deep) < least_empties(&wide));
 }
 
 #[test]

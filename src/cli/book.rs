@@ -41,6 +41,9 @@ pub struct Args {
     /// Follow the best lines until the book has this many positions
     #[arg(long, value_name = "N", required_unless_present = "games")]
     positions: Option<usize>,
+    /// What a ply costs a line, in hundredths of a disc; with less the book grows deep and narrow
+    #[arg(long, default_value_t = 25, value_name = "N", requires = "positions", value_parser = clap::value_parser!(i32).range(1..=1000))]
+    ply_cost: i32,
     /// First learn these games, in any format
     #[arg(long, value_name = "FILE")]
     games: Option<PathBuf>,
@@ -107,7 +110,7 @@ fn build(args: Args, options: &Options) -> Result<()> {
         }
         builder.learn(syllabus)?;
     }
-    say!("{}", describe(builder.grow(args.positions.unwrap_or(0))?, out))?;
+    say!("{}", describe(builder.grow(args.positions.unwrap_or(0), args.ply_cost)?, out))?;
     tally.finish()
 }
 

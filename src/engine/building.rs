@@ -70,7 +70,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Follows the best lines until the book has `wanted` positions.
-    pub fn grow(mut self, wanted: usize) -> Result<Book> {
+    pub fn grow(mut self, wanted: usize, ply_cost: i32) -> Result<Book> {
         self.progress.begin(wanted.saturating_sub(self.book.positions()) as u64, "positions");
         while let missing @ 1.. = wanted.saturating_sub(self.book.positions()) {
             // After a kill, the round that was chosen is finished first.
@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
             round.truncate(missing);
             if round.is_empty() {
                 let size = ROUND.0.max(self.book.positions() / ROUND.1);
-                round = grow::frontier(&self.book, size.min(missing));
+                round = grow::frontier(&self.book, size.min(missing), ply_cost);
             }
             if round.is_empty() {
                 break;
