@@ -9,6 +9,7 @@ use rand::RngExt;
 
 use crate::arena::bout::Bout;
 use crate::arena::contestant::{Contestant, Own, SharedCounts};
+use crate::arena::openings::Opener;
 use crate::arena::stats::Moments;
 use crate::arena::summary::Summary;
 use crate::engine::Blueprint;
@@ -16,6 +17,7 @@ use crate::engine::options::Options;
 use crate::games::Playable;
 use crate::jobs::{self, Progress};
 use crate::learn::policy::play::{decide_by_visits, play_game};
+use crate::learn::policy::record::Decision;
 use crate::puct::network::{Inference, Network};
 use crate::puct::{Puct, Settings};
 use crate::random;
@@ -160,10 +162,14 @@ impl<'a, S: Playable> Lab<'a, S> {
         let seed = self.seed;
         let mut found = Vec::new();
         self.progress.begin(count as u64, "positions");
-        let play = |puct: &mut Puct<S>, number: u64, _: &_| {
+        let play = |(puct, opener): &mut (Puct<S>, Opener), number: u64, _: &_| {
             let (mut rng, mut searches) = (random::stream(seed, number), Vec::new());
             puct.new_game(rng.random());
+            let mut opening = opening::<S>(opener, &mut rng).into_iter();
             play_game(random::stream(rng.random(), 0), |view: &S, in_opening, rng| {
+                if let Some(played) = opening.next() {
+                    return Ok(Decision { played, explored: true, value: None, targets: vec![] });
+                }
                 let outcome = puct.answer(&Query::from(*view).nodes(SELF_PLAY_SIMULATIONS));
                 searches.push((*view, outcome.tree.unwrap_or_default()));
                 decide_by_visits(&puct.candidates(), in_opening, rng)
@@ -175,7 +181,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         jobs::in_order(
             self.jobs,
             games,
-            || entrant.puct(),
+            || Ok((entrant.puct()?, Opener::new()?)),
             play,
             |picked| {
                 self.progress.advance(picked.len() as u64);
@@ -225,4 +231,12 @@ impl<'a, S: Playable> Lab<'a, S> {
         )?;
         Ok(results)
     }
+}
+
+/// The moves that open a game of self-play as they do a match. Othello has no deal, so without
+/// them a sharp policy would play the few games that it knows by heart.
+fn opening<S: Playable>(opener: &mut Opener, rng: &mut random::Rng) -> Vec<S::Move> {
+    let Some(othello) = S::OTHELLO else { return Vec::new() };
+    let game = opener.generate::<S::Game>(rng);
+    (othello.history)(&game).plies().iter().map(|&(_, played)| (othello.own_move)(played)).collect()
 }
