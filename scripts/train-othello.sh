@@ -85,5 +85,11 @@ play 52 170000 --start 14-22 --depth 6 --endgame 14 --hash 1
 fit 6 20 1 games-[12345]?
 measure 6-measured 30000 7 18 games-31
 
+play_mix 6 2
+play_mix 7 2
+play_mix 8 2
+fit 7 20 2 games-[1-8]?
+measure 7-measured 30000 7 18 games-31
+
 cp "$best" othello.weights
 "$reluca" book --weights othello.weights --depth 18 --positions "$(scaled 1000)" --out othello.book
