@@ -12,6 +12,7 @@ percent=${2:-100}
 reluca=$(realpath "$(command -v "${RELUCA:-reluca}")")
 mkdir -p "$folder"
 git -C "$(dirname "$0")" show 7a89903:src/pvs/othello.weights >"$folder/0.weights"
+grep -o '^f5[^ ]*' "$(dirname "$0")/../src/games/othello/openings.txt" >"$folder/named.txt"
 cd "$folder"
 
 scaled() { echo $((($1 * percent + 99) / 100)); }
@@ -92,4 +93,7 @@ fit 7 20 2 games-[1-8]?
 measure 7-measured 30000 7 18 games-31
 
 cp "$best" othello.weights
-"$reluca" book --weights othello.weights --depth 18 --positions "$(scaled 1000)" --out othello.book
+book() { "$reluca" book --weights othello.weights --depth 18 --hash 8 --out othello.book "$@"; }
+book --games named.txt --positions "$(scaled 20000)"
+book --ply-cost 4 --positions "$(scaled 30000)"
+book --ply-cost 1 --positions "$(scaled 40000)"

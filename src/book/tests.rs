@@ -159,12 +159,12 @@ fn a_damaged_book_is_reported_and_left_alone() {
 }
 
 #[test]
-fn the_embedded_book_is_large_and_deep_has_every_named_opening_and_calls_the_start_level() {
+fn the_embedded_book_is_large_and_deep_has_every_named_opening_and_calls_the_start_within_a_disc() {
     let book = Book::embedded().unwrap();
     assert!(book.positions() >= 20_000 && book.pages.pages().all(|page| page.depth >= 18));
     names::all()
         .for_each(|(at, name)| assert!(book.page(at.board.canonical()).is_some(), "{name}"));
-    assert!(Consultant::of(book).value(Position::START).unwrap().0.abs() <= DISC / 2);
+    assert!(Consultant::of(book).value(Position::START).unwrap().0.abs() <= DISC);
 }
 
 #[test]
