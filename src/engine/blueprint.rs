@@ -6,8 +6,8 @@ use super::library::Library;
 use super::options::Options;
 use super::{Engine, Search};
 use crate::games::{AsOthello, Playable};
-use crate::puct::network::{Inference, Network};
-use crate::puct::{self, Puct};
+use crate::puct::network::Network;
+use crate::puct::{self, Team};
 use crate::pvs::{self, Pvs};
 use crate::{Error, memory};
 
@@ -65,8 +65,8 @@ impl<G: Playable> Blueprint<G> {
                     Search::Pvs(Box::new(Pvs::new(settings)?), othello)
                 }
                 Parts::Puct(settings, network) => {
-                    let inference = Inference::new(network, self.options.cpu);
-                    Search::Puct(Box::new(Puct::new(settings, inference)?))
+                    let Options { cpu, threads, .. } = self.options;
+                    Search::Puct(Team::new(&network, cpu, settings, threads)?)
                 }
             })
         };

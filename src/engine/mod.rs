@@ -25,7 +25,7 @@ use options::Options;
 
 use crate::games::othello::Position;
 use crate::games::{AsOthello, Playable};
-use crate::puct::{Appraisal, Puct};
+use crate::puct::{Appraisal, Puct, Team};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
@@ -34,7 +34,7 @@ use crate::{Error, jobs, random};
 
 enum Search<G: Playable> {
     Pvs(Box<Pvs>, AsOthello<G>),
-    Puct(Box<Puct<G>>),
+    Puct(Team<G>),
 }
 
 /// A player of the game whose positions are `G`: a search, its memory and an opening book.
@@ -140,7 +140,7 @@ impl<G: Playable> Engine<G> {
         let seed = self.seed().unwrap_or(0);
         match &mut self.search {
             Search::Pvs(pvs, _) => pvs.clear(),
-            Search::Puct(puct) => puct.new_game(seed),
+            Search::Puct(team) => team.new_game(seed),
         }
     }
 
@@ -171,8 +171,8 @@ impl<G: Playable> Engine<G> {
             return outcome.map(othello.own_move);
         }
         match &mut self.search {
-            Search::Puct(puct) => {
-                puct.search(&handicap.map_or(*query, |it| it.weaken(*query)), stop, report)
+            Search::Puct(team) => {
+                team.search(&handicap.map_or(*query, |it| it.weaken(*query)), stop, report)
             }
             Search::Pvs(pvs, othello) => {
                 let query = query.about((othello.position)(query.position).board);
@@ -202,16 +202,15 @@ impl<G: Playable> Engine<G> {
     }
 
     /// For looking into the tree of the last search.
-    pub(crate) fn puct(&self) -> Option<&Puct<G>> {
-        if let Search::Puct(puct) = &self.search { Some(puct) } else { None }
+    pub(crate) fn puct(&mut self) -> Option<&mut Puct<G>> {
+        if let Search::Puct(team) = &mut self.search { Some(team.leader()) } else { None }
     }
 
     /// What a legal move is worth beside the best, by PUCT within the options' limits.
     pub(crate) fn appraise(&mut self, position: G, played: G::Move) -> Option<Appraisal<G::Move>> {
         let limits = self.options().limits_for(&position, None);
         self.answer(&Query::new(position, limits));
-        let Search::Puct(puct) = &mut self.search else { return None };
-        puct.appraise(played)
+        self.puct()?.appraise(played)
     }
 
     /// Adds to the user's book until the homework is done or `stop` is raised.

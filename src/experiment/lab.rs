@@ -81,7 +81,7 @@ impl<S: Playable> Entrant<S> {
     }
 
     pub fn puct(&self) -> Result<Puct<S>> {
-        Puct::new(self.settings, self.inference())
+        Puct::of(&self.network, self.options.cpu, self.settings, 0)
     }
 
     pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {

@@ -58,8 +58,7 @@ pub trait Encoded: State {
     /// The parts of a slot's encoding: one for each kind of move that concerns a slot.
     const PARTS: usize;
     const POLICY_OUTPUTS: usize;
-    /// The ways to show a position to the network in training. The first changes nothing.
-    #[cfg_attr(not(feature = "train"), allow(dead_code))]
+    /// The ways to show a position to the network. The first changes nothing.
     const SYMMETRIES: usize;
     /// A large winning margin.
     #[cfg_attr(not(feature = "train"), allow(dead_code))]

@@ -6,10 +6,12 @@ mod hurry;
 mod math;
 pub mod network;
 mod simulation;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -19,10 +21,12 @@ use rand::RngExt;
 pub use appraisal::Appraisal;
 pub use chance::{Drawer, Refill};
 use hurry::Hurry;
-use network::Inference;
+use network::{Inference, Network};
+pub use team::Team;
 use tree::{NodeId, ROOT, Tree};
 
-use crate::games::{Next, State, sign};
+use crate::cpu::Cpu;
+use crate::games::{Next, Playable, State, sign};
 use crate::random::{self, Rng};
 use crate::search::{
     Iteration, Line, Outcome, Parameters, Query, Reach, Report, Score, StopFlag, TreeFacts,
@@ -92,6 +96,14 @@ pub struct Candidate<M> {
     pub value: f32,
 }
 
+impl<M> Candidate<M> {
+    fn line(self, replies: impl Iterator<Item = M>) -> Line<M> {
+        let thousandths = (self.value * VALUE_SCALE).round() as i32;
+        let score = Score::Chance { thousandths, certain: false };
+        Line { score, moves: [self.action].into_iter().chain(replies).collect() }
+    }
+}
+
 /// A searcher, with the tree of its last search.
 pub struct Puct<S: State, E = Inference<S>> {
     settings: Settings,
@@ -99,6 +111,8 @@ pub struct Puct<S: State, E = Inference<S>> {
     tree: Tree<S::Move>,
     /// The position of the tree's root.
     root: Option<S>,
+    /// The policy's first choice there.
+    favourite: Option<S::Move>,
     seed: u64,
     drawer: Drawer,
     /// The root's child that every simulation must take.
@@ -109,23 +123,34 @@ pub struct Puct<S: State, E = Inference<S>> {
 }
 
 /// The counts of one search.
-struct Effort<M> {
+struct Effort {
     began: Instant,
     simulations: u64,
     /// The sum of their depths.
     plies: u64,
     reported: u64,
     inherited: u32,
-    favourite: M,
 }
 
-impl<M> Effort<M> {
+impl Effort {
     fn mean_depth(&self) -> f64 {
         self.plies as f64 / self.simulations.max(1) as f64
     }
 
     fn reach(&self) -> Reach {
         Reach { depth: self.mean_depth().round() as u32, confidence: None }
+    }
+}
+
+impl<S: Playable> Puct<S> {
+    /// A searcher that sees positions in this `symmetry`, of which 0 changes nothing.
+    pub fn of(
+        network: &Arc<Network<S>>,
+        cpu: Cpu,
+        settings: Settings,
+        symmetry: usize,
+    ) -> Result<Self> {
+        Self::new(settings, Inference::new(network.clone(), cpu).turned(symmetry))
     }
 }
 
@@ -138,6 +163,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             tree: Tree::new(mebibytes)
                 .with_context(|| format!("cannot have a hash of {mebibytes} MiB"))?,
             root: None,
+            favourite: None,
             seed: 0,
             forced: None,
             drawer: Drawer::new(settings.refill, random::stream(0, 0)),
@@ -185,14 +211,13 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             Hurry::new(stop, time.map(|time| time.saturating_sub(began.elapsed())))
         };
         let inherited = self.plant(view, &mut hurry());
-        let favourite = self.tree.edges(ROOT)[0].action;
+        self.favourite = Some(self.tree.edges(ROOT)[0].action);
         if query.noise > 0.0 {
             self.add_noise(query.noise, &mut rng);
         }
         self.drawer = Drawer::new(self.settings.refill, rng);
 
-        let mut effort =
-            Effort { began, simulations: 0, plies: 0, reported: 0, inherited, favourite };
+        let mut effort = Effort { began, simulations: 0, plies: 0, reported: 0, inherited };
         let budget = query.limits.nodes.unwrap_or(u64::MAX).max(1);
         let mut round = 0;
         loop {
@@ -221,7 +246,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
     }
 
     /// Whether the time is up or the depth is reached.
-    fn is_spent(&self, query: &Query<S>, effort: &Effort<S::Move>) -> bool {
+    fn is_spent(&self, query: &Query<S>, effort: &Effort) -> bool {
         let is_forced = self.tree.edges(ROOT).len() == 1;
         let out_of_time = query.limits.time.is_some_and(|time| match time.target {
             Some(target) => is_forced || effort.began.elapsed() >= target.min(time.maximum),
@@ -282,14 +307,9 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         }
     }
 
-    fn outcome(&self, query: &Query<S>, effort: &Effort<S::Move>) -> Outcome<S::Move> {
+    fn outcome(&self, query: &Query<S>, effort: &Effort) -> Outcome<S::Move> {
         let ranked = self.ranked();
-        let line = |&node: &NodeId| {
-            let Candidate { action, value, .. } = self.candidate(node);
-            let score =
-                Score::Chance { thousandths: (value * VALUE_SCALE).round() as i32, certain: false };
-            Line { score, moves: [action].into_iter().chain(self.tree.line(node)).collect() }
-        };
+        let line = |&node: &NodeId| self.candidate(node).line(self.tree.line(node));
         Outcome {
             nodes: effort.simulations,
             elapsed: effort.began.elapsed(),
@@ -297,7 +317,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
                 visits: self.root_visits(),
                 inherited: effort.inherited,
                 mean_depth: effort.mean_depth(),
-                overruled: self.candidate(ranked[0]).action != effort.favourite,
+                overruled: self.favourite != Some(self.candidate(ranked[0]).action),
             }),
             ..Outcome::new(
                 effort.reach(),

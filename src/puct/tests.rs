@@ -1,3 +1,6 @@
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use proptest::prelude::*;
 
 use super::network::Source;
@@ -386,4 +389,46 @@ fn a_search_without_time_keeps_only_the_top_of_a_large_tree() {
     let whole = kept_bytes(once, &StopFlag::default());
     assert!(kept_bytes(no_time, &StopFlag::default()) < whole / 4);
     assert!(kept_bytes(once, &stopped) < whole / 4);
+}
+
+fn team(threads: usize) -> Team<Position> {
+    Team::new(&Source::TeacherTrained.load().unwrap(), Cpu::fastest(), PLAIN, threads).unwrap()
+}
+
+#[test]
+fn threads_share_the_simulations_exactly_and_repeat_themselves() {
+    let query = Query::from(decisions(3)[9].view()).nodes(1001).lines(3);
+    let search = |threads| {
+        let mut reported = Vec::new();
+        let outcome = team(threads).search(&query, &StopFlag::default(), &mut |iteration| {
+            reported.push(iteration.clone());
+            ControlFlow::Continue(())
+        });
+        assert_eq!(reported.iter().map(|iteration| iteration.nodes).sum::<u64>(), 1001);
+        let last = reported.pop().unwrap().so_far;
+        assert!(last.nodes == 1001 && outcome.nodes == 1001 && last.lines == outcome.lines);
+        outcome
+    };
+    assert_eq!(search(1).lines, searcher(PLAIN).answer(&query).lines);
+    assert_eq!(search(2).thread_nodes, [501, 500]);
+    assert_eq!(search(8).thread_nodes, [334, 334, 333]);
+    assert_eq!(search(2).lines, search(2).lines);
+}
+
+#[test]
+fn helpers_end_when_the_caller_stops_declines_or_panics() {
+    let (view, mut team) = (decisions(3)[9].view(), team(3));
+    for query in [Query::from(view), Query::from(view).nodes(u64::MAX / 2)] {
+        let stop = StopFlag::default();
+        let stopped = team.search(&query, &stop, &mut |_| {
+            stop.raise();
+            ControlFlow::Continue(())
+        });
+        let declined = team.search(&query, &StopFlag::default(), &mut |_| ControlFlow::Break(()));
+        for outcome in [stopped, declined] {
+            assert_eq!(outcome.thread_nodes.iter().sum::<u64>(), outcome.nodes);
+        }
+        let panicking = || team.search(&query, &StopFlag::default(), &mut |_| panic!("no more"));
+        assert!(catch_unwind(AssertUnwindSafe(panicking)).is_err());
+    }
 }

@@ -192,8 +192,9 @@ impl Options {
     /// Whether a searcher made by these options would be the same as one made by `other`, but
     /// for the parameters of PVS.
     pub(crate) fn searches_like(&self, other: &Self) -> bool {
-        let shared = |o: &Self| (o.game, o.uses_puct(), o.weights.clone(), o.cpu, o.hash);
-        let pvs = |o: &Self| (o.threads, o.tt, o.aspiration, o.probcut);
+        let shared =
+            |o: &Self| (o.game, o.uses_puct(), o.weights.clone(), o.cpu, o.hash, o.threads);
+        let pvs = |o: &Self| (o.tt, o.aspiration, o.probcut);
         let puct = |o: &Self| (o.puct_settings(), o.seed);
         shared(self) == shared(other)
             && if self.uses_puct() { puct(self) == puct(other) } else { pvs(self) == pvs(other) }

@@ -117,7 +117,7 @@ options! {
     "ponder" => ponder: bool = false, Switch, for ["engine"];
     /// Threads in one search; one is exactly repeatable
     "threads" => threads: usize = 1, Whole(1, 256),
-        for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
+        for [SEARCHING, "match selfplay:pvs train-probcut"];
     /// Size of the transposition table, or the most for PUCT's tree, in MiB
     "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64),
         for [SEARCHING, WITH_PVS, WITH_PUCT, "train-probcut"];

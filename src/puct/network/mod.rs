@@ -90,6 +90,7 @@ impl<S> Network<S> {
 pub struct Inference<S: crate::games::State> {
     network: Arc<Network<S>>,
     cpu: Cpu,
+    symmetry: usize,
     inputs: Inputs<S::Move>,
     encoded: Vec<i16>,
     /// The input and the output of the trunk's current layer.
@@ -101,7 +102,12 @@ pub struct Inference<S: crate::games::State> {
 impl<S: Playable> Inference<S> {
     pub fn new(network: Arc<Network<S>>, cpu: Cpu) -> Self {
         let (inputs, encoded, hidden, head, query) = Default::default();
-        Self { network, cpu, inputs, encoded, hidden, head, query }
+        Self { network, cpu, symmetry: 0, inputs, encoded, hidden, head, query }
+    }
+
+    /// Shows each position in another symmetry. The network's errors differ from one to the next.
+    pub fn turned(self, symmetry: usize) -> Self {
+        Self { symmetry: symmetry % S::SYMMETRIES, ..self }
     }
 
     /// Runs the layers on all of `self.inputs`.
@@ -184,7 +190,7 @@ fn dot(a: &[i16], b: &[i16]) -> i32 {
 impl<S: Playable> Evaluator<S> for Inference<S> {
     fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>) {
         self.inputs.clear();
-        states.iter().for_each(|state| self.inputs.push(state, 0));
+        states.iter().for_each(|state| self.inputs.push(state, self.symmetry));
         with_token!(self.cpu, token => enter!(token, {
             self.forward(token);
             self.read(judgements);
