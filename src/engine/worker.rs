@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::options::Options;
 use super::{Engine, Homework};
-use crate::games::Playable;
+use crate::games::{Next, Playable};
 use crate::search::{
     Iteration, Limits, Outcome, Query, STACK_BYTES, StopFlag, TimeBudget, unwatched,
 };
@@ -164,8 +164,8 @@ impl<G: Playable> Service<G> {
         })
     }
 
-    /// The search that fills the table for the next move of Othello: of the position after the
-    /// expected reply, or else before any.
+    /// The search that prepares the next move. In Othello it is of the position after the expected
+    /// reply, or else before any. Where cards come, the reply is too hard to guess.
     fn pondering_after(
         &self,
         request: &Request<G>,
@@ -173,11 +173,14 @@ impl<G: Playable> Service<G> {
     ) -> Option<Query<G>> {
         let &Request::Search { position, limits, plays: true, .. } = request else { return None };
         let Ok(Finished::Answered(outcome)) = finished else { return None };
-        if !(self.engine.options().ponder && limits.is_bounded() && G::OTHELLO.is_some()) {
+        if !(self.engine.options().ponder && limits.is_bounded()) {
             return None;
         }
-        let expected = outcome.lines[0].moves.iter().take(2);
+        let expected = outcome.lines[0].moves.iter().take(if G::OTHELLO.is_some() { 2 } else { 1 });
         let position = expected.fold(position, |at, &played| at.after(played));
+        if let Next::Chance(_) = position.next() {
+            return None;
+        }
         let time = Some(TimeBudget::fixed(LONGEST_PONDER));
         Some(Query::new(position, Limits { time, ..limits }).remembering())
     }

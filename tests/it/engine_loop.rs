@@ -209,6 +209,16 @@ fn pondering_is_silent_logged_and_yields_to_the_next_command() {
 }
 
 #[test]
+fn splendor_ponders_on_the_opponents_turn() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.start("--game splendor --seed 5 --ponder on --threads 2");
+    let answer = engine.ugi("go sims 600").pop().unwrap();
+    assert!(answer.starts_with("bestmove take:"), "{answer}");
+    engine.ugi("go sims 1");
+    assert!(sandbox.log().iter().any(|entry| entry["msg"] == "Pondering completed"));
+}
+
+#[test]
 fn damaged_files_are_refused_at_the_start() {
     let (sandbox, weights) = (Sandbox::new(), fs::read(SMALL_WEIGHTS).unwrap());
     let mut altered = weights.clone();
