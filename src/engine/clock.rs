@@ -66,10 +66,10 @@ impl Clock {
 
     /// The time for a move, when about `own_moves` are left and all matter alike. The game may
     /// last much longer than that.
-    pub fn even_budget(&self, own_moves: u32) -> TimeBudget {
+    pub fn even_budget(&self, own_moves: u32, parameters: &Parameters) -> TimeBudget {
         let usable = usable(self.left, own_moves);
-        let target =
-            (usable / f64::from(own_moves) + 0.9 * self.increment.as_secs_f64()).min(0.6 * usable);
+        let even = usable / f64::from(own_moves) + 0.9 * self.increment.as_secs_f64();
+        let target = (share(parameters.time_share) * even).min(0.6 * usable);
         self.plan(own_moves, (target, target))
     }
 

@@ -12,7 +12,7 @@ impl Options {
         let sims = self.sims.map(|usual| self.late_sims.filter(|_| is_late).unwrap_or(usual));
         let budget = clock.map(|clock| match position.horizon() {
             Horizon::Empties(empties) => clock.budget(empties, &self.parameters),
-            Horizon::Decisions(decisions) => clock.even_budget(decisions),
+            Horizon::Decisions(decisions) => clock.even_budget(decisions, &self.parameters),
         });
         within(Self { sims, ..self.clone() }.limits(), budget)
     }

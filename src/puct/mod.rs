@@ -12,7 +12,7 @@ mod tests;
 mod tree;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
@@ -28,6 +28,7 @@ use tree::{NodeId, ROOT, Tree};
 use crate::cpu::Cpu;
 use crate::games::{Next, Playable, State, sign};
 use crate::random::{self, Rng};
+use crate::search::parameters::share;
 use crate::search::{
     Iteration, Line, Outcome, Parameters, Query, Reach, Report, Score, StopFlag, TreeFacts,
     unwatched,
@@ -247,10 +248,10 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
 
     /// Whether the time is up or the depth is reached.
     fn is_spent(&self, query: &Query<S>, effort: &Effort) -> bool {
-        let is_forced = self.tree.edges(ROOT).len() == 1;
+        let elapsed = effort.began.elapsed();
         let out_of_time = query.limits.time.is_some_and(|time| match time.target {
-            Some(target) => is_forced || effort.began.elapsed() >= target.min(time.maximum),
-            None => effort.began.elapsed() >= time.maximum,
+            Some(target) => self.is_settled(effort, elapsed, target.min(time.maximum)),
+            None => elapsed >= time.maximum,
         });
         // The mean stops rising once the main line meets the end of the game or of the memory.
         let deep_enough = |depth| {
@@ -259,6 +260,18 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
                 || matches!(self.tree.main_line_end(query.position).next(), Next::Over(_))
         };
         out_of_time || query.limits.depth.is_some_and(deep_enough)
+    }
+
+    /// Whether the best move is so far ahead that the rest of `time` is better saved.
+    fn is_settled(&self, effort: &Effort, elapsed: Duration, time: Duration) -> bool {
+        let (mut most, mut second) = (0, 0);
+        for visits in self.tree.children(ROOT).map(|child| self.tree[child].visits) {
+            (most, second) = (most.max(visits), second.max(visits.min(most)));
+        }
+        let to_come =
+            effort.simulations as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed);
+        let within_reach = share(self.settings.parameters.time_overtake) * to_come;
+        self.tree.edges(ROOT).len() == 1 || f64::from(most - second) >= within_reach
     }
 
     /// Makes `view` the root, with what the old tree knows of it, and gives the visits kept.
