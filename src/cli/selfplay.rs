@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::Jobs;
 use super::progress::Bars;
-use crate::engine::options::{Options, with_game};
+use crate::engine::options::{GameName, Options, with_game};
 use crate::games::Playable;
 use crate::jobs::Shard;
 use crate::learn::batch::Order;
-use crate::learn::policy::play::Author;
+use crate::learn::policy::play::{Author, Regime};
 use crate::learn::selfplay::{SelfPlay, Starts};
 
 pub const DEFAULT_DEPTH: u32 = 4;
@@ -41,10 +41,48 @@ pub struct Args {
     shard: Shard,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    variety: Variety,
+}
+
+/// What PUCT's self-play adds to its search.
+#[derive(clap::Args, Default, PartialEq)]
+#[group(skip)]
+pub struct Variety {
+    /// With PUCT, open each game with up to this many random moves
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=60))]
+    random_moves: u32,
+    /// With PUCT in Othello, let the solver play from this many empty squares
+    #[arg(long, default_value_t = 0, value_name = "EMPTIES", value_parser = clap::value_parser!(u32).range(..=20))]
+    exact: u32,
+    /// With PUCT, teach the policy the moves' values instead of their visits
+    #[arg(long)]
+    completed: bool,
+}
+
+impl Variety {
+    pub fn regime(&self, options: &Options) -> Result<Regime> {
+        let (limits, &Self { random_moves, exact, completed }) = (options.limits(), self);
+        ensure!(
+            limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
+            "the only limit of games for a network is --sims"
+        );
+        ensure!(exact == 0 || options.game == GameName::Othello, "--exact is for Othello");
+        Ok(Regime {
+            simulations: limits.nodes.unwrap_or(DEFAULT_SIMULATIONS),
+            random_moves,
+            exact,
+            completed,
+        })
+    }
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let Args { games, shard, teacher, .. } = args;
+    ensure!(
+        args.variety == Variety::default() || (options.uses_puct() && !teacher),
+        "--random-moves, --exact and --completed are for the games of PUCT"
+    );
     let progress = &Bars::default();
     let order = |jobs| Order {
         folder: &args.out,
@@ -56,7 +94,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     };
     let games = if teacher || options.uses_puct() {
         ensure!(args.start.is_none(), "--start is for the games of PVS");
-        with_game!(options.game, S => author::<S>(teacher, options)?.fill(order(args.jobs.count(1))))
+        with_game!(options.game, S => author::<S>(&args, options)?.fill(order(args.jobs.count(1))))
     } else {
         let mut limits = options.limits();
         if !limits.is_bounded() {
@@ -68,18 +106,8 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     say!("{games} games in {}", args.out.display())
 }
 
-/// Of a full search in PUCT's self-play.
-pub fn simulations(options: &Options) -> Result<u64> {
-    let limits = options.limits();
-    ensure!(
-        limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
-        "the only limit of games for a network is --sims"
-    );
-    Ok(limits.nodes.unwrap_or(DEFAULT_SIMULATIONS))
-}
-
-fn author<S: Playable>(is_teacher: bool, options: &Options) -> Result<Author<S>> {
-    if is_teacher {
+fn author<S: Playable>(args: &Args, options: &Options) -> Result<Author<S>> {
+    if args.teacher {
         ensure!(
             options.weights.is_none() && !options.limits().is_bounded(),
             "the teacher is fixed, and takes no weights and no limits"
@@ -90,6 +118,6 @@ fn author<S: Playable>(is_teacher: bool, options: &Options) -> Result<Author<S>>
         network: options.network().load()?,
         cpu: options.cpu,
         settings: options.puct_settings(),
-        simulations: simulations(options)?,
+        regime: args.variety.regime(options)?,
     })
 }

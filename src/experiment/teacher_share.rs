@@ -17,7 +17,7 @@ pub fn run<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
     use crate::jobs::Shard;
     use crate::learn::batch::Order;
     use crate::learn::policy::fit::{Schedule, Start, fit};
-    use crate::learn::policy::play::Author;
+    use crate::learn::policy::play::{Author, Regime};
     use crate::learn::policy::rows::Rows;
     use crate::puct::network::Network;
 
@@ -41,7 +41,7 @@ pub fn run<S: Playable>(lab: &mut Lab<S>) -> Result<()> {
         Rows::<S>::load(&[folder])
     };
     let (network, cpu, settings) = (base.network.clone(), lab.options.cpu, base.settings);
-    let own = rows(Author::Search { network, cpu, settings, simulations: 160 }, "own")?;
+    let own = rows(Author::Search { network, cpu, settings, regime: Regime::plain(160) }, "own")?;
     let teacher = rows(Author::Teacher, "teacher")?;
     for percent in PERCENTS {
         let schedule = Schedule {

@@ -3,7 +3,7 @@
 mod appraisal;
 mod chance;
 mod hurry;
-mod math;
+pub mod math;
 pub mod network;
 mod simulation;
 mod team;

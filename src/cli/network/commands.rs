@@ -9,7 +9,6 @@ use crate::arena::bout::Bout;
 use crate::arena::contestant::Own;
 use crate::cli::output::{Content, Inputs};
 use crate::cli::progress::Bars;
-use crate::cli::selfplay;
 use crate::engine::Blueprint;
 use crate::engine::options::{Algorithm, Options, with_game};
 use crate::games::Playable;
@@ -72,7 +71,7 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
         teacher_games: args.teacher_games,
         widths: args.fitting.widths.unwrap_or(DEFAULT_WIDTHS.into()),
         games: args.games,
-        simulations: selfplay::simulations(options)?,
+        regime: args.variety.regime(options)?,
         window: args.window,
         uses: args.fitting.uses,
         rate: args.fitting.rate,
@@ -94,7 +93,7 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
     }
     let paths = [args.generations, 0].map(|generation| pipeline.network(generation));
     let player = |side: usize| {
-        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.simulations));
+        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.regime.simulations));
         let options =
             Options { search: Algorithm::Puct, weights, sims, seed: None, ..options.clone() };
         Own::summon(&Blueprint::<S>::load(options)?, Default::default())

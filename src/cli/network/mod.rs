@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 pub use commands::{fit_network, run_pipeline};
 
 use super::Jobs;
+use super::selfplay::Variety;
 use crate::puct::network::WIDTH_STEP;
 
 #[derive(clap::Args)]
@@ -84,6 +85,8 @@ pub struct PipelineArgs {
     /// The pairs of the last network's match against the first; 0 for no match
     #[arg(long, default_value_t = 300, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000_000))]
     pairs: u64,
+    #[command(flatten)]
+    variety: Variety,
     #[command(flatten)]
     fitting: Fitting,
     #[command(flatten)]

@@ -10,6 +10,7 @@ pub mod play;
 pub mod record;
 #[cfg(any(test, feature = "train"))]
 pub mod rows;
+mod targets;
 pub mod teacher;
 #[cfg(test)]
 mod tests;

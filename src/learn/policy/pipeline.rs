@@ -9,7 +9,7 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::fit::{Losses, Schedule, Start, fit};
-use super::play::Author;
+use super::play::{Author, Regime};
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::games::Playable;
@@ -29,7 +29,7 @@ pub struct Pipeline {
     pub widths: Vec<usize>,
     /// In each generation.
     pub games: u64,
-    pub simulations: u64,
+    pub regime: Regime,
     /// How many of the latest generations a fit draws its rows from.
     pub window: u32,
     /// How often a row is drawn over its whole stay in the window, on average.
@@ -70,10 +70,9 @@ impl Pipeline {
                 fit(Start::Fresh(self.widths.clone()), &rows, &rows, schedule, progress)?
             }
             Some(previous) => {
-                let Self { settings, cpu, simulations, rate, teacher_share, .. } = *self;
+                let Self { settings, cpu, regime, rate, teacher_share, .. } = *self;
                 let source = Source::File(self.network(previous));
-                let author =
-                    Author::<S>::Search { network: source.load()?, cpu, settings, simulations };
+                let author = Author::<S>::Search { network: source.load()?, cpu, settings, regime };
                 author.fill(order(self.games))?;
                 // Early networks change fast, and their games are soon out of date.
                 let window = self.window.min(generation.div_ceil(2));

@@ -7,12 +7,13 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::record::{Course, Decision, Record};
-use super::teacher::teacher;
+use super::targets::completed;
+use super::teacher::{solver, teacher};
 use crate::cpu::Cpu;
 use crate::games::{Outcomes, Playable};
 use crate::learn::batch::Order;
-use crate::puct::network::{Inference, Network};
-use crate::puct::{Candidate, Puct, Settings};
+use crate::puct::network::Network;
+use crate::puct::{Candidate, Evaluator, Puct, Settings};
 use crate::random::{self, Rng};
 use crate::search::Query;
 
@@ -71,21 +72,53 @@ pub fn decide_by_visits<M: Copy + Eq>(
     })
 }
 
+/// How PUCT plays against itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Regime {
+    /// Of a full search.
+    pub simulations: u64,
+    /// A game opens with up to this many random moves.
+    pub random_moves: u32,
+    /// In Othello, the solver plays from this many empty squares.
+    pub exact: u32,
+    /// The policy learns from the values of the moves, and not from their visits.
+    pub completed: bool,
+}
+
+impl Regime {
+    /// Nothing but the search.
+    #[cfg(any(test, feature = "train"))]
+    pub const fn plain(simulations: u64) -> Self {
+        Self { simulations, random_moves: 0, exact: 0, completed: false }
+    }
+
+    /// `,NAME=VALUE` for each difference from a plain one.
+    fn changes(&self) -> String {
+        let all = [
+            ("random-moves", self.random_moves),
+            ("exact", self.exact),
+            ("completed", self.completed.into()),
+        ];
+        all.iter().filter(|it| it.1 > 0).map(|(name, value)| format!(",{name}={value}")).collect()
+    }
+}
+
 pub enum Author<S> {
     Teacher,
-    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, simulations: u64 },
+    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, regime: Regime },
 }
 
 impl<S: Playable> Author<S> {
     fn origin(&self) -> String {
         match self {
             Self::Teacher => "teacher".into(),
-            Self::Search { network, settings, simulations, .. } => {
+            Self::Search { network, settings, regime, .. } => {
                 let Settings { cpuct, reuse, refill, parameters, .. } = settings;
-                let id = network.id();
+                let (id, simulations) = (network.id(), regime.simulations);
                 format!(
-                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}{}",
-                    parameters.changes()
+                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}{}{}",
+                    parameters.changes(),
+                    regime.changes()
                 )
             }
         }
@@ -94,7 +127,7 @@ impl<S: Playable> Author<S> {
     /// The game depends on the seed and its `number` alone.
     pub fn play(&self, seed: u64, number: u64) -> Result<Record<S>> {
         let mut rng = random::stream(seed, number);
-        let Self::Search { network, cpu, settings, simulations } = self else {
+        let Self::Search { network, cpu, settings, regime } = self else {
             let mut teacher = teacher::<S>()?;
             return play_game(rng, |view: &S, in_opening, rng| {
                 let (best, value) = teacher(view);
@@ -103,18 +136,42 @@ impl<S: Playable> Author<S> {
                 Ok(Decision { played, explored: played != best, value, targets: vec![(best, 255)] })
             });
         };
-        let mut puct = Puct::new(*settings, Inference::new(network.clone(), *cpu))?;
+        let mut puct = Puct::of(network, *cpu, *settings, 0)?;
+        let mut solver = (regime.exact > 0).then(|| solver::<S>(regime.exact)).transpose()?;
         puct.new_game(rng.random());
+        let mut random_moves = match regime.random_moves {
+            0 => 0,
+            most => rng.random_range(0..=most),
+        };
         play_game(rng, |view: &S, in_opening, rng| {
+            if let Some((best, value)) = solver.as_mut().and_then(|solve| solve(view)) {
+                return Ok(Decision {
+                    played: best,
+                    explored: false,
+                    value,
+                    targets: vec![(best, 255)],
+                });
+            }
             let is_full = rng.random_bool(FULL_SHARE);
             let query = Query::from(*view);
             puct.answer(&if is_full {
-                Query { noise: ROOT_NOISE, ..query.nodes(*simulations) }
+                Query { noise: ROOT_NOISE, ..query.nodes(regime.simulations) }
             } else {
-                query.nodes(simulations / CHEAP_DIVISOR)
+                query.nodes(regime.simulations / CHEAP_DIVISOR)
             });
-            let decision = decide_by_visits(&puct.candidates(), in_opening, rng)?;
-            Ok(if is_full { decision } else { Decision { targets: Vec::new(), ..decision } })
+            let candidates = puct.candidates();
+            let mut decision = decide_by_visits(&candidates, in_opening, rng)?;
+            if !is_full {
+                decision.targets.clear();
+            } else if regime.completed {
+                decision.targets = completed(&puct.evaluator().judge(view), &candidates);
+            }
+            if random_moves > 0 {
+                random_moves -= 1;
+                decision.played = view.moves().choose(rng).copied().unwrap_or(decision.played);
+                decision.explored = decision.played != candidates[0].action;
+            }
+            Ok(decision)
         })
     }
 

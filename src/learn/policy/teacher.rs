@@ -20,9 +20,20 @@ pub fn teacher<S: Playable>() -> Result<Teacher<S>> {
         let &(_, rule) = S::RULES.first().context("this game has no teacher")?;
         return Ok(Box::new(move |view| (rule(view), None)));
     }
+    pvs(PVS_LIMITS)
+}
+
+/// Perfect play in Othello from this many empty squares, and no advice before.
+pub fn solver<S: Playable>(empties: u32) -> Result<impl FnMut(&S) -> Option<Advice<S::Move>>> {
+    let othello = S::OTHELLO.context("only Othello's endings can be solved")?;
+    let mut solve = pvs(Limits { endgame: empties, ..PVS_LIMITS })?;
+    Ok(move |view: &S| ((othello.position)(*view).board.empties() <= empties).then(|| solve(view)))
+}
+
+fn pvs<S: Playable>(limits: Limits) -> Result<Teacher<S>> {
     let mut engine = Engine::new("hash=1".parse()?)?;
     Ok(Box::new(move |view: &S| {
-        let outcome = engine.answer(&Query::new(*view, PVS_LIMITS).remembering());
+        let outcome = engine.answer(&Query::new(*view, limits).remembering());
         let discs = outcome.score().discs().unwrap_or(0.0) as f32;
         let value = match outcome.score().proved() {
             Some(margin) => margin.signum() as f32,

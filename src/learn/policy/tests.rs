@@ -1,9 +1,9 @@
-use super::play::Author;
+use super::play::{Author, Regime};
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::engine::options::Options;
 use crate::games::Playable;
-use crate::games::{othello, sign, splendor};
+use crate::games::{State, othello, sign, splendor};
 use crate::jobs::Shard;
 use crate::learn::batch::{Batch, Order};
 use crate::puct::network::Source;
@@ -11,7 +11,7 @@ use crate::puct::network::Source;
 fn searcher<S: Playable>() -> Author<S> {
     let (network, settings) =
         (Source::TeacherTrained.load().unwrap(), Options::default().puct_settings());
-    Author::Search { network, cpu: Cpu::fastest(), settings, simulations: 20 }
+    Author::Search { network, cpu: Cpu::fastest(), settings, regime: Regime::plain(20) }
 }
 
 fn rows<S: Playable>(author: &Author<S>, games: u64) -> Rows<S> {
@@ -72,6 +72,26 @@ fn labels_follow_the_mover<S: Playable>() {
 fn labels_follow_the_mover_through_returns_and_passes() {
     labels_follow_the_mover::<splendor::Position>();
     labels_follow_the_mover::<othello::Position>();
+}
+
+#[test]
+fn a_regime_varies_the_openings_and_plays_the_endings_perfectly() {
+    let (network, settings) =
+        (Source::TeacherTrained.load().unwrap(), Options::default().puct_settings());
+    let regime = Regime { random_moves: 20, exact: 6, completed: true, ..Regime::plain(20) };
+    let author =
+        Author::<othello::Position>::Search { network, cpu: Cpu::fastest(), settings, regime };
+    let games: Vec<_> = (0..8).map(|number| author.play(1, number).unwrap()).collect();
+    for game in &games {
+        for (view, decision) in game.decisions.iter().filter(|it| it.0.board.empties() <= 6) {
+            let result = sign(view.seat()) * game.margin.signum() as f32;
+            assert_eq!(decision.value, Some(result));
+        }
+        assert!(game.decisions[20..].iter().all(|(_, decision)| !decision.explored));
+    }
+    // Drawing by visits ends after ten decisions.
+    let mut later = games.iter().flat_map(|game| &game.decisions[10..20]);
+    assert!(later.any(|(_, decision)| decision.explored));
 }
 
 #[test]
