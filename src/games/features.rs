@@ -1,7 +1,7 @@
 //! What the network is told of a position. It is all from the side of the seat that decides.
 //!
 //! A position is some global numbers and a list of slots, such as cards, which one encoder reads.
-//! Changing any of it makes a new format version of the network file.
+//! Changing any of it makes a new [`Layout`], and stored networks keep theirs.
 
 use super::State;
 
@@ -19,8 +19,18 @@ pub struct Action<M> {
     pub slot: Option<(u8, u8)>,
 }
 
+/// The features that one version of the network file is given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub version: u32,
+    /// Both are even.
+    pub globals: usize,
+    pub slot_features: usize,
+}
+
 /// The features of one or more positions, one after another.
 pub struct Inputs<M> {
+    pub layout: Layout,
     pub globals: Vec<i16>,
     pub slots: Vec<i16>,
     pub actions: Vec<Action<M>>,
@@ -28,13 +38,12 @@ pub struct Inputs<M> {
     pub counts: Vec<(usize, usize)>,
 }
 
-impl<M> Default for Inputs<M> {
-    fn default() -> Self {
-        Self { globals: Vec::new(), slots: Vec::new(), actions: Vec::new(), counts: Vec::new() }
-    }
-}
-
 impl<M> Inputs<M> {
+    pub fn new(layout: Layout) -> Self {
+        let (globals, slots, actions, counts) = Default::default();
+        Self { layout, globals, slots, actions, counts }
+    }
+
     pub fn clear(&mut self) {
         self.globals.clear();
         self.slots.clear();
@@ -45,22 +54,23 @@ impl<M> Inputs<M> {
     pub fn push<S: Encoded<Move = M>>(&mut self, state: &S, symmetry: usize) {
         let (slots, actions) = (self.slots.len(), self.actions.len());
         state.encode(symmetry, self);
-        let slots = (self.slots.len() - slots) / S::SLOT_FEATURES;
+        let slots = (self.slots.len() - slots) / self.layout.slot_features;
         self.counts.push((slots, self.actions.len() - actions));
     }
 }
 
 /// A game that has a network.
 pub trait Encoded: State {
-    /// Both are even.
-    const GLOBALS: usize;
-    const SLOT_FEATURES: usize;
+    /// The oldest first. No two have the same number of slot features.
+    const LAYOUTS: &[Layout];
+    /// That of a new network.
+    const LAYOUT: Layout = Self::LAYOUTS[Self::LAYOUTS.len() - 1];
     /// The parts of a slot's encoding: one for each kind of move that concerns a slot.
     const PARTS: usize;
     const POLICY_OUTPUTS: usize;
     /// The ways to show a position to the network. The first changes nothing.
     const SYMMETRIES: usize;
-    /// A large winning margin.
+    /// A large winning margin. The smaller it is, the more a fit cares for the margin.
     #[cfg_attr(not(feature = "train"), allow(dead_code))]
     const LARGE_MARGIN: f32;
     /// The embedded networks: the strongest, and the one that learned from the teacher alone.

@@ -1,3 +1,4 @@
+use std::iter::repeat;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -251,12 +252,12 @@ fn a_symmetry_of_the_features_is_a_symmetry_of_the_board() {
             let board = position.board.transformed(othello::Symmetry::nth(index));
             let [shown, real] = [(position, index), (othello::Position { board, ..position }, 0)]
                 .map(|(view, symmetry)| {
-                    let mut inputs = Inputs::default();
+                    let mut inputs = Inputs::new(othello::Position::LAYOUT);
                     inputs.push(&view, symmetry);
                     let slots =
-                        inputs.slots.chunks(othello::Position::SLOT_FEATURES).map(<[i16]>::to_vec);
-                    let mut actions: Vec<_> =
-                        inputs.actions.iter().map(|a| a.output).zip(slots).collect();
+                        inputs.slots.chunks(inputs.layout.slot_features).map(<[i16]>::to_vec);
+                    let outputs = inputs.actions.iter().map(|a| a.output).chain(repeat(u8::MAX));
+                    let mut actions: Vec<_> = outputs.zip(slots).collect();
                     actions.sort();
                     (inputs.globals, actions)
                 });

@@ -76,6 +76,14 @@ fn version_2_weights_give_their_values_and_its_games_can_be_trained_on() {
 }
 
 #[test]
+fn a_version_2_network_gives_its_value() {
+    let network = project("tests/samples/v2/othello.safetensors");
+    let command = format!("--search puct --weights '{}'", network.display());
+    let run = Sandbox::new().pipe(&command, "go sims 1\n").succeeded();
+    assert!(run.stdout.contains(" value 51 "), "{}", run.stdout);
+}
+
+#[test]
 fn a_version_2_book_match_and_tournament_are_read() {
     let path = |name| format!("'{}'", project("tests/samples/v2").join(name).display());
     let last = |command: String| Sandbox::new().run(&command).succeeded().last_object();

@@ -44,7 +44,7 @@ fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
     let draft = Inputs::of(options).and(&data).and(&teacher).draft(&out, Content::Network)?;
     let start = match options.weights {
         Some(_) => Start::From(options.network().matrices::<S>()?),
-        None => Start::Fresh(fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),
+        None => Start::Fresh(S::LAYOUT, fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),
     };
     let (own, teacher) = (Rows::<S>::load(&data)?, Rows::load(&teacher)?);
     note!(

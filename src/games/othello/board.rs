@@ -86,6 +86,7 @@ pub struct Symmetry(u8);
 
 impl Symmetry {
     pub const MIRROR: Self = Self(1);
+    pub const ROTATIONS: [Self; 4] = [Self(0), Self(3), Self(5), Self(6)];
 
     /// The first changes nothing.
     pub fn nth(index: usize) -> Self {

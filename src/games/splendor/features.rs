@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use crate::games::State;
-use crate::games::features::{Action, Encoded, Inputs, ONE, Row};
+use crate::games::features::{Action, Encoded, Inputs, Layout, ONE, Row};
 use crate::games::splendor::{
     COLOURS, Card, GOLD, Gems, Held, Move, NOBLE_POINTS, NOBLES_IN_PLAY, Player, Position, Stage,
     TIERS, TOKEN_LIMIT, TRIPLES, WINNING_POINTS,
@@ -210,8 +210,8 @@ impl Encoder<'_> {
 }
 
 impl Encoded for Position {
-    const GLOBALS: usize = GLOBALS;
-    const SLOT_FEATURES: usize = SLOT_FEATURES;
+    const LAYOUTS: &[Layout] =
+        &[Layout { version: 1, globals: GLOBALS, slot_features: SLOT_FEATURES }];
     const PARTS: usize = 2;
     const POLICY_OUTPUTS: usize = RESERVE as usize + 1;
     const SYMMETRIES: usize = COLOURS;

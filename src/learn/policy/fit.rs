@@ -11,6 +11,7 @@ use rand::seq::IndexedRandom;
 use super::model::{Example, Model, Prediction, random_matrices};
 use super::rows::Rows;
 use crate::games::Playable;
+use crate::games::features::Layout;
 use crate::jobs::Progress;
 use crate::puct::network::{Layers, Matrix};
 use crate::random;
@@ -26,8 +27,8 @@ const MAX_HELD_OUT: usize = 20_000;
 
 /// What a fit begins with.
 pub enum Start {
-    /// The encoder's width, and then those of the trunk.
-    Fresh(Vec<usize>),
+    /// The widths are the encoder's, and then those of the trunk.
+    Fresh(Layout, Vec<usize>),
     From(Layers<Matrix>),
 }
 
@@ -90,8 +91,10 @@ pub fn fit<S: Playable>(
     ensure!(!uses_teacher || !teacher.training.is_empty(), "a teacher share needs teacher games");
     keep_freed_memory();
     let mut rng = random::stream(schedule.seed, 0);
-    let model = Model::new(&match start {
-        Start::Fresh(widths) => random_matrices::<S>(widths[0], &widths[1..], &mut rng),
+    let model = Model::new::<S>(&match start {
+        Start::Fresh(layout, widths) => {
+            random_matrices::<S>(layout, widths[0], &widths[1..], &mut rng)
+        }
         Start::From(matrices) => matrices,
     })?;
     let parameters = ParamsAdamW { beta2: 0.99, weight_decay: WEIGHT_DECAY, ..Default::default() };

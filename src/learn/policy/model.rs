@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::rows::Row;
 use crate::games::Playable;
-use crate::games::features::{Inputs, ONE};
+use crate::games::features::{Inputs, Layout, ONE};
 use crate::puct::network::{Layers, Matrix, POOL_DIVISOR, VALUE_OUTPUTS, WEIGHT_ONE, shapes};
 use crate::random::Rng;
 
@@ -18,6 +18,7 @@ pub type Example<'a, S> = (&'a Row<S>, &'a [u8], usize);
 
 /// Weights that know nothing.
 pub fn random_matrices<S: Playable>(
+    layout: Layout,
     encoder: usize,
     trunk: &[usize],
     rng: &mut Rng,
@@ -27,7 +28,7 @@ pub fn random_matrices<S: Playable>(
         let weights = (0..shape[0] * shape[1]).map(|_| rng.random_range(-bound..=bound)).collect();
         Matrix { shape, weights }
     };
-    let shapes = shapes::<S>(encoder, trunk);
+    let shapes = shapes::<S>(layout, encoder, trunk);
     Layers {
         encoder: random(&shapes.encoder, 1.5),
         trunk: shapes.trunk.iter().map(|shape| random(shape, 2.0)).collect(),
@@ -36,7 +37,10 @@ pub fn random_matrices<S: Playable>(
     }
 }
 
-pub struct Model(Layers<Var>);
+pub struct Model {
+    layers: Layers<Var>,
+    layout: Layout,
+}
 
 /// What the model makes of a batch, and what it should have.
 pub struct Prediction {
@@ -61,18 +65,18 @@ fn real(fixed: &[i16], one: i16, columns: usize) -> Result<Tensor> {
 }
 
 impl Model {
-    pub fn new(matrices: &Layers<Matrix>) -> Result<Self> {
+    pub fn new<S: Playable>(matrices: &Layers<Matrix>) -> Result<Self> {
         let variable =
             |m: &Matrix| anyhow::Ok(Var::from_tensor(&real(&m.weights, WEIGHT_ONE, m.shape[1])?)?);
-        matrices.try_map(variable).map(Self)
+        Ok(Self { layers: matrices.try_map(variable)?, layout: matrices.layout::<S>() })
     }
 
     pub fn variables(&self) -> Vec<Var> {
-        self.0.iter().cloned().collect()
+        self.layers.iter().cloned().collect()
     }
 
     pub fn quantised(&self) -> Result<Layers<Matrix>> {
-        self.0.try_map(|variable| {
+        self.layers.try_map(|variable| {
             let real = variable.flatten_all()?.to_vec1::<f32>()?;
             let weights = real.iter().map(|w| (w * f32::from(WEIGHT_ONE)).round() as i16).collect();
             Ok(Matrix { shape: variable.dims2()?.into(), weights })
@@ -80,24 +84,26 @@ impl Model {
     }
 
     pub fn predict<S: Playable>(&self, examples: &[Example<S>]) -> Result<Prediction> {
-        let mut inputs = Inputs::default();
+        let Layout { globals, slot_features, .. } = self.layout;
+        let mut inputs = Inputs::new(self.layout);
         examples.iter().for_each(|(row, _, symmetry)| inputs.push(&row.view, *symmetry));
         let owners =
             (0..).zip(&inputs.counts).flat_map(|(owner, c)| std::iter::repeat_n(owner, c.0));
         // An empty slot adds nothing, and keeps the tensors from being empty.
         let owners = indices(owners.chain([0]).collect())?;
-        inputs.slots.extend(std::iter::repeat_n(0, S::SLOT_FEATURES));
+        inputs.slots.extend(std::iter::repeat_n(0, slot_features));
 
         let apply = |input: &Tensor, layer: &Var| input.matmul(&layer.t()?);
         let encoded =
-            apply(&real(&inputs.slots, ONE, S::SLOT_FEATURES)?, &self.0.encoder)?.relu()?;
+            apply(&real(&inputs.slots, ONE, slot_features)?, &self.layers.encoder)?.relu()?;
         let pooled = Tensor::zeros((examples.len(), encoded.dim(1)?), DType::F32, &Device::Cpu)?;
         let pooled = (pooled.index_add(&owners, &encoded, 0)? / f64::from(POOL_DIVISOR))?;
-        let mut hidden = Tensor::cat(&[real(&inputs.globals, ONE, S::GLOBALS)?, pooled], 1)?;
-        for layer in &self.0.trunk {
+        let mut hidden = Tensor::cat(&[real(&inputs.globals, ONE, globals)?, pooled], 1)?;
+        for layer in &self.layers.trunk {
             hidden = apply(&hidden, layer)?.relu()?;
         }
-        let (head, query) = (apply(&hidden, &self.0.head)?, apply(&hidden, &self.0.query)?);
+        let (head, query) =
+            (apply(&hidden, &self.layers.head)?, apply(&hidden, &self.layers.query)?);
         let values = [head.narrow(1, 0, 1)?.tanh()?, head.narrow(1, 1, VALUE_OUTPUTS - 1)?];
         Ok(Prediction {
             values: Tensor::cat(&values, 1)?,

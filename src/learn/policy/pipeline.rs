@@ -67,7 +67,7 @@ impl Pipeline {
                 let rows = Rows::<S>::load(&[self.games(0)])?;
                 let samples = (TEACHER_USES * rows.training.len() as f64) as u64;
                 let schedule = Schedule { samples, rate: TEACHER_RATE, teacher_share: 0.0, seed };
-                fit(Start::Fresh(self.widths.clone()), &rows, &rows, schedule, progress)?
+                fit(Start::Fresh(S::LAYOUT, self.widths.clone()), &rows, &rows, schedule, progress)?
             }
             Some(previous) => {
                 let Self { settings, cpu, regime, rate, teacher_share, .. } = *self;

@@ -109,6 +109,7 @@ mod fitting {
     use super::super::fit::{Schedule, Start, fit};
     use super::super::model::{Example, Model};
     use super::*;
+    use crate::games::features::Encoded;
     use crate::puct::network::Inference;
     use crate::puct::{Evaluator, Judgement};
 
@@ -116,7 +117,7 @@ mod fitting {
         let rows = rows(&Author::<S>::Teacher, 3);
         let examples: Vec<Example<S>> =
             rows.training.iter().map(|row| (row, rows.weights(row), 0)).collect();
-        let model = Model::new(&Source::Embedded.matrices::<S>().unwrap()).unwrap();
+        let model = Model::new::<S>(&Source::Embedded.matrices::<S>().unwrap()).unwrap();
         let prediction = model.predict(&examples).unwrap();
         let values = prediction.values.to_vec2::<f32>().unwrap();
         let log_priors = prediction.policy.unwrap().0.to_vec2::<f32>().unwrap();
@@ -143,8 +144,14 @@ mod fitting {
         let rows = rows(&Author::<splendor::Position>::Teacher, 200);
         let fitted = |samples| {
             let schedule = Schedule { samples, rate: 0.01, teacher_share: 0.0, seed: 1 };
-            let (matrices, losses) =
-                fit(Start::Fresh(vec![32, 32]), &rows, &rows, schedule, &()).unwrap();
+            let (matrices, losses) = fit(
+                Start::Fresh(splendor::Position::LAYOUT, vec![32, 32]),
+                &rows,
+                &rows,
+                schedule,
+                &(),
+            )
+            .unwrap();
             (matrices, losses.unwrap().policy)
         };
         let (untrained, trained) = (fitted(0).1, fitted(25_000));

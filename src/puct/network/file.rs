@@ -1,7 +1,7 @@
 //! The network file: safetensors, with 16-bit weights.
 //!
-//! The metadata entry `reluca` reads `VERSION GAME CHECKSUM`. The checksum is the CRC-32 of the
-//! weights, layer after layer.
+//! The metadata entry `reluca` reads `VERSION GAME CHECKSUM`. The version names the game's
+//! features, and the checksum is the CRC-32 of the weights, layer after layer.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,14 +9,13 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use safetensors::{Dtype, SafeTensors};
 
 use super::layer::Layer;
 use super::{Layers, Matrix, Network, WIDTH_STEP, shapes};
 use crate::games::Playable;
 
-const VERSION: &str = "1";
 const METADATA_KEY: &str = "reluca";
 /// Far above any real file. It keeps a device or a stray archive from filling memory.
 const MAX_BYTES: u64 = 1 << 27;
@@ -69,7 +68,12 @@ impl<S: Playable> Network<S> {
     pub fn new(matrices: &Layers<Matrix>) -> Arc<Self> {
         let Ok(layers) =
             matrices.try_map(|matrix| Ok::<_, std::convert::Infallible>(Layer::new(matrix)));
-        Arc::new(Self { layers, checksum: checksum(matrices), game: PhantomData })
+        Arc::new(Self {
+            layers,
+            layout: matrices.layout::<S>(),
+            checksum: checksum(matrices),
+            game: PhantomData,
+        })
     }
 }
 
@@ -97,7 +101,7 @@ impl Layers<Matrix> {
             .zip(&data)
             .map(|(matrix, data)| TensorView::new(Dtype::I16, matrix.shape.to_vec(), data));
         let views = views.collect::<Result<Vec<_>, _>>()?;
-        let about = format!("{VERSION} {} {:08x}", S::GAME, checksum(self));
+        let about = format!("{} {} {:08x}", self.layout::<S>().version, S::GAME, checksum(self));
         let metadata = [(METADATA_KEY.to_owned(), about)].into();
         Ok(safetensors::serialize(names.iter().zip(views), Some(metadata))?)
     }
@@ -114,11 +118,16 @@ fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
     let (_, header) = SafeTensors::read_metadata(file).map_err(unsound)?;
     let about = header.metadata().as_ref().and_then(|entries| entries.get(METADATA_KEY));
     let about = about.context("this safetensors file is not a Reluca network")?;
-    let (game, stated) = match about.split(' ').collect::<Vec<_>>()[..] {
-        [VERSION, game, stated] => (game, stated),
-        _ => bail!("the format '{about:.40}' is unknown; this build reads version {VERSION}"),
+    let unknown = || {
+        let newest = S::LAYOUT.version;
+        anyhow!("the format '{about:.40}' is unknown; this build reads up to version {newest}")
+    };
+    let [version, game, stated] = about.split(' ').collect::<Vec<_>>()[..] else {
+        return Err(unknown());
     };
     ensure!(game == S::GAME, "this network is for {game:.20}, not for {}", S::GAME);
+    let layout = S::LAYOUTS.iter().find(|layout| layout.version.to_string() == version);
+    let &layout = layout.ok_or_else(unknown)?;
 
     let tensors = SafeTensors::deserialize(file).map_err(unsound)?;
     let matrices = names(tensors.len().saturating_sub(3)).try_map(|name| {
@@ -137,10 +146,12 @@ fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
         |matrix: &Matrix| !matrix.weights.is_empty() && matrix.shape[0].is_multiple_of(WIDTH_STEP);
     ensure!(
         matrices.iter().all(is_usable)
-            && matrices
-                .iter()
-                .map(|m| &m.shape)
-                .eq(shapes::<S>(matrices.encoder.shape[0], &trunk).iter()),
+            && matrices.iter().map(|m| &m.shape).eq(shapes::<S>(
+                layout,
+                matrices.encoder.shape[0],
+                &trunk
+            )
+            .iter()),
         "its layers do not fit together"
     );
     Ok(matrices)

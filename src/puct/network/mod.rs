@@ -27,7 +27,7 @@ use layer::{Activation, Kernel, Layer};
 use super::{Edge, Evaluator, Judgement, math};
 use crate::cpu::{Cpu, enter, with_token};
 use crate::games::Playable;
-use crate::games::features::{Inputs, ONE};
+use crate::games::features::{Inputs, Layout, ONE};
 
 /// The outputs of a layer are a multiple of this.
 pub const WIDTH_STEP: usize = 32;
@@ -61,12 +61,20 @@ impl<T> Layers<T> {
     }
 }
 
+impl Layers<Matrix> {
+    /// The features that these weights read.
+    pub fn layout<S: Playable>(&self) -> Layout {
+        let fits = |layout: &&Layout| layout.slot_features == self.encoder.shape[1];
+        *S::LAYOUTS.iter().find(fits).unwrap_or(&S::LAYOUT)
+    }
+}
+
 /// The outputs and inputs of each layer, for an encoder and a trunk of these widths.
-pub fn shapes<S: Playable>(encoder: usize, trunk: &[usize]) -> Layers<[usize; 2]> {
-    let mut width = S::GLOBALS + encoder;
+pub fn shapes<S: Playable>(layout: Layout, encoder: usize, trunk: &[usize]) -> Layers<[usize; 2]> {
+    let mut width = layout.globals + encoder;
     let trunk = trunk.iter().map(|&next| [next, std::mem::replace(&mut width, next)]).collect();
     Layers {
-        encoder: [encoder, S::SLOT_FEATURES],
+        encoder: [encoder, layout.slot_features],
         trunk,
         head: [(VALUE_OUTPUTS + S::POLICY_OUTPUTS).next_multiple_of(WIDTH_STEP), width],
         query: [encoder, width],
@@ -75,6 +83,7 @@ pub fn shapes<S: Playable>(encoder: usize, trunk: &[usize]) -> Layers<[usize; 2]
 
 pub struct Network<S> {
     layers: Layers<Layer>,
+    layout: Layout,
     checksum: u32,
     game: PhantomData<S>,
 }
@@ -101,7 +110,8 @@ pub struct Inference<S: crate::games::State> {
 
 impl<S: Playable> Inference<S> {
     pub fn new(network: Arc<Network<S>>, cpu: Cpu) -> Self {
-        let (inputs, encoded, hidden, head, query) = Default::default();
+        let inputs = Inputs::new(network.layout);
+        let (encoded, hidden, head, query) = Default::default();
         Self { network, cpu, symmetry: 0, inputs, encoded, hidden, head, query }
     }
 
@@ -119,7 +129,7 @@ impl<S: Playable> Inference<S> {
         let mut slots = self.encoded.chunks_exact(width);
         current.clear();
         for (globals, &(count, _)) in
-            self.inputs.globals.chunks(S::GLOBALS).zip(&self.inputs.counts)
+            self.inputs.globals.chunks(self.inputs.layout.globals).zip(&self.inputs.counts)
         {
             current.extend_from_slice(globals);
             let start = current.len();

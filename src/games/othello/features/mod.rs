@@ -1,13 +1,15 @@
 //! Othello's features. Each legal square is a slot, described by what a disc there would do.
 
+mod survey;
+
+use survey::Survey;
+
 use crate::games::State;
-use crate::games::features::{Action, Encoded, Inputs, Row};
+use crate::games::features::{Action, Encoded, Inputs, Layout, Row};
 use crate::games::othello::{Board, CORNERS, Move, Position, Square, Symmetry};
 
-/// It learned from the teacher alone, and no generation of self-play has beaten it.
-static NETWORK: &[u8] = include_bytes!("network.safetensors");
 const GLOBALS: usize = 138;
-const SLOT_FEATURES: usize = 22;
+const MOVE_FEATURES: usize = 22;
 const PASS: u8 = 64;
 const EDGES: u64 = 0xff81_8181_8181_81ff;
 const QUADRANT: u64 = 0x0f0f_0f0f;
@@ -27,8 +29,8 @@ fn risky(board: Board) -> u64 {
     around(board.empty() & CORNERS) & !CORNERS
 }
 
-fn slot(board: Board, square: Square, slots: &mut Vec<i16>) {
-    let (after, mut row) = (board.play(square), Row::<SLOT_FEATURES>::new());
+fn describe_move(board: Board, square: Square, slots: &mut Vec<i16>) {
+    let (after, mut row) = (board.play(square), Row::<MOVE_FEATURES>::new());
     let (flips, replies, next) =
         (board.other ^ after.own, after.moves(), after.after_pass().moves());
     let [across, down] = [square.column(), square.row()].map(|line| line.min(7 - line));
@@ -51,13 +53,22 @@ fn slot(board: Board, square: Square, slots: &mut Vec<i16>) {
 }
 
 impl Encoded for Position {
-    const GLOBALS: usize = GLOBALS;
-    const SLOT_FEATURES: usize = SLOT_FEATURES;
+    const LAYOUTS: &[Layout] = &[
+        Layout { version: 1, globals: GLOBALS, slot_features: MOVE_FEATURES },
+        Layout {
+            version: 2,
+            globals: GLOBALS + survey::GLOBALS,
+            slot_features: MOVE_FEATURES + survey::SLOT_FEATURES,
+        },
+    ];
     const PARTS: usize = 1;
     const POLICY_OUTPUTS: usize = PASS as usize + 1;
     const SYMMETRIES: usize = 8;
-    const LARGE_MARGIN: f32 = 32.0;
-    const NETWORKS: [&[u8]; 2] = [NETWORK; 2];
+    const LARGE_MARGIN: f32 = 12.0;
+    const NETWORKS: [&[u8]; 2] = [
+        include_bytes!("../network.safetensors"),
+        include_bytes!("../teacher-trained.safetensors"),
+    ];
 
     fn encode(&self, symmetry: usize, inputs: &mut Inputs<Move>) {
         let symmetry = Symmetry::nth(symmetry);
@@ -74,11 +85,19 @@ impl Encoded for Position {
             row.number(count(side.own & around(side.empty())), 12);
         }
         row.append_to(&mut inputs.globals);
+        let survey = (inputs.layout.version >= 2).then(|| Survey::of(board));
         for (place, action) in (0..).zip(self.moves()) {
             let square = action.square().map(|square| Square::first(symmetry.apply(square.bit())));
-            square.into_iter().for_each(|square| slot(board, square, &mut inputs.slots));
+            if let Some(square) = square {
+                describe_move(board, square, &mut inputs.slots);
+                survey.iter().for_each(|it| it.finish_move(0, square, &mut inputs.slots));
+            }
             let output = square.map_or(PASS, |square| square.index() as u8);
             inputs.actions.push(Action { action, output, slot: square.map(|_| (place, 0)) });
+        }
+        if let Some(survey) = survey {
+            survey.globals(&mut inputs.globals);
+            survey.other_slots(&mut inputs.slots);
         }
     }
 }
