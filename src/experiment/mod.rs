@@ -6,7 +6,17 @@ mod lab;
 mod refills;
 mod search_gain;
 mod tactics;
-mod teacher_share;
+#[cfg(feature = "train")]
+mod training;
+
+#[cfg(not(feature = "train"))]
+mod training {
+    pub use self::teacher_share as recipe;
+
+    pub fn teacher_share<S>(_: &mut super::Lab<S>) -> anyhow::Result<()> {
+        anyhow::bail!(crate::learn::policy::NeedsFeature)
+    }
+}
 
 use anyhow::Result;
 
@@ -96,8 +106,15 @@ pub const EXPERIMENTS: &[Experiment] = &[
         name: "teacher-share",
         question: "How much of the teacher belongs in the training mix?",
         study: Study::Search,
-        splendor: teacher_share::run,
-        othello: Some(teacher_share::run),
+        splendor: training::teacher_share,
+        othello: Some(training::teacher_share),
+    },
+    Experiment {
+        name: "recipe",
+        question: "Which changes to self-play teach a network more?",
+        study: Study::Search,
+        splendor: training::recipe,
+        othello: Some(training::recipe),
     },
     Experiment {
         name: "self-play",

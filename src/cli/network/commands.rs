@@ -12,12 +12,10 @@ use crate::cli::progress::Bars;
 use crate::engine::Blueprint;
 use crate::engine::options::{Algorithm, Options, with_game};
 use crate::games::Playable;
-use crate::learn::policy::fit::{Losses, Schedule, Start, fit};
+use crate::learn::policy::fit::{DEFAULT_WIDTHS, Losses, Schedule, Start, fit};
 use crate::learn::policy::pipeline::Pipeline;
 use crate::learn::policy::rows::Rows;
 use crate::puct::network::Source;
-
-const DEFAULT_WIDTHS: [usize; 3] = [64, 256, 128];
 
 pub fn fit_network(args: NetworkArgs, options: &Options) -> Result<()> {
     with_game!(options.game, S => fit_for::<S>(args, options))

@@ -16,6 +16,7 @@ use crate::jobs::Progress;
 use crate::puct::network::{Layers, Matrix};
 use crate::random;
 
+pub const DEFAULT_WIDTHS: [usize; 3] = [64, 256, 128];
 const BATCH: usize = 256;
 /// The weight of the squared error of the value, the final margin and the length, beside the
 /// policy's cross-entropy.
