@@ -1,7 +1,8 @@
 //! A few engines that all tabs share, and searches whose events stream to the page.
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Result;
 use axum::body::Body;
@@ -21,11 +22,15 @@ use crate::search::StopFlag;
 
 /// Each has its own table. A further search waits for one of them.
 const MAX_ENGINES: usize = 4;
+/// A move stops one search and asks for the next at once. Waiting this long for its engine is
+/// quicker than building another, and keeps its table.
+const HANDOVER: Duration = Duration::from_millis(40);
 
 pub struct Engines {
     blueprint: Blueprint<Position>,
     /// The latest used is last, and knows most about the game at hand.
     idle: Mutex<Vec<Engine>>,
+    returned: Condvar,
     free: Arc<Semaphore>,
 }
 
@@ -34,7 +39,12 @@ impl Engines {
     pub fn new(options: &Options) -> Result<Self> {
         let blueprint = Blueprint::with_pvs(options)?;
         let idle = Mutex::new(vec![blueprint.build()?]);
-        Ok(Self { blueprint, idle, free: Arc::new(Semaphore::new(MAX_ENGINES)) })
+        Ok(Self {
+            blueprint,
+            idle,
+            returned: Condvar::new(),
+            free: Arc::new(Semaphore::new(MAX_ENGINES)),
+        })
     }
 
     pub fn options(&self) -> &Options {
@@ -42,11 +52,14 @@ impl Engines {
     }
 
     fn lend(&self, work: impl FnOnce(&mut Engine) -> Result<()>) -> Result<()> {
-        let idle = lock(&self.idle).pop();
+        let is_empty = |idle: &mut Vec<Engine>| idle.is_empty();
+        let waited = self.returned.wait_timeout_while(lock(&self.idle), HANDOVER, is_empty);
+        let idle = waited.unwrap_or_else(PoisonError::into_inner).0.pop();
         let mut engine = idle.map_or_else(|| self.blueprint.build(), Ok)?;
         let worked = work(&mut engine);
         engine.configure(self.options().clone())?;
         lock(&self.idle).push(engine);
+        self.returned.notify_one();
         worked
     }
 }
