@@ -200,6 +200,8 @@ impl Players {
 #[derive(Deserialize)]
 pub struct Lookup {
     game: Game,
+    /// Without it the loaded games are left alone, and the cores to the search.
+    counted: bool,
     #[serde(flatten)]
     players: Players,
 }
@@ -210,7 +212,8 @@ pub async fn opening(State(studio): Shared, Json(asked): Json<Lookup>) -> Answer
         let history = asked.game.history()?;
         let position = history.current().past_pass();
         let filter = asked.players.filter()?;
-        let shelves = studio.shelves.of_tab(&asked.players.shelves);
+        let mut shelves = studio.shelves.of_tab(&asked.players.shelves);
+        shelves.retain(|_| asked.counted);
         // A game's words have its players' names, and are quicker to try.
         let games = shelves.iter().flat_map(|(_, shelf)| shelf.mentioning(filter.player.as_ref()));
         let games = games.filter(|game| filter.admits(&game.heading));
@@ -219,6 +222,7 @@ pub async fn opening(State(studio): Shared, Json(asked): Json<Lookup>) -> Answer
             let value = discs(value);
             json!({ "move": square.to_string(), "value": value, "depth": depth })
         };
+        object["counted"] = asked.counted.into();
         object["book"] = lock(&studio.book).moves(position).iter().map(known).collect();
         Ok(object)
     })

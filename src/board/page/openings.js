@@ -9,7 +9,7 @@ import { changed, game, isContest, lineTo, state, watch } from "./state.js";
 import { put } from "./table.js";
 
 /** @typedef {{move: string, games: number, wins: number, draws: number, losses: number, score: number | null, opening: string | null}} Played */
-/** @typedef {{position: string, opening: string | null, games: number, moves: Played[], book: {move: string, value: number}[]}} Found */
+/** @typedef {{position: string, opening: string | null, counted: boolean, games: number, moves: Played[], book: {move: string, value: number}[]}} Found */
 
 const channel = new Channel("opening");
 /** @type {Found | null} */
@@ -39,7 +39,7 @@ function summary({ games, book, position }) {
 
 watch(() => {
   const player = field("player").value;
-  const wanted = { game: lineTo(game.current), shelves: state.shelves, player, color: field("with").value || null };
+  const wanted = { game: lineTo(game.current), counted: state.tab === "openings", shelves: state.shelves, player, color: field("with").value || null };
   channel.ask(wanted, (found) => {
     latest = found;
     changed();
@@ -51,10 +51,10 @@ watch(() => {
   field("with").disabled = player.trim() === "";
   if (found === drawn) return;
   drawn = found;
-  fill("explorer", (parent) => found && drawMoves(parent, found));
+  fill("explorer", (parent) => found?.counted && drawMoves(parent, found));
   if (!found) return;
   byId("opening").textContent = found.opening ?? (game.current.number < 2 ? "The opening" : "No named opening");
-  byId("explored").textContent = summary(found);
+  byId("explored").textContent = found.counted ? summary(found) : "";
   byId("heading").textContent = [found.opening, game.heading.event, game.heading.date].filter(Boolean).join(" \u00b7 ");
 });
 
