@@ -147,30 +147,32 @@ fn help<S: Playable>(
     (helper.search(query, stop, &mut unwatched), began.elapsed())
 }
 
-/// The `count` moves with the most visits in all, each with the replies of the tree that knows it
-/// best. Ties go by the leader's order.
+/// What all trees know of one move.
+struct Verdict<'a, S: Playable> {
+    sum: Candidate<S::Move>,
+    /// The member that visited it most, and its node there.
+    expert: &'a Puct<S>,
+    node: NodeId,
+}
+
+/// The `count` moves with the most visits in all. Ties go by the leader's order.
 fn lines<S: Playable>(members: &[Puct<S>], count: usize) -> Vec<Line<S::Move>> {
-    let mut moves: Vec<(Candidate<S::Move>, &Puct<S>, NodeId)> = Vec::new();
+    let mut verdicts: Vec<Verdict<S>> = Vec::new();
     for member in members {
         for node in member.ranked() {
             let own = member.candidate(node);
-            let Some((sum, expert, its_node)) =
-                moves.iter_mut().find(|it| it.0.action == own.action)
-            else {
-                moves.push((own, member, node));
+            let Some(known) = verdicts.iter_mut().find(|it| it.sum.action == own.action) else {
+                verdicts.push(Verdict { sum: own, expert: member, node });
                 continue;
             };
+            let sum = &mut known.sum;
             sum.visits = sum.visits.saturating_add(own.visits);
             sum.value += (own.value - sum.value) * own.visits as f32 / sum.visits as f32;
-            if own.visits > expert.tree[*its_node].visits {
-                (*expert, *its_node) = (member, node);
+            if own.visits > known.expert.tree[known.node].visits {
+                (known.expert, known.node) = (member, node);
             }
         }
     }
-    moves.sort_by_key(|(sum, ..)| Reverse(sum.visits));
-    moves
-        .into_iter()
-        .take(count)
-        .map(|(sum, expert, node)| sum.line(expert.tree.line(node)))
-        .collect()
+    verdicts.sort_by_key(|it| Reverse(it.sum.visits));
+    verdicts.into_iter().take(count).map(|it| it.sum.line(it.expert.tree.line(it.node))).collect()
 }

@@ -103,6 +103,7 @@ impl Regime {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub enum Author<S> {
     Teacher,
     Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, regime: Regime },
