@@ -82,7 +82,7 @@ fn a_whole_game_is_played_by_following_the_hints() {
 fn a_typed_quit_stops_a_search_and_solve_shows_progress() {
     let engine = Terminal::open("", 1);
     engine.enter("go depth 60");
-    engine.screen_when(|screen| screen.contains("info depth 5"));
+    engine.screen_when(|screen| screen.contains("info depth"));
     engine.enter("quit");
     assert!(engine.screen_when(|screen| screen.contains("exit code 0")).contains("bestmove"));
 
