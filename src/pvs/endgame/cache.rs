@@ -1,69 +1,88 @@
 //! A thread's own small table for the bare solver, sized to stay in the CPU's cache.
+//!
+//! Each number of empty squares has a part of its own, so that the many small trees do not push out
+//! the few large ones. An entry is 56 bits of a board's hash, and the latest bound on its margin.
 
+use super::MAX_EMPTIES;
 use crate::cpu::prefetch;
 use crate::games::othello::Board;
+use crate::pvs::table::fold;
 
-const INDEX_BITS: u32 = 14;
+/// The part for `n` empty squares is the entries with `n` and so many more bits in their number.
+const EXTRA_BITS: u32 = 6;
+const ENTRIES: usize = 1 << (MAX_EMPTIES + EXTRA_BITS);
 
-/// The latest bound on a board's margin.
-#[derive(Clone, Copy)]
-struct Known {
-    board: Board,
-    epoch: u32,
-    lower: i8,
-    upper: i8,
+/// Where a board belongs, and the independent bits that identify it there.
+#[derive(Clone, Copy, Default)]
+pub struct Key {
+    index: usize,
+    check: u64,
 }
 
 pub struct Cache {
-    entries: Box<[Known; 1 << INDEX_BITS]>,
-    /// Entries of other epochs count as empty.
-    epoch: u32,
+    entries: Box<[u64; ENTRIES]>,
+    /// Part of every check, so that entries of other epochs match no board.
+    epoch: u64,
 }
 
 impl Default for Cache {
     fn default() -> Self {
-        let empty = Known { board: Board::START, epoch: 0, lower: -64, upper: 64 };
-        Self { entries: Box::new([empty; _]), epoch: 1 }
+        Self { entries: bytemuck::zeroed_box(), epoch: 0 }
     }
 }
 
 impl Cache {
-    /// Should the epoch wrap around, old entries come back, and are as true as ever.
     pub fn clear(&mut self) {
-        self.epoch = self.epoch.wrapping_add(1);
+        self.epoch += 1;
     }
 
     #[inline(always)]
-    fn index(board: Board) -> usize {
-        let mixed = board.own.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ board.other.rotate_left(29).wrapping_mul(0xa409_3822_299f_31d1);
-        (mixed >> (64 - INDEX_BITS)) as usize
+    pub fn key(&self, board: Board, empties: u32) -> Key {
+        let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+        let hash = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
+        let index = (hash ^ own | 1 << 63) >> (64 - EXTRA_BITS - empties);
+        Key { index: index as usize, check: (hash ^ self.epoch) << u8::BITS }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, board: Board) {
-        prefetch(&self.entries[Self::index(board)]);
+    pub fn prefetch(&self, key: Key) {
+        prefetch(&self.entries[key.index % ENTRIES]);
     }
 
     /// A bound that tells on which side of `probe` the margin lies.
     #[inline(always)]
-    pub fn settles(&self, board: Board, probe: i32) -> Option<i32> {
-        let known = &self.entries[Self::index(board)];
-        let (lower, upper) = (i32::from(known.lower), i32::from(known.upper));
-        // One branch for all, since none of these can be predicted.
-        let found = (known.board.own == board.own)
-            & (known.board.other == board.other)
-            & (known.epoch == self.epoch);
-        (found & ((lower > probe) | (upper < probe))).then_some(if lower > probe {
-            lower
-        } else {
-            upper
-        })
+    pub fn settles(&self, key: Key, probe: i32) -> Option<i32> {
+        let entry = self.entries[key.index % ENTRIES];
+        let (margin, is_lower) = (i32::from(entry as i8 & !1), entry & 1 == 1);
+        // One branch for both, since neither can be predicted.
+        let found = (entry ^ key.check) >> u8::BITS == 0;
+        (found & ((margin > probe) == is_lower)).then_some(margin)
     }
 
+    /// Margins are even, which leaves their lowest bit for the kind of bound.
     #[inline(always)]
-    pub fn store(&mut self, board: Board, probe: i32, margin: i32) {
-        let (lower, upper) = if margin > probe { (margin as i8, 64) } else { (-64, margin as i8) };
-        self.entries[Self::index(board)] = Known { board, epoch: self.epoch, lower, upper };
+    pub fn store(&mut self, key: Key, probe: i32, margin: i32) {
+        let bound = margin as u8 | u8::from(margin > probe);
+        self.entries[key.index % ENTRIES] = key.check | u64::from(bound);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bound_settles_only_the_probes_beyond_it_and_until_it_is_cleared() {
+        let mut cache = Cache::default();
+        let key = cache.key(Board::START, MAX_EMPTIES);
+        for (probe, margin) in [(-63, -64), (-5, -2), (-1, -2), (-1, 0), (7, 2), (63, 64)] {
+            cache.store(key, probe, margin);
+            for other in (-63..=63).step_by(2) {
+                let follows = (margin > probe) == (margin > other);
+                assert_eq!(cache.settles(key, other), follows.then_some(margin));
+            }
+        }
+        cache.clear();
+        assert_eq!(cache.settles(cache.key(Board::START, MAX_EMPTIES), 1), None);
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::cache::Cache;
+use super::cache::{Cache, Key};
 use super::last::{self, Question};
 use crate::games::othello::{CORNERS, Kernels, Square, squares};
 use crate::search::Parameters;
@@ -22,6 +22,8 @@ pub struct Child {
     pub flips: u64,
     /// The opponent's moves afterwards.
     pub replies: u64,
+    /// The last squares are not cached, and have the default.
+    pub cache_key: Key,
 }
 
 /// The moves of one position, cheapest first.
@@ -55,8 +57,10 @@ impl Children {
             let flips = cpu.flips(question.board, square);
             let board = question.board.after(square, flips);
             let replies = cpu.moves(board);
+            let mut cache_key = Key::default();
             if empties - 1 > last::MAX_EMPTIES {
-                cache.prefetch(board);
+                cache_key = cache.key(board, empties - 1);
+                cache.prefetch(cache_key);
             }
             let mut cost = BASE_COST
                 + weights.solver_reply * count(replies)
@@ -71,8 +75,21 @@ impl Children {
             let key = cost as u16 * CAPACITY as u16 + self.all.len() as u16;
             self.keys[self.all.len() % CAPACITY] = key;
             self.current = self.current.min(key);
-            self.all.push(Child { square, flips, replies });
+            self.all.push(Child { square, flips, replies, cache_key });
         }
+    }
+
+    /// A margin above `probe`, if the cache already holds one for some move.
+    #[inline(always)]
+    pub fn known_proof(&self, cache: &Cache, probe: i32) -> Option<i32> {
+        for child in &self.all {
+            if let Some(reply) = cache.settles(child.cache_key, -probe)
+                && -reply > probe
+            {
+                return Some(-reply);
+            }
+        }
+        None
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod children;
 mod last;
 
 pub use cache::Cache;
+use cache::Key;
 use children::{Child, Children};
 use last::Question;
 
@@ -82,21 +83,22 @@ impl<K: EvalKernels> Searcher<'_, K> {
             return Ok(question.probe.clamp(-64, 64) * DISC);
         }
         let outer = self.spend_on(Cause::Solver);
-        let margin = self.answer(question, self.cpu.moves(board));
+        let key = self.memory.cache.key(board, board.empties());
+        let margin = self.answer(question, self.cpu.moves(board), key);
         self.switch_to(outer);
         Ok(margin * DISC)
     }
 
     #[inline(always)]
-    fn answer(&mut self, question: Question, moves: u64) -> i32 {
+    fn answer(&mut self, question: Question, moves: u64, key: Key) -> i32 {
         if question.board.empties() <= last::MAX_EMPTIES {
             return last::solve(self.cpu, question, &mut self.nodes);
         }
-        enter!(self.cpu, self.answer_in_order(question, moves))
+        enter!(self.cpu, self.answer_in_order(question, moves, key))
     }
 
     #[inline(always)]
-    fn answer_in_order(&mut self, question: Question, moves: u64) -> i32 {
+    fn answer_in_order(&mut self, question: Question, moves: u64, key: Key) -> i32 {
         let Question { board, probe, .. } = question;
         if moves == 0 {
             let replies = self.cpu.moves(board.after_pass());
@@ -104,31 +106,40 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return board.final_margin();
             }
             self.nodes += 1;
-            return -self.answer(question.after_pass(), replies);
+            let key = self.memory.cache.key(board.after_pass(), board.empties());
+            return -self.answer(question.after_pass(), replies, key);
         }
         if let Some(cap) = stability_bound(board, board.empties(), probe) {
             return cap;
         }
         let cached = self.shared.table.is_some();
         self.counts[ShortCut::Table].tries += u64::from(cached);
-        if cached && let Some(margin) = self.memory.cache.settles(board, probe) {
+        if cached && let Some(margin) = self.memory.cache.settles(key, probe) {
             self.counts[ShortCut::Table].hits += 1;
             return margin;
         }
 
         let mut children = Children::new();
         children.list(self.cpu, question, moves, &self.memory.cache, &self.parameters);
+        if cached
+            && board.empties() - 1 > last::MAX_EMPTIES
+            && let Some(margin) = children.known_proof(&self.memory.cache, probe)
+        {
+            self.nodes += 1;
+            self.counts[ShortCut::Table].hits += 1;
+            return margin;
+        }
         let mut best = NO_MARGIN;
         loop {
-            let Child { square, flips, replies } = children.current();
+            let Child { square, flips, replies, cache_key } = children.current();
             self.nodes += 1;
-            best = best.max(-self.answer(question.after(square, flips), replies));
+            best = best.max(-self.answer(question.after(square, flips), replies, cache_key));
             if best > probe || !children.advance() {
                 break;
             }
         }
         if cached {
-            self.memory.cache.store(board, probe, best);
+            self.memory.cache.store(key, probe, best);
         }
         best
     }
