@@ -12,6 +12,7 @@ mod principal;
 pub mod probcut;
 mod scout;
 mod searcher;
+mod shapes;
 mod table;
 #[cfg(test)]
 pub mod tests;

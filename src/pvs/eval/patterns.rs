@@ -4,6 +4,7 @@
 //! for each square: 0 if empty, 1 for the mover, 2 for the opponent.
 
 use crate::games::othello::{Board, Square, squares};
+use crate::pvs::shapes;
 
 /// As they lie on the top side. The other three sides are rotations, and share the weights.
 const SHAPES: [&str; 12] = [
@@ -26,7 +27,7 @@ const PATTERNS: usize = SIDES * PATTERNS_PER_SIDE;
 
 /// How many indices a shape has.
 pub const fn indices(shape: usize) -> usize {
-    3_usize.pow(SHAPES[shape].len().div_ceil(3) as u32)
+    shapes::indices(SHAPES[shape])
 }
 
 /// The index of every pattern, side by side, as one player sees them.
@@ -37,20 +38,11 @@ pub struct View(pub [u16; PATTERNS]);
 /// What a digit 1 on each square adds to each index. The last entry, for no square, is zero.
 static PLACE_VALUES: [View; 65] = {
     let mut values = [View([0; PATTERNS]); 65];
-    let mut pattern = 0;
-    while pattern < PATTERNS {
-        let names = SHAPES[pattern % PATTERNS_PER_SIDE].as_bytes();
-        let mut digit = 0;
-        while digit * 3 < names.len() {
-            let (mut column, mut row) = (names[digit * 3] - b'a', names[digit * 3 + 1] - b'1');
-            let mut turns = pattern / PATTERNS_PER_SIDE;
-            while turns > 0 {
-                (column, row, turns) = (7 - row, column, turns - 1);
-            }
-            values[(row * 8 + column) as usize].0[pattern] = 3_u16.pow(digit as u32);
-            digit += 1;
-        }
-        pattern += 1;
+    let by_square = shapes::place_values(&SHAPES);
+    let mut square = 0;
+    while square < 64 {
+        values[square] = View(by_square[square]);
+        square += 1;
     }
     values
 };
