@@ -18,5 +18,5 @@ pub use history::History;
 pub use kernels::{Kernels, last_flips};
 pub use perft::perft;
 pub use position::{Color, Position};
-pub use square::{CORNERS, Move, Square, squares};
+pub use square::{CORNERS, Move, Square, neighbours, quadrant, squares};
 pub use stability::stable_discs;

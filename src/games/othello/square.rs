@@ -54,6 +54,19 @@ impl Square {
     }
 }
 
+/// The quarter of the board that `square` is in.
+#[inline(always)]
+pub fn quadrant(square: Square) -> u64 {
+    0x0f0f_0f0f << (square.index() & 0b100_100)
+}
+
+/// The squares of a set, and those beside them.
+#[inline(always)]
+pub fn neighbours(set: u64) -> u64 {
+    let wide = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    wide | wide << 8 | wide >> 8
+}
+
 /// The squares of a set, from a1 to h8.
 #[inline(always)]
 pub fn squares(set: u64) -> impl Iterator<Item = Square> {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::cache::{Cache, Key};
 use super::last::{self, Question};
-use crate::games::othello::{CORNERS, Kernels, Square, squares};
+use crate::games::othello::{CORNERS, Kernels, Square, neighbours, squares};
 use crate::search::Parameters;
 
 /// A power of two, and at least the empty squares of any board that the bare solver gets.
@@ -108,10 +108,4 @@ impl Children {
                 .fold(u16::MAX - floor, |least, key| least.min(key.wrapping_sub(floor)));
         self.current != u16::MAX
     }
-}
-
-#[inline(always)]
-fn neighbours(set: u64) -> u64 {
-    let wide = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
-    wide | wide << 8 | wide >> 8
 }

@@ -15,7 +15,7 @@ use last::Question;
 use super::eval::EvalKernels;
 use super::searcher::{Searched, Searcher};
 use crate::cpu::enter;
-use crate::games::othello::{Board, Square, stable_discs};
+use crate::games::othello::{Board, Square, quadrant, stable_discs};
 use crate::search::{Cause, DISC, ShortCut};
 
 /// With more empty squares, ordering by the evaluation saves more than it costs.
@@ -41,17 +41,6 @@ pub fn stability_bound(board: Board, empties: u32, probe: i32) -> Option<i32> {
     Some(cap(stable_discs(board.other, board.own))).filter(|&cap| cap < probe)
 }
 
-/// The quadrant of each square.
-static QUADRANTS: [u64; 64] = {
-    let mut quadrants = [0; 64];
-    let mut square = 0;
-    while square < 64 {
-        quadrants[square] = 0x0f0f_0f0f << (square & 0b100_100);
-        square += 1;
-    }
-    quadrants
-};
-
 /// The squares whose quadrant has an odd number of empty ones. Playing there tends to keep the
 /// quadrant's last move.
 #[derive(Clone, Copy)]
@@ -60,8 +49,8 @@ pub struct Parity(u64);
 impl Parity {
     #[inline(always)]
     fn of(board: Board) -> Self {
-        let odd = |corner: usize| {
-            let quadrant = QUADRANTS[corner];
+        let odd = |corner: u32| {
+            let quadrant = quadrant(Square::first(1 << corner));
             quadrant * u64::from((board.empty() & quadrant).count_ones() % 2)
         };
         Self(odd(0) | odd(7) | odd(56) | odd(63))
@@ -69,7 +58,7 @@ impl Parity {
 
     #[inline(always)]
     fn after(self, square: Square) -> Self {
-        Self(self.0 ^ QUADRANTS[square.index()])
+        Self(self.0 ^ quadrant(square))
     }
 }
 
