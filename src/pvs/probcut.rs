@@ -154,6 +154,21 @@ fn probe_depth(depth: u32, empties: u32) -> u32 {
     2 * pairs + depth % 2
 }
 
+/// What a cut at `edge` returns, if its margin was cleared by an `excess` that is not negative.
+///
+/// It would have been made for an edge that much further too, and saying so lets the table answer
+/// when the window moves. Final margins are too coarse for that.
+#[inline(always)]
+fn lower_bound(node: &Node, depth: u32, edge: i32, excess: i32) -> Option<i32> {
+    let further = if depth == node.empties { edge } else { (edge + excess).min(WIN - 1) };
+    (excess >= 0).then_some(further.max(edge))
+}
+
+#[inline(always)]
+fn upper_bound(node: &Node, depth: u32, edge: i32, excess: i32) -> Option<i32> {
+    lower_bound(node, depth, -edge, excess).map(|bound| -bound)
+}
+
 impl<K: EvalKernels> Searcher<'_, K> {
     /// A bound on the right side of `beta`, if the static `estimate` or a shallow search makes one
     /// likely enough.
@@ -182,13 +197,15 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let below = beta - node.value_step(depth);
         if estimate.value >= of_static.shallow_for(beta + lean) {
             let high = of_probe.shallow_for(beta + margin);
-            if high.abs() < WIN && self.probe(node, shallow, high, Expect::Cut)? >= high {
-                return Ok(Some(beta));
+            if high.abs() < WIN {
+                let excess = self.probe(node, shallow, high, Expect::Cut)? - high;
+                return Ok(lower_bound(node, depth, beta, excess));
             }
         } else if estimate.value <= of_static.shallow_for(below - lean) {
             let low = of_probe.shallow_for(below - margin);
-            if low.abs() < WIN && self.probe(node, shallow, low + 1, Expect::All)? <= low {
-                return Ok(Some(below));
+            if low.abs() < WIN {
+                let excess = low - self.probe(node, shallow, low + 1, Expect::All)?;
+                return Ok(upper_bound(node, depth, below, excess));
             }
         }
         Ok(None)
@@ -217,9 +234,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let margin = deviation * self.certainty.margin(&self.parameters) * percent / 10_000;
         let trend = errors.trends[Trend::kind(0, depth)];
         let below = beta - node.value_step(depth);
-        if estimate.value >= trend.shallow_for(beta + margin) {
-            return Some(beta);
-        }
-        (estimate.value <= trend.shallow_for(below - margin)).then_some(below)
+        let over = estimate.value - trend.shallow_for(beta + margin);
+        let under = trend.shallow_for(below - margin) - estimate.value;
+        lower_bound(node, depth, beta, over).or(upper_bound(node, depth, below, under))
     }
 }
