@@ -20,16 +20,20 @@ pub enum Certainty {
 }
 
 impl Certainty {
-    /// The chance that a cut at the very margin is right, if errors are normal and the margin is
-    /// the default.
+    /// The chance that a cut at the very margin is right in a solve, if errors are normal.
     pub fn percent(self) -> u32 {
         [85, 95, 99, 100][self as usize]
     }
 
-    /// The margin, in hundredths of a standard deviation.
+    /// The margin, in hundredths of a standard deviation. A wrong cut near the root does more harm
+    /// than one near the leaves, so in the midgame it grows with the depth.
     #[inline(always)]
-    fn margin(self, parameters: &Parameters) -> i32 {
-        [parameters.probcut_margin, 164, 233, 0][self as usize]
+    fn margin(self, node: &Node, depth: u32, parameters: &Parameters) -> i32 {
+        if depth == node.empties {
+            [104, 164, 233, 0][self as usize]
+        } else {
+            parameters.probcut_margin + parameters.probcut_growth * depth as i32
+        }
     }
 }
 
@@ -189,7 +193,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
         let errors = self.shared.weights.errors.at(node.empties, depth);
         let margin = errors.deviation(shallow, depth, estimate.spread)
-            * self.certainty.margin(&self.parameters)
+            * self.certainty.margin(node, depth, &self.parameters)
             / 100;
         let lean = margin * self.parameters.probcut_lean / 100;
         let of_static = errors.trends[Trend::kind(0, depth)];
@@ -231,7 +235,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
     ) -> Option<i32> {
         let errors = self.shared.weights.errors.at(node.empties, depth);
         let deviation = errors.deviation(0, depth, estimate.spread);
-        let margin = deviation * self.certainty.margin(&self.parameters) * percent / 10_000;
+        let margin =
+            deviation * self.certainty.margin(node, depth, &self.parameters) * percent / 10_000;
         let trend = errors.trends[Trend::kind(0, depth)];
         let below = beta - node.value_step(depth);
         let over = estimate.value - trend.shallow_for(beta + margin);

@@ -55,7 +55,9 @@ parameters! {
         /// How far that window reaches to each side of the expected value
         "aspiration-width" => aspiration_width: i32 = 400 in 10..=1600;
         /// ProbCut's margin in the midgame, in hundredths of a standard deviation
-        "probcut-margin" => probcut_margin: i32 = 104 in 10..=400;
+        "probcut-margin" => probcut_margin: i32 = 80 in 10..=400;
+        /// What each ply of depth adds to that margin
+        "probcut-growth" => probcut_growth: i32 = 4 in 0..=16;
         /// The static value cuts without a probe at this percentage of its own margin
         "probcut-static" => probcut_static: i32 = 160 in 50..=400;
         /// A probe is tried only if the static value leans its way by this percentage of the margin
