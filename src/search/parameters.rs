@@ -65,9 +65,9 @@ parameters! {
         /// From this depth on, the children's table entries are looked up first
         "look-ahead-depth" => look_ahead_depth: u32 = 12 in 3..=24;
         /// Up to this depth, moves are ordered by their history and not evaluated
-        "history-depth" => history_depth: u32 = 3 in 1..=10;
+        "history-depth" => history_depth: u32 = 4 in 1..=10;
         /// What each reply takes off a move's history there
-        "history-reply" => history_reply: i32 = 40 in 0..=200;
+        "history-reply" => history_reply: i32 = 70 in 0..=200;
         /// A move whose preview is this far below beta goes last
         "preview-hopeless" => preview_hopeless: i32 = 800 in 100..=2400;
         /// Midgame ordering: a preview this far over beta will cut anyway
