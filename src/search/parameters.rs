@@ -53,7 +53,7 @@ parameters! {
         /// From this depth on, an iteration starts with a narrow window
         "aspiration-depth" => aspiration_depth: u32 = 4 in 2..=20;
         /// How far that window reaches to each side of the expected value
-        "aspiration-width" => aspiration_width: i32 = 400 in 10..=1600;
+        "aspiration-width" => aspiration_width: i32 = 220 in 10..=1600;
         /// ProbCut's margin in the midgame, in hundredths of a standard deviation
         "probcut-margin" => probcut_margin: i32 = 80 in 10..=400;
         /// What each ply of depth adds to that margin
