@@ -144,7 +144,7 @@ impl Pvs {
             deadline: query.limits.time.and_then(|time| began.checked_add(time.maximum)),
             node_limit: query.limits.nodes.unwrap_or(u64::MAX),
             limits_apply: false.into(),
-            nodes: 0.into(),
+            nodes: Default::default(),
             counts: self.memories.iter().map(|_| Default::default()).collect(),
         };
         let (first, others) = self.memories.split_at_mut(1);

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crossbeam_utils::CachePadded;
+
 use super::endgame::Cache;
 use super::estimates::Estimates;
 use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
@@ -84,9 +86,9 @@ pub struct Shared<'a> {
     pub node_limit: u64,
     /// False until depth 1 has finished.
     pub limits_apply: AtomicBool,
-    pub nodes: AtomicU64,
+    pub nodes: CachePadded<AtomicU64>,
     /// What each thread has last published.
-    pub counts: Vec<Mutex<Counts>>,
+    pub counts: Vec<CachePadded<Mutex<Counts>>>,
 }
 
 impl Shared<'_> {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex};
 
 use cpu_time::ThreadTime;
+use crossbeam_utils::CachePadded;
 
 use super::eval::EvalKernels;
 use super::ordering::{Candidate, MoveList};
@@ -19,7 +20,7 @@ use crate::jobs::lock;
 use crate::search::{Cause, Parameters};
 
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
-const SPINS: u32 = 2000;
+const SPINS: u32 = 20_000;
 
 pub struct SplitPoint {
     node: Node,
@@ -77,15 +78,47 @@ impl SplitPoint {
 }
 
 /// Where the threads of one search meet.
+///
+/// A cache line can take longer to change cores than a node takes to search, so busy threads write
+/// only to lines of their own.
 pub struct Team {
     /// For each thread, the split points that it owns, outermost first.
-    offers: Vec<Mutex<Vec<Arc<SplitPoint>>>>,
-    /// Grows whenever there is new work, a task ends or the search is over.
-    news: AtomicU64,
+    offers: Vec<CachePadded<Mutex<Vec<Arc<SplitPoint>>>>>,
+    /// How many threads wait for news.
+    idle: CachePadded<AtomicUsize>,
+    news: CachePadded<News>,
+    dismissed: AtomicBool,
+}
+
+/// Tells idle threads of new work, of a task's end, and that the search is over.
+#[derive(Default)]
+struct News {
+    count: AtomicU64,
     sleepers: AtomicUsize,
     bed: Mutex<()>,
     alarm: Condvar,
-    dismissed: AtomicBool,
+}
+
+impl News {
+    fn spread(&self) {
+        self.count.fetch_add(1, SeqCst);
+        if self.sleepers.load(SeqCst) > 0 {
+            let _bed = lock(&self.bed);
+            self.alarm.notify_all();
+        }
+    }
+
+    fn await_more_than(&self, seen: u64) {
+        for _ in 0..SPINS {
+            if self.count.load(SeqCst) != seen {
+                return;
+            }
+            std::hint::spin_loop();
+        }
+        self.sleepers.fetch_add(1, SeqCst);
+        drop(self.alarm.wait_while(lock(&self.bed), |()| self.count.load(SeqCst) == seen));
+        self.sleepers.fetch_sub(1, SeqCst);
+    }
 }
 
 /// Ends [`Searcher::help`] in every thread when it is dropped, also by a callback that unwinds.
@@ -101,11 +134,9 @@ impl Drop for Dismissal<'_> {
 impl Team {
     pub fn new(threads: usize) -> Self {
         Self {
-            offers: (0..threads).map(|_| Mutex::default()).collect(),
-            news: AtomicU64::new(0),
-            sleepers: AtomicUsize::new(0),
-            bed: Mutex::default(),
-            alarm: Condvar::new(),
+            offers: (0..threads).map(|_| CachePadded::default()).collect(),
+            idle: CachePadded::default(),
+            news: CachePadded::default(),
             dismissed: AtomicBool::new(false),
         }
     }
@@ -115,23 +146,19 @@ impl Team {
     }
 
     fn announce(&self) {
-        self.news.fetch_add(1, SeqCst);
-        if self.sleepers.load(SeqCst) > 0 {
-            let _bed = lock(&self.bed);
-            self.alarm.notify_all();
+        if self.idle.load(SeqCst) > 0 {
+            self.news.spread();
         }
     }
 
-    fn await_news(&self, seen: u64) {
-        for _ in 0..SPINS {
-            if self.news.load(SeqCst) != seen {
-                return;
-            }
-            std::hint::spin_loop();
+    /// Waits for an announcement, unless what it would tell `has_happened` already.
+    fn await_news(&self, has_happened: impl Fn() -> bool) {
+        self.idle.fetch_add(1, SeqCst);
+        let seen = self.news.count.load(SeqCst);
+        if !has_happened() {
+            self.news.await_more_than(seen);
         }
-        self.sleepers.fetch_add(1, SeqCst);
-        drop(self.alarm.wait_while(lock(&self.bed), |()| self.news.load(SeqCst) == seen));
-        self.sleepers.fetch_sub(1, SeqCst);
+        self.idle.fetch_sub(1, SeqCst);
     }
 
     /// The deepest open split point, among those below `ancestor` if there is one.
@@ -180,7 +207,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
         });
         lock(&team.offers[self.thread]).push(split.clone());
         team.announce();
-        while self.run_task(&split) {}
+        while let Some(candidate) = split.take() {
+            split.finish(candidate, self.run_task(&split, candidate));
+        }
         lock(&team.offers[self.thread]).pop();
         // Other work could outlast the helpers' moves, so the owner only helps its helpers.
         self.help_until(Some(&split), || lock(&split.work).running == 0);
@@ -204,22 +233,22 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
     fn help_until(&mut self, ancestor: Option<&SplitPoint>, done: impl Fn() -> bool) {
         let team = &self.shared.team;
-        loop {
-            let seen = team.news.load(SeqCst);
-            if done() {
-                return;
-            }
-            match team.largest_offer(ancestor) {
-                Some(split) if self.run_task(&split) => team.announce(),
-                Some(_) => {}
-                None => team.await_news(seen),
-            }
+        while !done() {
+            let Some(split) = team.largest_offer(ancestor) else {
+                team.await_news(|| done() || team.largest_offer(ancestor).is_some());
+                continue;
+            };
+            let Some(candidate) = split.take() else { continue };
+            let value = self.run_task(&split, candidate);
+            // Before `finish`, so that an iteration's count is whole when its root returns.
+            self.publish_counts();
+            split.finish(candidate, value);
+            team.announce();
         }
     }
 
-    /// Searches one move of a split point, if one is left.
-    fn run_task(&mut self, split: &Arc<SplitPoint>) -> bool {
-        let Some(candidate) = split.take() else { return false };
+    /// Searches one move of a split point.
+    fn run_task(&mut self, split: &Arc<SplitPoint>, candidate: Candidate) -> Searched<i32> {
         let outer = (self.split.replace(split.clone()), self.certainty);
         self.certainty = split.certainty;
         let outer_cause = self.switch_to(split.cause);
@@ -228,9 +257,6 @@ impl<K: EvalKernels> Searcher<'_, K> {
             enter!(searcher.cpu, searcher.scout_move(node, candidate, *depth, *beta, Expect::All));
         (self.split, self.certainty) = outer;
         self.switch_to(outer_cause);
-        // Before `finish`, so that an iteration's count is whole when its root returns.
-        self.publish_counts();
-        split.finish(candidate, value);
-        true
+        value
     }
 }

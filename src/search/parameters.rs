@@ -119,11 +119,11 @@ parameters! {
     }
     Threads {
         /// From this depth on, the moves of a midgame node are shared among threads
-        "split-midgame" => split_midgame: u32 = 6 in 3..=16;
+        "split-midgame" => split_midgame: u32 = 5 in 3..=16;
         /// The same in a search to the end of the game
         "split-solving" => split_solving: u32 = 14 in 12..=22;
         /// Where a cut is expected, this many moves must fail before the rest are shared
-        "split-failures" => split_failures: u32 = 3 in 1..=8;
+        "split-failures" => split_failures: u32 = 2 in 1..=8;
     }
     Puct {
         /// An untried move is this many thousandths worse than its parent's mean
