@@ -4,6 +4,8 @@ mod deepening;
 mod endgame;
 mod estimates;
 pub mod eval;
+mod foresight;
+pub mod guide;
 mod ordering;
 mod pace;
 pub mod pages;
@@ -27,9 +29,9 @@ use anyhow::Result;
 
 use deepening::Deepening;
 use eval::EvalKernels;
+use guide::Guide;
 use searcher::{Memory, Searcher, Shared};
 use table::{Reuse, Table};
-use threads::Team;
 pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
@@ -57,6 +59,7 @@ pub struct Settings {
 /// A searcher, with all that it remembers between searches.
 pub struct Pvs {
     settings: Settings,
+    guide: Arc<Guide>,
     table: Table,
     /// One for each thread.
     memories: Vec<Memory>,
@@ -66,7 +69,7 @@ impl Pvs {
     pub fn new(settings: Settings) -> Result<Self> {
         let table = Table::new(settings.hash_mebibytes)?;
         let memories = (0..settings.threads.max(1)).map(|_| Memory::default()).collect();
-        Ok(Self { settings, table, memories })
+        Ok(Self { settings, guide: Guide::embedded()?, table, memories })
     }
 
     /// Forgets all earlier searches, so that the next runs as in a fresh process.
@@ -134,19 +137,7 @@ impl Pvs {
         // A search that is meant to be shallow must not profit from an earlier, deeper one.
         let earlier = query.limits.reaches_end(query.position.empties());
         self.table.begin_search(Reuse { deeper: settings.probcut, earlier });
-        let shared = &Shared {
-            weights: &settings.weights,
-            table: settings.table.then_some(&self.table),
-            probcut: settings.probcut,
-            parameters: settings.parameters,
-            team: Team::new(self.memories.len()),
-            stop,
-            deadline: query.limits.time.and_then(|time| began.checked_add(time.maximum)),
-            node_limit: query.limits.nodes.unwrap_or(u64::MAX),
-            limits_apply: false.into(),
-            nodes: Default::default(),
-            counts: self.memories.iter().map(|_| Default::default()).collect(),
-        };
+        let shared = &Shared::new(settings, &self.guide, &self.table, stop, query.limits, began);
         let (first, others) = self.memories.split_at_mut(1);
         thread::scope(|scope| {
             let _dismissal = shared.team.dismissal();

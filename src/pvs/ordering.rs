@@ -3,10 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::INFINITY;
+use super::endgame::probe_for;
 use super::eval::EvalKernels;
+use super::foresight::{Prospect, Prospects};
+use super::guide::Cost;
 use super::principal::{Variation, Window};
 use super::probcut::Certainty;
-use super::searcher::{Node, Searched, Searcher};
+use super::searcher::{Expect, Node, Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, CORNERS, Kernels, Square, squares};
 use crate::search::{Cause, DISC, Parameters};
@@ -162,24 +165,68 @@ impl<K: EvalKernels> Searcher<'_, K> {
         moves: u64,
         depth: u32,
         beta: i32,
+        expect: Expect,
         list: &mut MoveList,
     ) -> Searched<()> {
         if depth <= self.parameters.history_depth || moves.count_ones() == 1 {
             self.order_by_history(node, moves, list);
             return Ok(());
         }
-        let trade_off = TradeOff::at(node, depth, &self.parameters);
-        let shallow = trade_off.preview_depth(depth);
         let outer = self.spend_on(Cause::Ordering);
-        for square in squares(moves) {
-            let mut candidate = Candidate::new(self.cpu, node.board, square);
-            let replies = self.cpu.moves(node.board.after(square, candidate.flips));
-            let surplus = -self.preview(node, candidate, shallow, beta)? - beta;
-            candidate.priority = trade_off.priority(surplus, replies);
-            list.push(candidate);
+        if depth == node.empties {
+            self.order_for_proof(node, moves, beta, expect, list)?;
+        } else {
+            for square in squares(moves) {
+                let candidate = Candidate::new(self.cpu, node.board, square);
+                let priority = self.promise(node, candidate, depth, beta)?;
+                list.push(Candidate { priority, ..candidate });
+            }
         }
         self.switch_to(outer);
         Ok(())
+    }
+
+    /// In small trees the evaluation costs more time than it adds to the guide.
+    #[inline(always)]
+    fn order_for_proof(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        beta: i32,
+        expect: Expect,
+        list: &mut MoveList,
+    ) -> Searched<()> {
+        let Parameters { guide_alone, guide_alone_failing, guide_doubling, .. } = self.parameters;
+        let mut prospects = Prospects::new(node.board, probe_for(beta));
+        self.ask_guide(&mut prospects, moves);
+        let order_matters = expect == Expect::Cut || node.empties > guide_alone_failing;
+        if order_matters {
+            self.foresee(&mut prospects)?;
+        }
+        for &Prospect { square, flips, cost } in &prospects.moves {
+            let priority = -cost.steps() * guide_doubling / Cost::DOUBLING;
+            let mut candidate = Candidate { square, flips, priority };
+            if order_matters && node.empties > guide_alone {
+                candidate.priority += self.promise(node, candidate, node.empties, beta)?;
+            }
+            list.push(candidate);
+        }
+        Ok(())
+    }
+
+    /// A move's previewed value, traded against the replies that it leaves.
+    #[inline(always)]
+    fn promise(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        depth: u32,
+        beta: i32,
+    ) -> Searched<i32> {
+        let trade_off = TradeOff::at(node, depth, &self.parameters);
+        let replies = self.cpu.moves(node.board.after(candidate.square, candidate.flips));
+        let surplus = -self.preview(node, candidate, trade_off.preview_depth(depth), beta)? - beta;
+        Ok(trade_off.priority(surplus, replies))
     }
 
     #[inline(always)]

@@ -122,7 +122,14 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
             let beta = window.alpha + 1;
             if unordered != 0 {
-                self.order(node, std::mem::take(&mut unordered), depth, beta, &mut list)?;
+                self.order(
+                    node,
+                    std::mem::take(&mut unordered),
+                    depth,
+                    beta,
+                    Expect::All,
+                    &mut list,
+                )?;
             }
             // A leaf's value is exact whatever the window, so scouting it would be a waste.
             if depth == 1 {

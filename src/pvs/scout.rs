@@ -198,7 +198,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let mut searched = usize::from(hint.is_some());
         if best.value < beta {
             let mut list = MoveList::new();
-            self.order(node, moves & !hint.map_or(0, Square::bit), depth, beta, &mut list)?;
+            self.order(node, moves & !hint.map_or(0, Square::bit), depth, beta, expect, &mut list)?;
             best = self.scout_moves(node, &mut list, depth, beta, expect, best)?;
             searched = moves.count_ones() as usize - list.len();
         }

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
 
+use super::Settings;
 use super::endgame::Cache;
 use super::estimates::Estimates;
 use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
+use super::guide::Guide;
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
 use super::table::Table;
@@ -16,7 +18,7 @@ use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
 use crate::jobs::lock;
-use crate::search::{Cause, Counts, DISC, Parameters, StopFlag};
+use crate::search::{Cause, Counts, DISC, Limits, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 1024;
@@ -76,6 +78,7 @@ impl Expect {
 /// What the threads of one search share.
 pub struct Shared<'a> {
     pub weights: &'a Weights,
+    pub guide: &'a Guide,
     /// `None` with `tt=off`.
     pub table: Option<&'a Table>,
     pub probcut: bool,
@@ -91,7 +94,32 @@ pub struct Shared<'a> {
     pub counts: Vec<CachePadded<Mutex<Counts>>>,
 }
 
-impl Shared<'_> {
+impl<'a> Shared<'a> {
+    pub fn new(
+        settings: &'a Settings,
+        guide: &'a Guide,
+        table: &'a Table,
+        stop: &'a StopFlag,
+        limits: Limits,
+        began: Instant,
+    ) -> Self {
+        let threads = settings.threads.max(1);
+        Self {
+            weights: &settings.weights,
+            guide,
+            table: settings.table.then_some(table),
+            probcut: settings.probcut,
+            parameters: settings.parameters,
+            team: Team::new(threads),
+            stop,
+            deadline: limits.time.and_then(|time| began.checked_add(time.maximum)),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            limits_apply: false.into(),
+            nodes: CachePadded::default(),
+            counts: (0..threads).map(|_| Default::default()).collect(),
+        }
+    }
+
     pub fn all_counts(&self) -> Counts {
         let mut all = Counts::default();
         self.counts.iter().for_each(|own| all += *lock(own));

@@ -249,6 +249,18 @@ fn the_table_and_probcut_each_lower_the_count() {
 }
 
 #[test]
+fn foresight_makes_proofs_smaller() {
+    let solver_nodes = |foresight_size| {
+        let parameters = Parameters { foresight_size, guide_alone: 24, ..Parameters::DEFAULT };
+        let mut pvs = engine(Settings { parameters, probcut: false, ..frozen() });
+        let positions = random_positions(31, 30, 17..=17);
+        let solved = positions.iter().map(|position| pvs.answer(&solve(position.board)));
+        solved.map(|outcome| outcome.counts.causes[Cause::Solver as usize]).sum::<u64>()
+    };
+    assert!(solver_nodes(11) < solver_nodes(24));
+}
+
+#[test]
 fn every_path_and_a_cleared_engine_search_the_same_tree() {
     let mut used: Vec<Pvs> =
         Cpu::available().into_iter().map(|cpu| engine(Settings { cpu, ..frozen() })).collect();

@@ -1,0 +1,116 @@
+//! A search for the smallest proof, with the guide as its evaluation.
+//!
+//! A proof needs one answer to every reply, so a move costs the sum, over its replies, of the
+//! cheapest answer. As with values, looking ahead gives a truer figure than the network alone.
+
+use arrayvec::ArrayVec;
+
+use super::eval::EvalKernels;
+use super::guide::{Choice, Cost};
+use super::probcut::Certainty;
+use super::searcher::{Searched, Searcher};
+use crate::cpu::enter;
+use crate::games::othello::{Board, Square, squares};
+
+/// A move is looked into if it is within so many steps of the cheapest, and an answer within these.
+const MOVE_WIDTH: i32 = Cost::DOUBLING;
+const ANSWER_WIDTH: i32 = Cost::DOUBLING / 4;
+/// A further round is worth its nodes in a tree that is larger by so many doublings.
+const DOUBLINGS_PER_ROUND: u32 = 5;
+/// ProbCut makes a tree smaller by about so many.
+const DOUBLINGS_CUT: u32 = 3;
+
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub square: Square,
+    pub flips: u64,
+    pub cost: Cost,
+}
+
+/// The moves of a side that wants a margin above `probe`.
+pub struct Prospects {
+    board: Board,
+    probe: i32,
+    pub moves: ArrayVec<Prospect, 64>,
+}
+
+impl Prospects {
+    #[inline(always)]
+    pub fn new(board: Board, probe: i32) -> Self {
+        Self { board, probe, moves: ArrayVec::new() }
+    }
+
+    #[inline(always)]
+    fn least(&self) -> Cost {
+        self.moves.iter().fold(Cost::MAX, |least, prospect| least.min(prospect.cost))
+    }
+}
+
+impl<K: EvalKernels> Searcher<'_, K> {
+    /// Adds `moves`, with the guide's own costs.
+    #[inline(always)]
+    pub fn ask_guide(&mut self, prospects: &mut Prospects, moves: u64) {
+        let (cpu, board) = (self.cpu, prospects.board);
+        let choice = Choice::new(board, prospects.probe);
+        for square in squares(moves) {
+            let flips = cpu.flips(board, square);
+            let child = board.after(square, flips);
+            let cost = self.shared.guide.cost(&choice, square, child, cpu.moves(child));
+            prospects.moves.push(Prospect { square, flips, cost });
+        }
+        self.nodes += u64::from(moves.count_ones());
+    }
+
+    /// Makes the costs truer, by looking as far ahead as the size of the proof warrants.
+    #[inline(always)]
+    pub fn foresee(&mut self, prospects: &mut Prospects) -> Searched<()> {
+        let cut = if self.certainty == Certainty::Proved { 0 } else { DOUBLINGS_CUT };
+        let mut worthwhile = self.parameters.foresight_size + cut;
+        let size = prospects.least().min(Cost::typical(prospects.board.empties()));
+        let limit = prospects.least().plus(MOVE_WIDTH);
+        if prospects.moves.iter().filter(|prospect| prospect.cost <= limit).count() < 2 {
+            return Ok(());
+        }
+        let mut rounds = 1;
+        while size >= Cost::doublings(worthwhile) {
+            self.refine(prospects, MOVE_WIDTH, rounds)?;
+            (rounds, worthwhile) = (rounds + 1, worthwhile + DOUBLINGS_PER_ROUND);
+        }
+        Ok(())
+    }
+
+    /// Looks `rounds` replies and answers ahead of the moves within `width` of the cheapest.
+    #[inline(always)]
+    fn refine(&mut self, prospects: &mut Prospects, width: i32, rounds: u32) -> Searched<()> {
+        let limit = prospects.least().plus(width);
+        for prospect in prospects.moves.iter_mut().filter(|prospect| prospect.cost <= limit) {
+            let board = prospects.board.after(prospect.square, prospect.flips);
+            if let Some(cost) = self.cost_of_answers(board, prospects.probe, rounds)? {
+                prospect.cost = cost;
+            }
+        }
+        Ok(())
+    }
+
+    /// The cost of answering every reply on `board`. Where a side must pass, there is none.
+    fn cost_of_answers(&mut self, board: Board, probe: i32, rounds: u32) -> Searched<Option<Cost>> {
+        let cpu = self.cpu;
+        enter!(cpu, {
+            self.poll()?;
+            let mut nodes = 0.0;
+            for reply in squares(cpu.moves(board)) {
+                let board = board.after(reply, cpu.flips(board, reply));
+                let mut answers = Prospects::new(board, probe);
+                self.ask_guide(&mut answers, cpu.moves(board));
+                if answers.moves.is_empty() {
+                    return Ok(None);
+                }
+                if rounds > 1 {
+                    self.refine(&mut answers, ANSWER_WIDTH, rounds - 1)?;
+                }
+                nodes += answers.least().nodes();
+            }
+            Ok((nodes > 0.0).then(|| Cost::of_nodes(nodes)))
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! What the guide reads of a move: the board after it, and the margin that is asked for.
+
+use crate::games::othello::{Board, CORNERS, Square, neighbours, quadrant};
+use crate::pvs::shapes;
+
+/// The four sides share their rows.
+const SHAPES: [&str; 4] = [
+    "a1 b1 c1 d1 e1 f1 g1 h1",
+    "a2 b2 c2 d2 e2 f2 g2 h2",
+    "a1 b2 c3 d4 e5 f6 g7 h8",
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+];
+const PATTERNS: usize = 4 * SHAPES.len();
+
+/// The tables that are not patterns, and their rows.
+#[derive(Clone, Copy)]
+enum Table {
+    /// How many there are, and how many of them in corners.
+    Replies,
+    /// The discs that the mover needs in the end.
+    Probe,
+    /// How far the mover is from having them.
+    Lead,
+    /// The mover's discs beside an empty square.
+    Exposed,
+    /// The opponent's.
+    Exposing,
+    /// The move, and the empty squares left in its quadrant.
+    Square,
+}
+const TABLE_ROWS: [usize; 6] = [16 * 4, 64, 128, 32, 32, 64 * 8];
+
+/// Where each table begins when all rows are numbered in one sequence, the shapes' last.
+const FIRST_ROWS: [usize; TABLE_ROWS.len() + SHAPES.len() + 1] = {
+    let mut first = [0; _];
+    let mut table = 0;
+    while table + 1 < first.len() {
+        let rows = match table.checked_sub(TABLE_ROWS.len()) {
+            Some(shape) => shapes::indices(SHAPES[shape]),
+            None => TABLE_ROWS[table],
+        };
+        first[table + 1] = first[table] + rows;
+        table += 1;
+    }
+    first
+};
+pub const ROWS: usize = FIRST_ROWS[FIRST_ROWS.len() - 1];
+/// How many rows one move reads.
+#[cfg(feature = "cli")]
+pub const READ: usize = TABLE_ROWS.len() + PATTERNS;
+
+/// A row number for each pattern, or a part of one.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Patterns([u16; PATTERNS]);
+
+/// By rank and set of its squares, what digits 1 there add.
+static RANK_VALUES: [[Patterns; 256]; 8] = {
+    let place_values = shapes::place_values::<PATTERNS>(&SHAPES);
+    let mut values = [[Patterns([0; _]); 256]; 8];
+    let mut entry = 0;
+    while entry < 8 * 256 {
+        let (rank, set): (usize, usize) = (entry / 256, entry % 256);
+        if set != 0 {
+            let first = Patterns(place_values[rank * 8 + set.trailing_zeros() as usize]);
+            values[rank][set] = values[rank][set & (set - 1)].plus(&first);
+        }
+        entry += 1;
+    }
+    values
+};
+
+impl Patterns {
+    /// Those of an empty board.
+    const FIRST: Self = {
+        let mut first = [0; PATTERNS];
+        let mut pattern = 0;
+        while pattern < PATTERNS {
+            first[pattern] = FIRST_ROWS[TABLE_ROWS.len() + pattern % SHAPES.len()] as u16;
+            pattern += 1;
+        }
+        Self(first)
+    };
+
+    #[inline(always)]
+    const fn plus(mut self, other: &Self) -> Self {
+        let mut pattern = 0;
+        while pattern < PATTERNS {
+            self.0[pattern] = self.0[pattern].wrapping_add(other.0[pattern]);
+            pattern += 1;
+        }
+        self
+    }
+
+    /// With the digit of each of these squares one higher.
+    #[inline(always)]
+    fn raised(mut self, set: u64) -> Self {
+        for (values, rank) in RANK_VALUES.iter().zip(set.to_le_bytes()) {
+            self = self.plus(&values[usize::from(rank)]);
+        }
+        self
+    }
+}
+
+/// What all moves of one position have in common.
+pub struct Choice {
+    /// With a digit 1 on every disc.
+    taken: Patterns,
+    pub empties: u32,
+    probe: i32,
+}
+
+impl Choice {
+    /// The mover wants a margin above the odd `probe`.
+    #[inline(always)]
+    pub fn new(board: Board, probe: i32) -> Self {
+        Self { taken: Patterns::FIRST.raised(!board.empty()), empties: board.empties(), probe }
+    }
+
+    /// Visits the rows of the move on `square`, which gives the opponent `board` and
+    /// `replies`.
+    #[inline(always)]
+    pub fn rows(&self, square: Square, board: Board, replies: u64, mut visit: impl FnMut(u16)) {
+        let mut read = |table: Table, index: u32| {
+            visit((FIRST_ROWS[table as usize] as u32 + index) as u16);
+        };
+        let count = |set: u64, limit: u32| set.count_ones().min(limit - 1);
+        let empty = board.empty();
+        read(Table::Replies, count(replies, 16) * 4 + count(replies & CORNERS, 4));
+        let discs_needed = (self.probe.clamp(-63, 63) + 63) as u32 / 2;
+        read(Table::Probe, discs_needed);
+        read(Table::Lead, board.other.count_ones() + 63 - discs_needed);
+        let exposed = neighbours(empty);
+        read(Table::Exposed, count(exposed & board.other, 32));
+        read(Table::Exposing, count(exposed & board.own, 32));
+        read(Table::Square, square.index() as u32 * 8 + count(empty & quadrant(square), 8));
+
+        let placed = &RANK_VALUES[square.row()][1 << square.column()];
+        // Reading the numbers back from memory costs less than taking them out of a vector.
+        let patterns = &self.taken.plus(placed).raised(board.own);
+        for &row in &std::hint::black_box(patterns).0 {
+            visit(row);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::othello::testing::random_positions;
+    use crate::games::othello::{Symmetry, squares};
+
+    /// In rising order, which is that of the tables.
+    fn rows(board: Board, square: Square, probe: i32) -> Vec<usize> {
+        let (child, mut rows) = (board.play(square), Vec::new());
+        Choice::new(board, probe).rows(square, child, child.moves(), |row| rows.push(row.into()));
+        rows.sort();
+        rows
+    }
+
+    #[test]
+    fn rows_stay_in_their_tables_and_a_quarter_turn_changes_only_the_squares() {
+        let turn = Symmetry::all().find(|turn| turn.apply(0b10) == 1 << 15).unwrap();
+        let probes = (-65..=65).step_by(2).cycle();
+        for (position, probe) in random_positions(9, 200, 1..=60).into_iter().zip(probes) {
+            for square in squares(position.board.moves()) {
+                let mut read = rows(position.board, square, probe);
+                let in_table = |ends: &[usize]| {
+                    read.iter().filter(|row| (ends[0]..ends[1]).contains(row)).count()
+                };
+                let counts: Vec<usize> = FIRST_ROWS.windows(2).map(in_table).collect();
+                assert_eq!(counts, [1, 1, 1, 1, 1, 1, 4, 4, 4, 4]);
+
+                let image = Square::first(turn.apply(square.bit()));
+                let mut turned = rows(position.board.transformed(turn), image, probe);
+                read.remove(Table::Square as usize);
+                turned.remove(Table::Square as usize);
+                assert_eq!(read, turned);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The guide: a tiny network that tells what it will cost to prove a margin with a move.
+//!
+//! The rows that a move reads are added up, and their positive part is weighed by the output of the
+//! number of empty squares. It only orders moves, so no exact result depends on it.
+
+mod cost;
+mod inputs;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use bytemuck::{Pod, Zeroable};
+use wide::i16x16;
+
+pub use cost::Cost;
+#[cfg(feature = "cli")]
+pub use inputs::READ;
+pub use inputs::{Choice, ROWS};
+
+use super::pages::Pages;
+use crate::games::othello::{Board, Square};
+use crate::weights::{self, Format};
+
+pub const WIDTH: usize = 16;
+/// The numbers of empty squares that have an output of their own. Others use the nearest.
+pub const EMPTIES: std::ops::RangeInclusive<u32> = 8..=17;
+pub const OUTPUTS: usize = (*EMPTIES.end() - *EMPTIES.start() + 1) as usize;
+/// 1.0 in a row and in an output's weights.
+pub const ONE: i32 = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Units([i16; WIDTH]);
+
+pub struct Guide {
+    /// With room for any 16-bit row number, which makes bounds checks unnecessary.
+    rows: Pages<[Units; 1 << 16]>,
+    outputs: [Units; OUTPUTS],
+    checksum: u32,
+}
+
+#[inline(always)]
+pub fn output_for(empties: u32) -> usize {
+    (empties.clamp(*EMPTIES.start(), *EMPTIES.end()) - EMPTIES.start()) as usize
+}
+
+impl Guide {
+    pub const FORMAT: Format = Format { name: "guide", tag: *b"GUID", version: 1 };
+
+    pub fn embedded() -> Result<Arc<Self>> {
+        static DECODED: OnceLock<Arc<Guide>> = OnceLock::new();
+        if let Some(guide) = DECODED.get() {
+            return Ok(guide.clone());
+        }
+        let guide = Self::decode(include_bytes!("othello.guide"))
+            .context("cannot read the embedded guide")?;
+        Ok(DECODED.get_or_init(|| Arc::new(guide)).clone())
+    }
+
+    /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.
+    pub fn encode(outputs: &[[i16; WIDTH]; OUTPUTS], rows: &[[i8; WIDTH]]) -> Vec<u8> {
+        let mut payload = Vec::new();
+        weights::append(&mut payload, outputs.as_flattened());
+        payload.extend(bytemuck::cast_slice(rows));
+        Self::FORMAT.seal(&payload)
+    }
+
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        let mut payload = Self::FORMAT.open(file)?;
+        let mut guide = Self {
+            rows: Pages::zeroed(1)?,
+            outputs: Zeroable::zeroed(),
+            checksum: payload.checksum,
+        };
+        payload.fill(bytemuck::cast_slice_mut(&mut guide.outputs))?;
+        for row in &mut guide.rows[0][..ROWS] {
+            *row = Units(payload.array()?.map(|byte| byte.cast_signed().into()));
+        }
+        ensure!(payload.is_empty(), "there is data after the last row");
+        Ok(guide)
+    }
+
+    /// Names the content.
+    pub fn id(&self) -> String {
+        format!("{:08x}", self.checksum)
+    }
+
+    /// Of the move on `square`, which gives the opponent `board` and `replies`.
+    #[inline(always)]
+    pub fn cost(&self, choice: &Choice, square: Square, board: Board, replies: u64) -> Cost {
+        let rows = &self.rows[0];
+        let mut sums = [0_i16; WIDTH];
+        choice.rows(
+            square,
+            board,
+            replies,
+            #[inline(always)]
+            |row| {
+                for (sum, entry) in sums.iter_mut().zip(rows[usize::from(row)].0) {
+                    *sum = sum.wrapping_add(entry);
+                }
+            },
+        );
+        let weights = i16x16::from_array(self.outputs[output_for(choice.empties)].0);
+        let output = i16x16::from_array(sums).max(i16x16::ZERO).dot(weights).reduce_add();
+        Cost::typical(choice.empties).plus(output >> (ONE * ONE / Cost::DOUBLING).ilog2())
+    }
+}
