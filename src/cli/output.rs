@@ -11,6 +11,7 @@ use crate::book::{edax, egaroucid};
 use crate::engine::options::Options;
 use crate::files::{Draft, IfBusy, folder_of};
 use crate::plot::Page;
+use crate::pvs::guide::Guide;
 use crate::records::{self, Reader};
 use crate::weights;
 
@@ -33,6 +34,7 @@ pub enum Content {
 
 impl Content {
     pub const WEIGHTS: Self = Self::Container(crate::pvs::Weights::FORMAT.tag);
+    pub const GUIDE: Self = Self::Container(Guide::FORMAT.tag);
 
     fn of(path: &Path) -> Self {
         let mut start = Vec::new();
@@ -59,6 +61,7 @@ impl Content {
     fn name(self) -> &'static str {
         match self {
             Self::WEIGHTS => "weights",
+            Self::GUIDE => "a guide",
             Self::Container(_) => "a book or self-play games",
             Self::ExportedBook => "a book",
             Self::ForeignBook => "another program's book",

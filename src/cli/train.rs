@@ -12,9 +12,11 @@ use crate::files::Draft;
 use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
+use crate::learn::guide::Course;
 use crate::learn::{corrections, errors, probes};
 use crate::pvs::Weights;
 use crate::pvs::eval::{Network, TYPICAL_SPREAD};
+use crate::pvs::guide::Guide;
 use crate::pvs::probcut::ErrorModel;
 use crate::search::Limits;
 
@@ -50,6 +52,8 @@ enum Part {
     },
     /// Measure the corrections and ProbCut's errors for --weights, to --depth and from --endgame
     Probcut(ProbcutArgs),
+    /// Fit the guide that orders the solver's moves, on endgames from self-play games
+    Guide(GuideArgs),
     /// Fit a policy-value network: a new one, or --weights further
     Network(network::NetworkArgs),
     /// Make policy-value networks from the teacher and then by self-play; running it again resumes
@@ -61,7 +65,7 @@ struct Files {
     /// Self-play files, or folders of them
     #[arg(required = true, value_name = "GAMES")]
     data: Vec<PathBuf>,
-    /// The weights file to write
+    /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
@@ -103,6 +107,17 @@ struct ProbcutArgs {
     jobs: Jobs,
 }
 
+#[derive(clap::Args)]
+struct GuideArgs {
+    #[command(flatten)]
+    files: Files,
+    /// How many proofs to walk through; each gives about ten lessons
+    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..=2_000_000))]
+    walks: u64,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
 pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.part {
         Part::Blank { out } => {
@@ -123,6 +138,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         }
         Part::Check { data } => check(&data, options),
         Part::Probcut(args) => fit_errors(args, options),
+        Part::Guide(args) => fit_guide(args, options),
     }
 }
 
@@ -204,4 +220,25 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn fit_guide(args: GuideArgs, options: &Options) -> Result<()> {
+    let Files { data, out } = &args.files;
+    let draft = Inputs::of(options).and(data).draft(out, Content::GUIDE)?;
+    let course = Course {
+        settings: options.settings()?,
+        walks: args.walks,
+        seed: options.seed.unwrap_or(0),
+        jobs: args.jobs.count(1),
+        progress: &progress::Bars::default(),
+    };
+    let (file, grades) = course.run(data)?;
+    draft.commit(&file)?;
+    for (empties, grade) in grades {
+        let (lessons, ratio) = (grade.lessons, grade.ratio());
+        say!(
+            "{empties:2} empties: {ratio:.3} times the fewest nodes in {lessons} held-out lessons"
+        )?;
+    }
+    note!("guide {} in {}", Guide::decode(&file)?.id(), out.display())
 }

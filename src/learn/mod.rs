@@ -6,6 +6,7 @@ pub mod corrections;
 pub mod errors;
 pub mod fit;
 pub mod games;
+pub mod guide;
 pub mod policy;
 pub mod probes;
 mod regression;

@@ -19,6 +19,8 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 mod threads;
+#[cfg(feature = "cli")]
+mod trial;
 mod weights;
 
 use std::sync::Arc;

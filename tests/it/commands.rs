@@ -213,6 +213,21 @@ fn training_from_nothing_beats_nothing_and_survives_a_kill() {
 }
 
 #[test]
+fn a_guide_is_the_same_for_any_jobs_and_needs_endgames() {
+    let sandbox = Sandbox::new();
+    sandbox.run("selfplay --games 20 --depth 1 --endgame 8 --out games").succeeded();
+    let guides = [1, 2].map(|jobs| {
+        let run = sandbox.run(&format!("train guide games --walks 250 --jobs {jobs} --out guide"));
+        assert!(run.succeeded().stdout.contains("times the fewest nodes"));
+        fs::read(sandbox.path("guide")).unwrap()
+    });
+    assert!(guides[0] == guides[1]);
+
+    sandbox.run("selfplay --games 5 --depth 1 --endgame 8 --start 9 --out short").succeeded();
+    sandbox.run("train guide short --out guide").failed_with("no position with 16 to 26 empty");
+}
+
+#[test]
 fn play_takes_hints_undo_and_bad_moves_and_ends_with_the_transcript() {
     let run = Sandbox::new().pipe("play --seed 1", "undo\na1\nhint\nf5\nundo\nD3\n").succeeded();
     for part in [

@@ -39,6 +39,7 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
         ("train eval . --out", "small.games"),
         ("train eval small.games --weights small.weights --out", "small.weights"),
         ("train probcut small.games --out", "small.games"),
+        ("train guide small.games --out", "small.weights"),
         ("train blank --out", "small.book"),
         ("train blank --out", "othello.safetensors"),
         ("analyze f5d6 --weights small.weights --html", "small.weights"),
@@ -100,6 +101,7 @@ fn a_place_that_cannot_be_written_is_found_before_the_work() {
     for command in [
         "train eval games --epochs 10000",
         "train probcut games --depth 60",
+        "train guide games --walks 2000000",
         "book --positions 9 --depth 60",
     ] {
         let run = sandbox.run(&format!("{command} --out file/below")).failed_with("cannot");

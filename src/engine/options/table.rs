@@ -135,13 +135,14 @@ options! {
     "user-book" => user_book: Option<PathBuf> = None, File("default"), for [WITH_BOOK, LOOKING_UP];
     /// The code path; all give the same results
     "cpu" => cpu: Cpu = Cpu::fastest(), CpuPath,
-        for [SEARCHING, WITH_WEIGHTS, "perft train-pipeline"];
+        for [SEARCHING, WITH_WEIGHTS, "perft train-pipeline train-guide"];
     /// The evaluation's weights; for PUCT a network, or teacher-trained
     "weights" => weights: Option<PathBuf> = None, File("embedded"),
         for [SEARCHING, WITH_WEIGHTS, "train-network"];
     /// Fixes all random choices
     "seed" => seed: Option<u64> = None, OrNone(Whole(0, ANY)),
-        for [WITH_BOOK, WITH_PUCT, "selfplay experiment train-eval train-probcut train-network"];
+        for [WITH_BOOK, WITH_PUCT, "selfplay experiment train-eval train-probcut train-network",
+            "train-guide"];
     /// How much PUCT explores
     "cpuct" => cpuct: f32 = 0.8, Decimal(100.0), for [WITH_PUCT, "experiment"];
     /// PUCT keeps what its last tree knows of the position

@@ -3,7 +3,7 @@
 mod dataset;
 mod head;
 mod model;
-mod vector;
+pub mod vector;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,0 +1,53 @@
+//! How well a guide orders the moves of lessons that it has not seen.
+
+use std::collections::BTreeMap;
+
+use super::lessons::{Attempt, Lesson};
+use crate::pvs::guide::{Choice, Guide};
+
+#[derive(Clone, Copy, Default)]
+pub struct Grade {
+    pub lessons: u64,
+    /// Up to the first proof in the guide's order.
+    nodes: u64,
+    /// With the cheapest proof always first.
+    fewest_nodes: u64,
+}
+
+impl Grade {
+    /// 1 is perfect.
+    pub fn ratio(self) -> f64 {
+        self.nodes as f64 / self.fewest_nodes as f64
+    }
+}
+
+/// By the number of empty squares.
+pub type Grades = BTreeMap<u32, Grade>;
+
+pub fn grades(guide: &Guide, lessons: &[Lesson]) -> Grades {
+    let mut grades = Grades::new();
+    for lesson in lessons {
+        let proofs = lesson.attempts().filter(|attempt| attempt.proves);
+        let Some(fewest_nodes) = proofs.map(|proof| proof.nodes).min() else { continue };
+        let grade = grades.entry(lesson.board.empties()).or_default();
+        grade.lessons += 1;
+        grade.fewest_nodes += u64::from(fewest_nodes);
+        for attempt in in_order(guide, lesson) {
+            grade.nodes += u64::from(attempt.nodes);
+            if attempt.proves {
+                break;
+            }
+        }
+    }
+    grades
+}
+
+fn in_order(guide: &Guide, lesson: &Lesson) -> Vec<Attempt> {
+    let choice = Choice::new(lesson.board, lesson.probe);
+    let mut attempts: Vec<Attempt> = lesson.attempts().collect();
+    attempts.sort_by_cached_key(|attempt| {
+        let child = lesson.board.play(attempt.square);
+        guide.cost(&choice, attempt.square, child, child.moves())
+    });
+    attempts
+}

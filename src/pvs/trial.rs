@@ -1,0 +1,56 @@
+//! Single questions to the solver, from whose answers the guide learns.
+
+use std::time::Instant;
+
+use super::Pvs;
+use super::eval::EvalKernels;
+use super::ordering::MoveList;
+use super::searcher::{Expect, Node, Searcher, Shared};
+use crate::cpu::{enter, with_token};
+use crate::games::othello::{Board, Square};
+use crate::search::{DISC, Limits, StopFlag};
+
+/// Whether a margin is above a probe, and what it took to find out.
+pub struct Trial {
+    pub is_above: bool,
+    pub nodes: u64,
+}
+
+impl Pvs {
+    /// Solves `board` against the odd `probe`, with nothing remembered.
+    pub fn try_probe(&mut self, board: Board, probe: i32) -> Trial {
+        self.clear();
+        with_token!(self.settings.cpu, token => self.alone(token, |searcher| {
+            let (node, beta) = (Node::new(board), (probe + 1) * DISC);
+            let value = searcher.scout(&node, node.empties, beta, Expect::All);
+            Trial {
+                is_above: value.is_ok_and(|value| value >= beta),
+                nodes: searcher.publish_counts() + 1,
+            }
+        }))
+    }
+
+    /// The move that the solver would try first for a margin above the odd `probe`.
+    pub fn first_choice(&mut self, board: Board, probe: i32) -> Option<Square> {
+        with_token!(self.settings.cpu, token => self.alone(token, |searcher| enter!(token, {
+            let (node, beta) = (Node::new(board), (probe + 1) * DISC);
+            let mut list = MoveList::new();
+            searcher.order(&node, board.moves(), node.empties, beta, Expect::Cut, &mut list).ok()?;
+            Some(list.take_best()?.square)
+        })))
+    }
+
+    /// Runs `work` without helpers or limits.
+    fn alone<K: EvalKernels, T>(&mut self, cpu: K, work: impl FnOnce(&mut Searcher<K>) -> T) -> T {
+        let stop = StopFlag::default();
+        let shared = Shared::new(
+            &self.settings,
+            &self.guide,
+            &self.table,
+            &stop,
+            Limits::default(),
+            Instant::now(),
+        );
+        work(&mut Searcher::new(cpu, &shared, &mut self.memories[0], 0))
+    }
+}
