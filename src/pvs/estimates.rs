@@ -1,30 +1,30 @@
-//! A thread's recent evaluations. Iterations, probes and previews ask for the same ones again and
-//! again.
+//! Recent evaluations, which all threads share. Iterations, probes and previews ask for the same
+//! ones again and again.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::eval::Estimate;
 use super::table::fold;
 use crate::games::othello::Board;
 
-const INDEX_BITS: u32 = 16;
+const ENTRIES_PER_THREAD: usize = 1 << 16;
 const VALUE_BITS: u32 = 14;
 const SPREAD_BITS: u32 = 10;
 /// The rest of an entry is that part of the board's hash.
 const CHECK: u64 = u64::MAX >> (VALUE_BITS + SPREAD_BITS);
 
 /// The weights of a searcher never change, so this is never cleared.
-pub struct Estimates(Box<[u64; 1 << INDEX_BITS]>);
-
-impl Default for Estimates {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-}
+pub struct Estimates(Box<[AtomicU64]>);
 
 impl Estimates {
+    pub fn new(threads: usize) -> Self {
+        Self((0..threads * ENTRIES_PER_THREAD).map(|_| AtomicU64::new(0)).collect())
+    }
+
     #[inline(always)]
     pub fn get(&self, board: Board) -> Option<Estimate> {
-        let (index, check) = locate(board);
-        let entry = self.0[index];
+        let (slot, check) = self.locate(board);
+        let entry = slot.load(Relaxed);
         (entry & CHECK == check).then_some(Estimate {
             value: (entry.cast_signed() >> (64 - VALUE_BITS)) as i32,
             spread: (entry << VALUE_BITS >> (64 - SPREAD_BITS)) as i32,
@@ -32,18 +32,19 @@ impl Estimates {
     }
 
     #[inline(always)]
-    pub fn put(&mut self, board: Board, estimate: Estimate) {
-        let (index, check) = locate(board);
+    pub fn put(&self, board: Board, estimate: Estimate) {
+        let (slot, check) = self.locate(board);
         let fields = (estimate.value as u64) << SPREAD_BITS | estimate.spread as u64;
-        self.0[index] = fields << CHECK.count_ones() | check;
+        slot.store(fields << CHECK.count_ones() | check, Relaxed);
     }
-}
 
-#[inline(always)]
-fn locate(board: Board) -> (usize, u64) {
-    let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
-    let hash = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
-    ((hash >> (64 - INDEX_BITS)) as usize, hash & CHECK)
+    #[inline(always)]
+    fn locate(&self, board: Board) -> (&AtomicU64, u64) {
+        let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+        let hash = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
+        let index = (u128::from(hash) * self.0.len() as u128) >> 64;
+        (&self.0[index as usize], hash & CHECK)
+    }
 }
 
 #[cfg(test)]
@@ -53,7 +54,7 @@ mod tests {
 
     #[test]
     fn the_extremes_of_an_estimate_come_back() {
-        let mut estimates = Estimates::default();
+        let estimates = Estimates::new(1);
         for (value, spread) in [(1 - WIN, 1023), (WIN - 1, 64), (-1, 256)] {
             estimates.put(Board::START, Estimate { value, spread });
             assert_eq!(estimates.get(Board::START), Some(Estimate { value, spread }));

@@ -30,9 +30,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use deepening::Deepening;
+use estimates::Estimates;
 use eval::EvalKernels;
 use guide::Guide;
-use searcher::{Memory, Searcher, Shared};
+use searcher::{Common, Memory, Searcher, Shared};
 use table::{Reuse, Table};
 pub use weights::Weights;
 
@@ -61,22 +62,26 @@ pub struct Settings {
 /// A searcher, with all that it remembers between searches.
 pub struct Pvs {
     settings: Settings,
-    guide: Arc<Guide>,
-    table: Table,
+    common: Common,
     /// One for each thread.
     memories: Vec<Memory>,
 }
 
 impl Pvs {
     pub fn new(settings: Settings) -> Result<Self> {
-        let table = Table::new(settings.hash_mebibytes)?;
-        let memories = (0..settings.threads.max(1)).map(|_| Memory::default()).collect();
-        Ok(Self { settings, guide: Guide::embedded()?, table, memories })
+        let threads = settings.threads.max(1);
+        let common = Common {
+            guide: Guide::embedded()?,
+            table: Table::new(settings.hash_mebibytes)?,
+            estimates: Estimates::new(threads),
+        };
+        let memories = (0..threads).map(|_| Memory::default()).collect();
+        Ok(Self { settings, common, memories })
     }
 
     /// Forgets all earlier searches, so that the next runs as in a fresh process.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.common.table.clear();
         for memory in &mut self.memories {
             memory.cache.clear();
             memory.history = Default::default();
@@ -138,8 +143,8 @@ impl Pvs {
         let settings = &self.settings;
         // A search that is meant to be shallow must not profit from an earlier, deeper one.
         let earlier = query.limits.reaches_end(query.position.empties());
-        self.table.begin_search(Reuse { deeper: settings.probcut, earlier });
-        let shared = &Shared::new(settings, &self.guide, &self.table, stop, query.limits, began);
+        self.common.table.begin_search(Reuse { deeper: settings.probcut, earlier });
+        let shared = &Shared::new(settings, &self.common, stop, query.limits, began);
         let (first, others) = self.memories.split_at_mut(1);
         thread::scope(|scope| {
             let _dismissal = shared.team.dismissal();

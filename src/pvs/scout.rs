@@ -79,7 +79,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     #[inline(always)]
     pub fn leaf_after(&mut self, node: &Node, square: Square, flips: u64) -> i32 {
         let board = node.board.after(square, flips);
-        if let Some(known) = self.memory.estimates.get(board) {
+        if let Some(known) = self.shared.estimates.get(board) {
             return known.value;
         }
         match self.cpu.moves(board) {

@@ -79,6 +79,7 @@ impl Expect {
 pub struct Shared<'a> {
     pub weights: &'a Weights,
     pub guide: &'a Guide,
+    pub estimates: &'a Estimates,
     /// `None` with `tt=off`.
     pub table: Option<&'a Table>,
     pub probcut: bool,
@@ -97,8 +98,7 @@ pub struct Shared<'a> {
 impl<'a> Shared<'a> {
     pub fn new(
         settings: &'a Settings,
-        guide: &'a Guide,
-        table: &'a Table,
+        common: &'a Common,
         stop: &'a StopFlag,
         limits: Limits,
         began: Instant,
@@ -106,8 +106,9 @@ impl<'a> Shared<'a> {
         let threads = settings.threads.max(1);
         Self {
             weights: &settings.weights,
-            guide,
-            table: settings.table.then_some(table),
+            guide: &common.guide,
+            estimates: &common.estimates,
+            table: settings.table.then_some(&common.table),
             probcut: settings.probcut,
             parameters: settings.parameters,
             team: Team::new(threads),
@@ -127,11 +128,17 @@ impl<'a> Shared<'a> {
     }
 }
 
+/// What all threads keep from one search to the next.
+pub struct Common {
+    pub guide: Arc<Guide>,
+    pub table: Table,
+    pub estimates: Estimates,
+}
+
 /// What a thread keeps from one search to the next.
 #[derive(Default)]
 pub struct Memory {
     pub cache: Cache,
-    pub estimates: Estimates,
     pub history: MoveHistory,
     /// This thread's nodes in the latest search.
     pub nodes: u64,
@@ -233,7 +240,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     /// The static value for a side that has these `moves`, at least one.
     #[inline(always)]
     pub fn estimate(&mut self, node: &Node, moves: u64) -> Estimate {
-        match self.memory.estimates.get(node.board) {
+        match self.shared.estimates.get(node.board) {
             Some(known) => known,
             None => self.evaluate(node.board, &node.views.own, moves),
         }
@@ -246,7 +253,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         self.shared.weights.network.prefetch(view);
         let inputs = Inputs::new(self.cpu, board, view, moves);
         let estimate = self.shared.weights.network.evaluate(self.cpu, &inputs);
-        self.memory.estimates.put(board, estimate);
+        self.shared.estimates.put(board, estimate);
         estimate
     }
 }

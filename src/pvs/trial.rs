@@ -43,14 +43,8 @@ impl Pvs {
     /// Runs `work` without helpers or limits.
     fn alone<K: EvalKernels, T>(&mut self, cpu: K, work: impl FnOnce(&mut Searcher<K>) -> T) -> T {
         let stop = StopFlag::default();
-        let shared = Shared::new(
-            &self.settings,
-            &self.guide,
-            &self.table,
-            &stop,
-            Limits::default(),
-            Instant::now(),
-        );
+        let shared =
+            Shared::new(&self.settings, &self.common, &stop, Limits::default(), Instant::now());
         work(&mut Searcher::new(cpu, &shared, &mut self.memories[0], 0))
     }
 }
