@@ -60,11 +60,11 @@ pub fn quadrant(square: Square) -> u64 {
     0x0f0f_0f0f << (square.index() & 0b100_100)
 }
 
-/// The squares of a set, and those beside them.
+/// The squares that touch one of a set.
 #[inline(always)]
 pub fn neighbours(set: u64) -> u64 {
-    let wide = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
-    wide | wide << 8 | wide >> 8
+    let beside = (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    beside | (set | beside) << 8 | (set | beside) >> 8
 }
 
 /// The squares of a set, from a1 to h8.

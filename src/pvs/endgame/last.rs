@@ -1,15 +1,15 @@
-//! The last five empty squares: a function for each count, and parity as the only ordering.
-//!
-//! A mispredicted branch costs more here than the arithmetic that it would save, so each function
-//! finds the flips of all its squares before it looks at any.
+//! The last five empty squares: a function for each count, and an order that plays no move.
 
 use std::hint::select_unpredictable as select;
 
 use super::{NO_MARGIN, Parity, stability_bound};
 use crate::cpu::enter;
-use crate::games::othello::{Board, Kernels, Square, last_flips};
+use crate::games::othello::{Board, Kernels, Square, last_flips, neighbours};
 
 pub const MAX_EMPTIES: u32 = 5;
+
+/// The squares that touch a corner.
+const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
 /// A null-window question about one board.
 #[derive(Clone, Copy)]
@@ -34,28 +34,23 @@ impl Question {
         Self { board: self.board.after_pass(), probe: -self.probe, ..self }
     }
 
-    /// The `N` empty squares, those in odd quadrants first.
+    /// The move to try next: one on a `lone` square, in an odd quadrant, and not beside a corner,
+    /// with the earlier wishes counting more.
     #[inline(always)]
-    fn squares<const N: usize>(self) -> [Square; N] {
-        let mut left = self.board.empty();
-        let mut odd = left & self.parity.0;
-        let mut squares = [Square::first(1); N];
-        for square in &mut squares {
-            *square = Square::first(select(odd != 0, odd, left));
-            odd &= odd.wrapping_sub(1);
-            left ^= square.bit();
-        }
-        squares
+    fn likeliest(self, moves: u64, lone: u64) -> Square {
+        let prefer = |set: u64, wish: u64| select(set & wish != 0, set & wish, set);
+        Square::first(prefer(prefer(prefer(moves, lone), self.parity.0), !BESIDE_CORNERS))
     }
 }
 
+/// `moves` are those of the question's board.
 #[inline(always)]
-pub fn solve(cpu: impl Kernels, question: Question, nodes: &mut u64) -> i32 {
+pub fn solve(cpu: impl Kernels, question: Question, moves: u64, nodes: &mut u64) -> i32 {
     enter!(cpu, {
         // A count in a register is cheaper than one behind a reference.
         let mut count = 0;
         let margin = match question.board.empties() {
-            5 => solve_5(cpu, question, &mut count),
+            5 => solve_5(cpu, question, Some(moves), &mut count),
             _ => solve_below_5(cpu, question, &mut count),
         };
         *nodes += count;
@@ -70,8 +65,8 @@ fn solve_below_5(cpu: impl Kernels, question: Question, nodes: &mut u64) -> i32 
     let (margin, count) = enter!(cpu, {
         let mut count = 0;
         let margin = match board.empties() {
-            4 => solve_4(cpu, question, &mut count),
-            3 => solve_3(cpu, question, &mut count),
+            4 => solve_4(cpu, question, None, &mut count),
+            3 => solve_3(cpu, question, None, &mut count),
             2 => solve_2(cpu, question, &mut count),
             1 => solve_1(board.own, Square::first(board.empty())),
             _ => board.final_margin(),
@@ -82,46 +77,47 @@ fn solve_below_5(cpu: impl Kernels, question: Question, nodes: &mut u64) -> i32 
     margin
 }
 
-/// Defines the function for `$empties` squares in terms of the one for a square fewer.
+/// Defines the function for `$empties` squares in terms of the one for a square fewer. It takes the
+/// board's moves, if they are known.
 macro_rules! solve_for {
-    ($name:ident, $empties:literal, $next:ident) => {
+    ($name:ident, $empties:literal, $next:ident $(, $moves:expr)?) => {
         #[inline(always)]
-        fn $name(cpu: impl Kernels, mut question: Question, nodes: &mut u64) -> i32 {
-            if $empties >= 4
-                && let Some(cap) = stability_bound(question.board, $empties, question.probe)
-            {
+        fn $name(
+            cpu: impl Kernels,
+            mut question: Question,
+            moves: Option<u64>,
+            nodes: &mut u64,
+        ) -> i32 {
+            if let Some(cap) = stability_bound(question.board, $empties, question.probe) {
                 return cap;
             }
-            let squares = question.squares::<$empties>();
-            let (mut flips, mut legal, mut sign) = ([0; $empties], 0_u32, 1);
-            loop {
-                for index in 0..$empties {
-                    flips[index] = cpu.flips(question.board, squares[index]);
-                    legal |= u32::from(flips[index] != 0) << index;
-                }
-                if legal != 0 {
-                    break;
-                } else if sign < 0 {
+            let (mut moves, mut sign) = (moves.unwrap_or(cpu.moves(question.board)), 1);
+            if moves == 0 {
+                (question, sign) = (question.after_pass(), -1);
+                moves = cpu.moves(question.board);
+                if moves == 0 {
                     return -question.board.final_margin();
                 }
-                (question, sign) = (question.after_pass(), -1);
+                *nodes += 1;
             }
-            *nodes += u64::from(sign < 0);
+            let lone = !neighbours(question.board.empty());
             let mut best = NO_MARGIN;
             loop {
-                let index = (legal.trailing_zeros() as usize).min($empties - 1);
-                legal &= legal - 1;
+                let square = question.likeliest(moves, lone);
+                moves ^= square.bit();
                 *nodes += 1;
-                best = best.max(-$next(cpu, question.after(squares[index], flips[index]), nodes));
-                if (best > question.probe) | (legal == 0) {
+                let reply = question.after(square, cpu.flips(question.board, square));
+                best = best.max(-$next(cpu, reply, $($moves,)? nodes));
+                // One branch for both, since neither can be predicted.
+                if (best > question.probe) | (moves == 0) {
                     return sign * best;
                 }
             }
         }
     };
 }
-solve_for!(solve_5, 5, solve_4);
-solve_for!(solve_4, 4, solve_3);
+solve_for!(solve_5, 5, solve_4, None);
+solve_for!(solve_4, 4, solve_3, None);
 solve_for!(solve_3, 3, solve_2);
 
 #[inline(always)]

@@ -81,7 +81,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     #[inline(always)]
     fn answer(&mut self, question: Question, moves: u64, key: Key) -> i32 {
         if question.board.empties() <= last::MAX_EMPTIES {
-            return last::solve(self.cpu, question, &mut self.nodes);
+            return last::solve(self.cpu, question, moves, &mut self.nodes);
         }
         enter!(self.cpu, self.answer_in_order(question, moves, key))
     }
