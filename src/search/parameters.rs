@@ -83,7 +83,7 @@ parameters! {
         /// As midgame-safe, in a search to the end of the game
         "solving-safe" => solving_safe: i32 = 400 in 0..=1200;
         /// As midgame-slope, in a search to the end of the game
-        "solving-slope" => solving_slope: i32 = 35 in 0..=100;
+        "solving-slope" => solving_slope: i32 = 15 in 0..=100;
         /// As midgame-replies, in a search to the end of the game
         "solving-replies" => solving_replies: i32 = 200 in 0..=2000;
         /// As midgame-static, in a search to the end of the game
@@ -91,15 +91,15 @@ parameters! {
         /// As midgame-stride, in a search to the end of the game
         "solving-stride" => solving_stride: u32 = 2 in 2..=8;
         /// Up to this many empty squares, the guide alone orders the moves of a solve
-        "guide-alone" => guide_alone: u32 = 15 in 11..=24;
+        "guide-alone" => guide_alone: u32 = 14 in 11..=24;
         /// The same where every move is expected to fail; there is no foresight either
         "guide-alone-failing" => guide_alone_failing: u32 = 18 in 11..=24;
         /// Beyond them, what a doubling of the guide's nodes takes off a preview
-        "guide-doubling" => guide_doubling: i32 = 192 in 16..=800;
+        "guide-doubling" => guide_doubling: i32 = 260 in 16..=800;
         /// The guide looks ahead in proofs of at least 2 to the power of this many nodes
         "foresight-size" => foresight_size: u32 = 13 in 11..=24;
         /// Midgame iterations prepare a solve up to this many plies from the end
-        "solving-unprepared" => solving_unprepared: u32 = 14 in 6..=24;
+        "solving-unprepared" => solving_unprepared: u32 = 10 in 6..=24;
         /// The bare solver's ordering: the cost of each reply
         "solver-reply" => solver_reply: i32 = 32 in 0..=100;
         /// The bare solver's ordering: the further cost of a reply in a corner
