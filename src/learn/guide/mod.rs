@@ -129,7 +129,7 @@ mod tests {
         let pvs = &mut Pvs::new(frozen()).unwrap();
         let mut walk = Walk { pvs, rng: random::stream(1, 0), lessons: Vec::new() };
         for position in random_positions(1, 1500, 11..=12) {
-            let probe = walk.pvs.estimate(position.board) / DISC | 1;
+            let probe = (walk.pvs.estimate(position.board) / DISC) | 1;
             walk.prove(position.board, probe);
         }
         let unseen = walk.lessons.split_off(walk.lessons.len() * 3 / 4);
