@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::eval::Estimate;
-use super::table::fold;
+use super::table::hashes;
 use crate::games::othello::Board;
 
 const ENTRIES_PER_THREAD: usize = 1 << 16;
@@ -40,8 +40,7 @@ impl Estimates {
 
     #[inline(always)]
     fn locate(&self, board: Board) -> (&AtomicU64, u64) {
-        let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
-        let hash = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
+        let (hash, _) = hashes(board);
         let index = (u128::from(hash) * self.0.len() as u128) >> 64;
         (&self.0[index as usize], hash & CHECK)
     }

@@ -126,9 +126,16 @@ impl Key<'_> {
 
 /// Mixes every bit of two words into every bit of one.
 #[inline(always)]
-pub fn fold(a: u64, b: u64) -> u64 {
+fn fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     (product >> 64) as u64 ^ product as u64
+}
+
+/// A hash of the whole board, and one of the mover's discs alone.
+#[inline(always)]
+pub fn hashes(board: Board) -> (u64, u64) {
+    let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+    (fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd), own)
 }
 
 /// What a search may do with results that are deeper than those it asks for.
@@ -189,9 +196,8 @@ impl Table {
 
     #[inline(always)]
     pub fn key(&self, board: Board) -> Key<'_> {
-        let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
+        let (place, own) = hashes(board);
         let other = fold(board.other ^ 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d1);
-        let place = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
         let index = (u128::from(place) * self.buckets.len() as u128) >> 64;
         Key { bucket: &self.buckets[index as usize], check: fold(other ^ board.own, own | 1) }
     }

@@ -6,7 +6,7 @@
 use super::MAX_EMPTIES;
 use crate::cpu::prefetch;
 use crate::games::othello::Board;
-use crate::pvs::table::fold;
+use crate::pvs::table::hashes;
 
 /// The part for `n` empty squares is the entries with `n` and so many more bits in their number.
 const EXTRA_BITS: u32 = 6;
@@ -38,8 +38,7 @@ impl Cache {
 
     #[inline(always)]
     pub fn key(&self, board: Board, empties: u32) -> Key {
-        let own = fold(board.own ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
-        let hash = fold(own ^ board.other, 0xc0ac_29b7_c97c_50dd);
+        let (hash, own) = hashes(board);
         let index = (hash ^ own | 1 << 63) >> (64 - EXTRA_BITS - empties);
         Key { index: index as usize, check: (hash ^ self.epoch) << u8::BITS }
     }
