@@ -14,10 +14,9 @@ const PASS: u8 = 64;
 const EDGES: u64 = 0xff81_8181_8181_81ff;
 const QUADRANT: u64 = 0x0f0f_0f0f;
 
-/// The squares next to any of `set`.
+/// `set` and the squares next to it.
 fn around(set: u64) -> u64 {
-    let row = set | (set & 0x7f7f_7f7f_7f7f_7f7f) << 1 | (set & 0xfefe_fefe_fefe_fefe) >> 1;
-    row | row << 8 | row >> 8
+    set | super::neighbours(set)
 }
 
 fn count(set: u64) -> u8 {
