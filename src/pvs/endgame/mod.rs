@@ -18,7 +18,7 @@ use crate::cpu::enter;
 use crate::games::othello::{Board, Square, quadrant, stable_discs};
 use crate::search::{Cause, DISC, ShortCut};
 
-/// With more empty squares, ordering by the evaluation saves more than it costs.
+/// With more empty squares, ordering by the guide saves more than it costs.
 pub const MAX_EMPTIES: u32 = 11;
 
 /// Below any margin.

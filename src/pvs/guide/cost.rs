@@ -12,7 +12,6 @@ impl Cost {
     pub const DOUBLING: i32 = 64;
     /// The bits of an `f32` below a step.
     const FINER_BITS: u32 = f32::MANTISSA_DIGITS - 1 - Self::DOUBLING.ilog2();
-    /// Its steps fit in 12 bits.
     pub const MAX: Self = Self(63 * Self::DOUBLING);
 
     /// So many doublings of one node.
