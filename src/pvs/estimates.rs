@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::eval::Estimate;
 use super::table::hashes;
+use crate::cpu::prefetch;
 use crate::games::othello::Board;
 
 const ENTRIES_PER_THREAD: usize = 1 << 16;
@@ -19,6 +20,11 @@ pub struct Estimates(Box<[AtomicU64]>);
 impl Estimates {
     pub fn new(threads: usize) -> Self {
         Self((0..threads * ENTRIES_PER_THREAD).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, board: Board) {
+        prefetch(self.locate(board).0);
     }
 
     #[inline(always)]

@@ -169,13 +169,17 @@ impl<K: EvalKernels> Searcher<'_, K> {
         list: &mut MoveList,
     ) -> Searched<()> {
         if depth <= self.parameters.history_depth || moves.count_ones() == 1 {
-            self.order_by_history(node, moves, list);
+            self.order_by_history(node, moves, depth, expect, list);
             return Ok(());
         }
         let outer = self.spend_on(Cause::Ordering);
         if depth == node.empties {
             self.order_for_proof(node, moves, beta, expect, list)?;
         } else {
+            for square in squares(moves) {
+                let flips = self.cpu.flips(node.board, square);
+                self.prefetch_child(node.board.after(square, flips), depth, expect);
+            }
             for square in squares(moves) {
                 let candidate = Candidate::new(self.cpu, node.board, square);
                 let priority = self.promise(node, candidate, depth, beta)?;
@@ -230,13 +234,31 @@ impl<K: EvalKernels> Searcher<'_, K> {
     }
 
     #[inline(always)]
-    fn order_by_history(&self, node: &Node, moves: u64, list: &mut MoveList) {
+    fn order_by_history(
+        &self,
+        node: &Node,
+        moves: u64,
+        depth: u32,
+        expect: Expect,
+        list: &mut MoveList,
+    ) {
         for square in squares(moves) {
             let mut candidate = Candidate::new(self.cpu, node.board, square);
-            let replies = self.cpu.moves(node.board.after(square, candidate.flips));
+            let board = node.board.after(square, candidate.flips);
+            self.prefetch_child(board, depth, expect);
             candidate.priority = self.memory.history.of(node.empties, square)
-                - self.parameters.history_reply * weighted_mobility(replies);
+                - self.parameters.history_reply * weighted_mobility(self.cpu.moves(board));
             list.push(candidate);
+        }
+    }
+
+    /// Asks memory for what the search of a child will read, so that the waits for all children
+    /// overlap. The table is far away, and is asked only if every child is likely to be searched.
+    #[inline(always)]
+    fn prefetch_child(&self, board: Board, depth: u32, expect: Expect) {
+        self.shared.estimates.prefetch(board);
+        if let Some(table) = self.shared.table.filter(|_| depth > 2 && expect == Expect::All) {
+            table.key(board).prefetch();
         }
     }
 

@@ -125,11 +125,12 @@ impl<K: EvalKernels> Searcher<'_, K> {
             }
         }
         let mut best = -INFINITY;
-        while moves != 0 {
-            let square = self.memory.history.most_promising(node.empties, moves);
-            moves ^= square.bit();
+        // Staying a move ahead gives each leaf's recent value the time to come from memory.
+        let mut next = self.take_leaf(node, &mut moves);
+        while let Some(Candidate { square, flips, .. }) = next {
+            next = self.take_leaf(node, &mut moves);
             self.nodes += 1;
-            let value = -self.leaf_after(node, square, self.cpu.flips(node.board, square));
+            let value = -self.leaf_after(node, square, flips);
             self.memory.history.record(node.empties, square, value - beta);
             if value >= beta {
                 return value;
@@ -137,6 +138,19 @@ impl<K: EvalKernels> Searcher<'_, K> {
             best = best.max(value);
         }
         best
+    }
+
+    /// Takes the most promising of the `moves` of a node at depth 1.
+    #[inline(always)]
+    fn take_leaf(&self, node: &Node, moves: &mut u64) -> Option<Candidate> {
+        if *moves == 0 {
+            return None;
+        }
+        let square = self.memory.history.most_promising(node.empties, *moves);
+        *moves ^= square.bit();
+        let candidate = Candidate::new(self.cpu, node.board, square);
+        self.shared.estimates.prefetch(node.board.after(square, candidate.flips));
+        Some(candidate)
     }
 
     #[inline(always)]
