@@ -137,6 +137,8 @@ def test_a_callback_can_stop_or_fail_and_the_engine_goes_on():
     ],
 )
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(endless):
+    # A process that a shell starts in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         endless()
