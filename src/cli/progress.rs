@@ -38,6 +38,7 @@ impl Progress for ProgressBar {
 pub struct Status {
     pub bar: ProgressBar,
     began: Instant,
+    done_before: u64,
     next_line: Duration,
 }
 
@@ -47,25 +48,32 @@ impl Status {
 
     /// It leaves 40 of 80 columns for the state.
     pub fn new(done: u64, total: u64, unit: &str) -> Self {
-        let template = "{bar:8} {pos}/{len} {prefix}, {eta} left  {wide_msg}";
+        let template = "{bar:8} {pos}/{len} {prefix}{wide_msg}";
         let bar = styled(ProgressBar::new(total).with_position(done), template, unit);
-        bar.reset_eta();
-        Self { bar, began: Instant::now(), next_line: Self::WAITS[0] }
+        Self { bar, began: Instant::now(), done_before: done, next_line: Self::WAITS[0] }
     }
 
     pub fn advance(&mut self, state: impl FnOnce() -> String) {
         let bar = &self.bar;
         bar.inc(1);
         let elapsed = self.began.elapsed();
+        let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+        let left = time_left(elapsed, done - self.done_before, total.saturating_sub(done));
+        let left = HumanDuration(left);
         if !bar.is_hidden() {
-            bar.set_message(state());
+            bar.set_message(format!(", {left:#} left  {}", state()));
         } else if elapsed >= self.next_line {
             self.next_line = elapsed + elapsed.min(Self::WAITS[1]);
-            let count =
-                format!("{}/{} {}", bar.position(), bar.length().unwrap_or(0), bar.prefix());
-            super::tell(&format!("{count}, {:#} left: {}", HumanDuration(bar.eta()), state()));
+            super::tell(&format!("{done}/{total} {}, {left:#} left: {}", bar.prefix(), state()));
         }
     }
+}
+
+/// At the mean pace so far. The bar's own estimate forgets within seconds, and so misjudges steps
+/// that end together and minutes apart.
+fn time_left(elapsed: Duration, done: u64, remaining: u64) -> Duration {
+    let seconds = elapsed.as_secs_f64() * remaining as f64 / done as f64;
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
 /// A bar for each stage, which goes when it is full.
@@ -90,5 +98,19 @@ impl Progress for Bars {
             bar.inc(done);
             Some(bar.position()) >= bar.length()
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_mean_pace() {
+        let minutes = |count: u64| Duration::from_secs(60 * count);
+        assert_eq!(time_left(minutes(20), 25, 35), minutes(28));
+        assert_eq!(time_left(minutes(48), 60, 0), Duration::ZERO);
+        let endless = time_left(minutes(1), 1, u64::MAX);
+        assert!(HumanDuration(endless).to_string().ends_with(" years"));
     }
 }
