@@ -3,6 +3,8 @@
 //! Each number of empty squares has a part of its own, so that the many small trees do not push out
 //! the few large ones. An entry is 56 bits of a board's hash, and the latest bound on its margin.
 
+use std::hint::black_box;
+
 use super::MAX_EMPTIES;
 use crate::cpu::prefetch;
 use crate::games::othello::Board;
@@ -27,7 +29,11 @@ pub struct Cache {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { entries: bytemuck::zeroed_box(), epoch: 0 }
+        let mut entries: Box<[u64; ENTRIES]> = bytemuck::zeroed_box();
+        // As with the table, every page is touched now, and not in the first solve. The compiler
+        // would drop a write of zeros over what it knows to be zeros.
+        black_box(&mut entries).fill(0);
+        Self { entries, epoch: 0 }
     }
 }
 
