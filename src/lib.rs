@@ -37,6 +37,7 @@ mod files;
 mod games;
 mod jobs;
 mod memory;
+mod platform;
 mod puct;
 mod pvs;
 mod random;

@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cpu_time::ThreadTime;
 use rand::seq::IndexedRandom;
 
 use crate::engine::clock::Clock;
 use crate::engine::{Blueprint, Engine};
 use crate::games::{Game, Playable};
+use crate::platform::ThreadTime;
 use crate::random::{self, Rng};
 use crate::search::{Outcome, Query};
 

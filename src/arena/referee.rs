@@ -1,6 +1,6 @@
 //! Plays one pair of games, of any kind.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rand::RngExt;
@@ -9,6 +9,7 @@ use super::contestant::{Contestant, Thought};
 use super::ledger::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
 use crate::engine::clock::Clock;
 use crate::games::Game;
+use crate::platform::Instant;
 use crate::random::{self, Rng};
 use crate::search::StopFlag;
 

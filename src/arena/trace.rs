@@ -1,7 +1,7 @@
 //! One search of one position, depth by depth, by our own engine or an outside one.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
@@ -11,6 +11,7 @@ use super::spec::{Kind, Spec};
 use crate::engine::Engine;
 use crate::games::Game;
 use crate::games::othello::{History, Move, Position};
+use crate::platform::Instant;
 use crate::search::{Counts, Outcome, Query, Reach, StopFlag};
 
 /// The state of a search after an iteration, or at its end. All counts are from its start.

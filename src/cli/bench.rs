@@ -1,6 +1,6 @@
 //! `reluca bench`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use rand::seq::IndexedRandom;
@@ -9,6 +9,7 @@ use crate::engine::options::{Options, with_game};
 use crate::engine::{Blueprint, Engine};
 use crate::games::Playable;
 use crate::games::{Next, State};
+use crate::platform::Instant;
 use crate::random::{self, Rng};
 use crate::records::Reader;
 use crate::search::Limits;

@@ -1,12 +1,11 @@
 //! `reluca perft`.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 
 use crate::cpu::with_token;
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{Position, perft};
+use crate::platform::Instant;
 
 /// Count the leaves of the game tree; a pass is a ply and a finished game a leaf
 #[derive(clap::Args)]

@@ -1,11 +1,12 @@
 //! Progress on stderr: bars on a terminal, and for long runs a line now and then elsewhere.
 
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::jobs::{Progress, lock};
+use crate::platform::Instant;
 
 pub fn bar(length: u64, unit: &str) -> ProgressBar {
     let template = "{bar:24} {human_pos}/{human_len} {prefix}, {eta} left  {wide_msg}";

@@ -3,7 +3,7 @@
 //! Each position is searched afresh, so its page does not depend on what came before it.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -12,6 +12,7 @@ use crate::book::grow::{self, Syllabus};
 use crate::book::{self, Additions, Book};
 use crate::games::othello::{Board, Position};
 use crate::jobs::Progress;
+use crate::platform::Instant;
 use crate::search::{Limits, StopFlag};
 
 /// Positions that are chosen together: this many at least, or else this part of the book. Choosing

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
@@ -10,6 +10,7 @@ use rand::seq::IndexedRandom;
 use super::options::{GameName, Options};
 use crate::book::{self, Book, Consultant, Page, Pile, grow};
 use crate::games::othello::{Board, History, Move, Position};
+use crate::platform::Instant;
 use crate::pvs::Pvs;
 use crate::search::{DISC, Limits, Line, Outcome, Query, Reach, Score, StopFlag, TimeBudget};
 use crate::{Error, random};

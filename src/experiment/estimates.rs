@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use cpu_time::ThreadTime;
 use rand::RngExt;
 
 use super::{Finding, Lab};
 use crate::arena::stats::Moments;
 use crate::games::splendor::{Move, Position, Stage};
 use crate::games::{Next, Outcomes, State, sign};
+use crate::platform::ThreadTime;
 use crate::puct::network::Inference;
 use crate::puct::{Drawer, Evaluator, Puct, Refill};
 use crate::random;

@@ -1,7 +1,7 @@
 //! GTP 2, with GoGui's extensions. See `protocol/gtp.md`.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
@@ -12,6 +12,7 @@ use crate::engine::clock::{Clock, Overtime, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
+use crate::platform::Instant;
 use crate::records::Reader;
 
 const COMMANDS: [&str; 29] = [

@@ -1,9 +1,10 @@
 //! The request that the worker is busy with, and when it must give way.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::inbox::Inbox;
 use crate::engine::worker::Request;
+use crate::platform::Instant;
 
 /// A request that has run this long shows signs of work, at this interval.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);

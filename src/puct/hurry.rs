@@ -1,7 +1,8 @@
 //! Keeps work on a large tree from making a search late.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::platform::Instant;
 use crate::search::StopFlag;
 
 /// Steps between two looks at the clock. A smaller job is always finished.

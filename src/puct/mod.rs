@@ -12,7 +12,7 @@ mod tests;
 mod tree;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
@@ -27,6 +27,7 @@ use tree::{NodeId, ROOT, Tree};
 
 use crate::cpu::Cpu;
 use crate::games::{Next, Playable, State, sign};
+use crate::platform::Instant;
 use crate::random::{self, Rng};
 use crate::search::parameters::share;
 use crate::search::{

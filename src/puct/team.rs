@@ -7,10 +7,9 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use cpu_time::ThreadTime;
 use rand::RngExt;
 
 use super::network::Network;
@@ -18,6 +17,7 @@ use super::tree::NodeId;
 use super::{Candidate, Puct, Settings};
 use crate::cpu::Cpu;
 use crate::games::{Next, Playable};
+use crate::platform::{Instant, ThreadTime};
 use crate::random;
 use crate::search::{Iteration, Limits, Line, Outcome, Query, Report, StopFlag, unwatched};
 

@@ -1,7 +1,6 @@
 //! The root of a search: iterative deepening, aspiration windows and multi-PV.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use super::eval::EvalKernels;
 use super::pace::Pace;
@@ -11,6 +10,7 @@ use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
+use crate::platform::Instant;
 use crate::search::{
     Cause, DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN,
 };

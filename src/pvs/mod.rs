@@ -25,7 +25,7 @@ mod weights;
 
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -39,6 +39,7 @@ pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
+use crate::platform::Instant;
 use crate::search::{
     DISC, Line, Outcome, Parameters, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN,
     unwatched,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
@@ -18,6 +18,7 @@ use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
 use crate::jobs::lock;
+use crate::platform::Instant;
 use crate::search::{Cause, Counts, DISC, Limits, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.

@@ -7,7 +7,6 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex};
 
-use cpu_time::ThreadTime;
 use crossbeam_utils::CachePadded;
 
 use super::eval::EvalKernels;
@@ -17,6 +16,7 @@ use super::scout::Best;
 use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
 use crate::cpu::enter;
 use crate::jobs::lock;
+use crate::platform::ThreadTime;
 use crate::search::{Cause, Parameters};
 
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.

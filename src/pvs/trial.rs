@@ -1,13 +1,12 @@
 //! Single questions to the solver, from whose answers the guide learns.
 
-use std::time::Instant;
-
 use super::Pvs;
 use super::eval::EvalKernels;
 use super::ordering::MoveList;
 use super::searcher::{Expect, Node, Searcher, Shared};
 use crate::cpu::{enter, with_token};
 use crate::games::othello::{Board, Square};
+use crate::platform::Instant;
 use crate::search::{DISC, Limits, StopFlag};
 
 /// Whether a margin is above a probe, and what it took to find out.

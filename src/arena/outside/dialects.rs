@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
@@ -14,6 +14,7 @@ use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
 use crate::games::{Game, Playable};
+use crate::platform::Instant;
 use crate::records::{Record, ggf};
 use crate::search::parameters::PARAMETERS;
 

@@ -5,7 +5,7 @@ mod dialects;
 mod info;
 mod process;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,6 +18,7 @@ use process::Process;
 use super::contestant::{Contestant, Thought};
 use crate::engine::clock::Clock;
 use crate::games::Game;
+use crate::platform::Instant;
 
 /// A `movetime` may be overrun by a quarter and this much, for pipes and a busy machine.
 const MOVETIME_GRACE: Duration = Duration::from_millis(250);

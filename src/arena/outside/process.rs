@@ -4,12 +4,13 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use crate::arena::family;
+use crate::platform::Instant;
 
 /// A longer line is passed on in pieces.
 const MAX_LINE_BYTES: u64 = 1 << 16;
