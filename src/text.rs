@@ -67,7 +67,7 @@ pub fn percent(share: Option<f64>, decimals: usize) -> String {
 }
 
 /// Rows of cells under headings, for a terminal or a page.
-pub struct Table {
+pub struct TextTable {
     /// A heading may have two lines.
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -75,7 +75,7 @@ pub struct Table {
     pub names: Vec<usize>,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let headings = headings.into_iter().map(Into::into).collect();
         Self { headings, rows: Vec::new(), names: Vec::new() }
@@ -92,7 +92,7 @@ impl Table {
     }
 }
 
-impl Display for Table {
+impl Display for TextTable {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (above, below): (Vec<&str>, Vec<&str>) =
             self.headings.iter().map(|one| one.split_once('\n').unwrap_or(("", one))).unzip();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::trace::{Stage, Trace};
 use crate::search::{Counts, Reach, ShortCut};
-use crate::text::{Table, fixed, or_dash, percent};
+use crate::text::{TextTable, fixed, or_dash, percent};
 
 pub const DEFAULT_DEPTH: u32 = 10;
 
@@ -153,21 +153,21 @@ impl Comparison {
         objects.map(|object| object.to_string()).collect()
     }
 
-    pub fn by_depth(&self) -> Table {
+    pub fn by_depth(&self) -> TextTable {
         let both = |name: &str| ["A", "B"].map(|side| format!("{name}\n{side}"));
         let mut headings = vec!["depth".to_owned()];
         headings.extend(both("nodes"));
         headings.push("A/B".into());
         headings.extend(["branch", "seconds", "hits", "re-search"].into_iter().flat_map(both));
         headings.extend(["same\nmove", "same\nvalue"].map(String::from));
-        let mut table = Table::new(headings);
+        let mut table = TextTable::new(headings);
         self.rows.iter().for_each(|(reach, row)| table.push(row.cells(reach.to_string())));
         table.push(self.total.cells("all".into()));
         table
     }
 
     /// `None` when both engines are outside ones.
-    pub fn by_cause(&self) -> Option<[Table; 2]> {
+    pub fn by_cause(&self) -> Option<[TextTable; 2]> {
         let sides = ["A", "B"].into_iter().zip(&self.total.sides);
         let known: Vec<_> = sides.filter_map(|(name, work)| Some((name, work.counts?))).collect();
         (!known.is_empty()).then(|| Counts::tables(&known))

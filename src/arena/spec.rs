@@ -11,7 +11,7 @@ use crate::engine::Blueprint;
 use crate::engine::clock::Clock;
 use crate::engine::options::{Algorithm, Options, spec_items};
 use crate::games::{self, Playable};
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 use crate::{files, random};
 
 /// The most characters in a name.
@@ -86,7 +86,8 @@ impl<S: Playable> Spec<S> {
                 options.game == game,
                 "the game is that of the whole match; give it for both players"
             );
-            let is_embedded = options.uses_puct() && options.network() == Source::TeacherTrained;
+            let is_embedded =
+                options.uses_puct() && options.network() == NetworkSource::TeacherTrained;
             for (key, value) in items.iter_mut().filter(|(key, _)| !is_embedded || key != "weights")
             {
                 let file = [("weights", &options.weights), ("book-file", &options.book_file)];

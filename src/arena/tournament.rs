@@ -9,7 +9,7 @@ use super::bout::Fixture;
 use super::ledger::{Conditions, Pair, Roster};
 use super::ratings::{self, Pairing, Rating};
 use super::summary::Summary;
-use crate::text::{self, Table};
+use crate::text::{self, TextTable};
 
 const MAX_PLAYERS: usize = 64;
 
@@ -192,16 +192,17 @@ impl Standings {
     }
 
     /// The ranking, and each player's score against each other one.
-    pub fn tables(&self) -> [Table; 2] {
+    pub fn tables(&self) -> [TextTable; 2] {
         let ranking = self.ranking();
         let interval = format!("{}% interval", self.percent());
-        let mut results = Table::new([
+        let mut results = TextTable::new([
             "", "player", "Elo", &interval, "score", "won", "drew", "lost", "forfeits", "CPU s",
         ])
         .naming(1);
         let ranks = (1..=ranking.len()).map(|rank| rank.to_string());
         let mut cross =
-            Table::new(["", "score against"].map(String::from).into_iter().chain(ranks)).naming(1);
+            TextTable::new(["", "score against"].map(String::from).into_iter().chain(ranks))
+                .naming(1);
         for (rank, &(player, rating)) in (1..).zip(&ranking) {
             let who = [format!("{rank}"), self.name(player).to_owned()];
             let account = self.account(player);

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::shelves::MAX_BROUGHT;
 use super::{Answer, MAX_FILE_BYTES, Shared, Shelf, answer};
 use crate::engine::skill::Skill;
-use crate::explore::{Crossing, Entry, Filter, NameFilter};
+use crate::explore::{ArchivedGame, Crossing, Filter, NameFilter};
 use crate::games::Game as _;
 use crate::games::othello::{Color, History, names};
 use crate::jobs::lock;
@@ -142,7 +142,7 @@ pub async fn list(State(studio): Shared, Json(asked): Json<Listing>) -> Answer {
             };
             found.extend(games.into_iter().map(|game| (number, game)));
         }
-        let row = |(shelf, game): &(&u32, &Entry)| {
+        let row = |(shelf, game): &(&u32, &ArchivedGame)| {
             let mut object = game.json();
             object["shelf"] = json!(shelf);
             object["ending"] = game.heading.stated.map(|ending| ending.text()).into();

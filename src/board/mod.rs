@@ -27,7 +27,7 @@ use guard::Guard;
 pub use shelves::Shelf;
 use shelves::Shelves;
 
-use crate::book::Consultant;
+use crate::book::BookLookup;
 use crate::engine::options::Options;
 use crate::engine::reference_book;
 use crate::search::STACK_BYTES;
@@ -39,7 +39,7 @@ const MAX_FILE_BYTES: usize = 64 << 20;
 /// What all requests share.
 struct Studio {
     engines: Engines,
-    book: Mutex<Consultant>,
+    book: Mutex<BookLookup>,
     shelves: Shelves,
 }
 

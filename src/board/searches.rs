@@ -17,7 +17,7 @@ use super::{Answer, Shared, answer};
 use crate::arena::openings::Opener;
 use crate::engine::clock::{Clock, within};
 use crate::engine::problems::{self, MAX_EMPTIES, MIN_EMPTIES};
-use crate::explore::Entry;
+use crate::explore::ArchivedGame;
 use crate::games::othello::{Color, Move, Position};
 use crate::random;
 use crate::records::Record;
@@ -160,10 +160,10 @@ pub async fn problem(State(studio): Shared, Json(asked): Json<Wanted>) -> Respon
         let loaded = shelves.iter().flat_map(|(_, shelf)| &shelf.games);
         let mut own = Vec::new();
         for Played { game, color } in &asked.played {
-            own.push((Entry::new(game.record()?), color.parse::<Color>()?));
+            own.push((ArchivedGame::new(game.record()?), color.parse::<Color>()?));
         }
         // Each with the side whose mistakes are wanted.
-        let mut games: Vec<(&Entry, Option<Color>)> = Vec::new();
+        let mut games: Vec<(&ArchivedGame, Option<Color>)> = Vec::new();
         if source == Source::Mistakes {
             let filter = asked.players.filter()?;
             games.extend(own.iter().map(|(game, color)| (game, Some(*color))));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use crate::explore::{Entry, NameFilter, searchable};
+use crate::explore::{ArchivedGame, NameFilter, searchable};
 use crate::games::othello::names;
 use crate::jobs::lock;
 use crate::records::Record;
@@ -16,14 +16,14 @@ pub const MAX_BROUGHT: usize = 150_000;
 /// The games of one file, or of the command line.
 #[derive(Default)]
 pub struct Shelf {
-    pub games: Vec<Entry>,
+    pub games: Vec<ArchivedGame>,
     /// For each game, the words by which it can be found.
     words: Vec<Box<str>>,
 }
 
 impl Shelf {
     /// The games that have all the words of `search`, if there is one.
-    pub fn mentioning(&self, search: Option<&NameFilter>) -> impl Iterator<Item = &Entry> {
+    pub fn mentioning(&self, search: Option<&NameFilter>) -> impl Iterator<Item = &ArchivedGame> {
         let fits = move |words: &str| search.is_none_or(|it| it.fits_searchable(words));
         self.games
             .iter()
@@ -39,7 +39,8 @@ impl Extend<Record> for Shelf {
             let opening = names::of_game(&record.history).unwrap_or_default();
             let words = format!("{black} {white} {} {} {opening}", record.event, record.date);
             self.words.push(searchable(&words).into());
-            self.games.push(Entry::new(Record { number: self.games.len() as u64 + 1, ..record }));
+            self.games
+                .push(ArchivedGame::new(Record { number: self.games.len() as u64 + 1, ..record }));
         }
     }
 }

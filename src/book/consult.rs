@@ -8,7 +8,7 @@ use super::{Book, Page};
 use crate::games::othello::{Board, Color, Move, Position, Square, Symmetry};
 use crate::search::{BookMove, DISC, WIN};
 
-pub struct Consultant {
+pub struct BookLookup {
     main: Arc<Book>,
     own: Book,
     /// What a proved draw is worth to Black, in discs.
@@ -17,7 +17,7 @@ pub struct Consultant {
     revised: HashMap<Position, Worth>,
 }
 
-impl Consultant {
+impl BookLookup {
     pub fn new(main: Arc<Book>, own: Book, contempt: i32) -> Self {
         Self { main, own, contempt, revised: HashMap::new() }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::backup;
 use super::foreign::{self, Input};
-use super::{Book, Page, Pile};
+use super::{Book, PackedPages, Page};
 use crate::games::othello::Board;
 use crate::search::DISC;
 
@@ -22,7 +22,7 @@ const NO_VALUE: i8 = -127;
 const OUR_MARK: (usize, u8) = (17, b'R');
 const MAX_LEVEL: u8 = 60;
 
-pub(super) fn read(input: &mut Input) -> Result<Pile> {
+pub(super) fn read(input: &mut Input) -> Result<PackedPages> {
     let header: [u8; FIXED_BYTES - 4] = input.array()?;
     let version = header[MAGIC.len()];
     ensure!(version == VERSION[0], "this is version {version} of Edax's format; only 4 is known");

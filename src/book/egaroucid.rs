@@ -4,14 +4,14 @@
 
 use anyhow::{Result, ensure};
 
-use super::Pile;
+use super::PackedPages;
 use super::foreign::{self, Input};
 
 pub const MAGIC: &[u8] = b"DICUORAGE";
 const RECORD_BYTES: u64 = 25;
 const NO_VALUE: i8 = -126;
 
-pub(super) fn read(input: &mut Input) -> Result<Pile> {
+pub(super) fn read(input: &mut Input) -> Result<PackedPages> {
     let [.., version] = input.array::<10>()?;
     ensure!(
         version == 3,

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 
 use super::page::{Stored, require_value};
-use super::{Additions, Book, Page, Pile};
+use super::{Additions, Book, PackedPages, Page};
 use crate::files::{Draft, IfBusy};
 use crate::games::othello::{Board, squares};
 use crate::search::WIN;
@@ -58,7 +58,7 @@ impl Book {
         let agenda =
             (0..payload.u64()?).map(|_| playable_board(&mut payload)).collect::<Result<_>>()?;
         file.drain(..file.len() - payload.len());
-        let mut pages = Pile { bytes: file, starts: Vec::new() };
+        let mut pages = PackedPages { bytes: file, starts: Vec::new() };
         let mut start = 0;
         let mut latest = None;
         while start < pages.bytes.len() {
@@ -80,8 +80,8 @@ fn playable_board(payload: &mut Payload) -> Result<Board> {
 }
 
 /// For each position: the board, the depth, the games, and a value for each legal move.
-fn version_1(mut payload: Payload) -> Result<Pile> {
-    let mut pages = Pile::default();
+fn version_1(mut payload: Payload) -> Result<PackedPages> {
+    let mut pages = PackedPages::default();
     while !payload.is_empty() {
         let board = playable_board(&mut payload)?;
         let depth = payload.byte()?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Additions, Book, Page, Pile, edax, egaroucid};
+use super::{Additions, Book, PackedPages, Page, edax, egaroucid};
 use crate::games::othello::{Board, Square, Symmetry};
 use crate::search::DISC;
 use crate::weights;
@@ -20,7 +20,7 @@ const CENTRE: u64 = Board::START.own | Board::START.other;
 pub struct Import {
     pub program: &'static str,
     pub records: usize,
-    pages: Pile,
+    pages: PackedPages,
     /// Those of a book of ours, and last that of the book itself.
     fingerprints: Vec<u64>,
 }
@@ -108,7 +108,7 @@ impl Input {
         claimed: i32,
         least_bytes: u64,
         mut read: impl FnMut(&mut Self) -> Result<Option<Page>>,
-    ) -> Result<Pile> {
+    ) -> Result<PackedPages> {
         let claimed = u64::from(claimed.cast_unsigned());
         ensure!(
             self.length.is_none_or(|length| claimed * least_bytes <= length),
@@ -116,7 +116,7 @@ impl Input {
         );
         let too_many = || format!("a book may have {MAX_RECORDS} records at most");
         ensure!(claimed <= MAX_RECORDS, too_many());
-        let mut pages = Pile::default();
+        let mut pages = PackedPages::default();
         let mut found = 0;
         while !self.bytes.fill_buf()?.is_empty() {
             found += 1;

@@ -1,7 +1,7 @@
 //! The opening book: searched positions, with values backed up through them.
 //!
 //! A book stays in the bytes of its file, sorted and with its values backed up already, so that even
-//! one of millions of positions opens at once. To add to it is to merge a pile of new pages with it,
+//! one of millions of positions opens at once. To add to it is to merge packed new pages with it,
 //! in one pass.
 
 mod backup;
@@ -18,17 +18,17 @@ mod tests;
 use std::collections::{BTreeSet, HashMap};
 
 use backup::Worth;
-pub use consult::Consultant;
+pub use consult::BookLookup;
 pub use file::add;
 use page::key_of;
-pub use page::{Page, Pile};
+pub use page::{PackedPages, Page};
 
 use crate::games::othello::Board;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
     /// In the order of their keys.
-    pages: Pile,
+    pages: PackedPages,
     /// The fingerprints of the games, and of the whole books, whose games have been counted.
     counted: BTreeSet<u64>,
     /// The positions that growth has chosen, and not searched yet.
@@ -38,14 +38,14 @@ pub struct Book {
 /// What is to be added to a book.
 #[derive(Clone, Default)]
 pub struct Additions {
-    pub pages: Pile,
+    pub pages: PackedPages,
     pub counted: BTreeSet<u64>,
     /// Replaces the book's.
     pub agenda: Option<Vec<Board>>,
 }
 
-impl From<Pile> for Additions {
-    fn from(pages: Pile) -> Self {
+impl From<PackedPages> for Additions {
+    fn from(pages: PackedPages) -> Self {
         Self { pages, ..Self::default() }
     }
 }
@@ -76,7 +76,7 @@ impl Book {
         additions.pages.sort();
         let mut old = self.pages.pages().peekable();
         let mut new = additions.pages.pages().peekable();
-        let mut pages = Pile::default();
+        let mut pages = PackedPages::default();
         // The pages with as many empty squares as the current one, and with one fewer.
         let mut level = (0, Vec::new());
         let mut below = HashMap::new();

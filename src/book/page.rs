@@ -177,12 +177,12 @@ pub fn require_value(value: i16) -> Result<()> {
 
 /// Pages one after another, and where each begins.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Pile {
+pub struct PackedPages {
     pub bytes: Vec<u8>,
     pub starts: Vec<usize>,
 }
 
-impl Pile {
+impl PackedPages {
     pub fn push(&mut self, page: &Page) {
         self.starts.push(self.bytes.len());
         page.write(&mut self.bytes);
@@ -203,10 +203,10 @@ impl Pile {
     }
 }
 
-impl FromIterator<Page> for Pile {
+impl FromIterator<Page> for PackedPages {
     fn from_iter<I: IntoIterator<Item = Page>>(pages: I) -> Self {
-        let mut pile = Self::default();
-        pages.into_iter().for_each(|page| pile.push(&page));
-        pile
+        let mut packed = Self::default();
+        pages.into_iter().for_each(|page| packed.push(&page));
+        packed
     }
 }

@@ -17,14 +17,14 @@ fn study_to(position: Position, limits: Limits) -> Page {
 }
 
 fn book_of(pages: impl IntoIterator<Item = Page>) -> Book {
-    Book::default().merged(pages.into_iter().collect::<Pile>().into())
+    Book::default().merged(pages.into_iter().collect::<PackedPages>().into())
 }
 
 fn study(position: Position) -> Book {
     book_of([study_to(position, Limits::default())])
 }
 
-fn lesson(game: &History, limits: Limits) -> Pile {
+fn lesson(game: &History, limits: Limits) -> PackedPages {
     let mut pvs = Pvs::new(frozen()).unwrap();
     let page =
         |board| Page { games: 1, ..grow::study(&mut pvs, board, limits, &StopFlag::default()).0 };
@@ -52,22 +52,22 @@ fn egaroucid_book(records: &[(&str, i8, i8)]) -> Vec<u8> {
 }
 
 fn values(book: &Book, moves: &str) -> Vec<(String, i32, u32)> {
-    let found = Consultant::of(book.clone()).moves(history(moves).current());
+    let found = BookLookup::of(book.clone()).moves(history(moves).current());
     found.iter().map(|one| (one.square.to_string(), one.value, one.depth)).collect()
 }
 
 #[test]
 fn a_position_is_found_in_every_orientation() {
     let position: Position = FIFTEEN.parse().unwrap();
-    let mut consultant = Consultant::of(study(position));
-    let upright = consultant.moves(position);
+    let mut lookup = BookLookup::of(study(position));
+    let upright = lookup.moves(position);
     assert_eq!(
         (upright[0].square.to_string(), upright[0].value, upright.len()),
         ("g7".into(), 3200, 10)
     );
     for symmetry in Symmetry::all() {
         let turned =
-            consultant.moves(Position { board: position.board.transformed(symmetry), ..position });
+            lookup.moves(Position { board: position.board.transformed(symmetry), ..position });
         for found in &upright {
             assert!(
                 turned.iter().any(|t| (t.square.bit(), t.value)
@@ -83,7 +83,7 @@ fn values_are_backed_up_across_a_pass() {
     let &(before, last) = game.plies().last().unwrap();
     let after_pass = study_to(game.current().after(Move::Pass), Limits::default());
     let moves =
-        Consultant::of(book_of([study_to(before, Limits::to_depth(1)), after_pass])).moves(before);
+        BookLookup::of(book_of([study_to(before, Limits::to_depth(1)), after_pass])).moves(before);
     assert_eq!(
         moves.iter().find(|found| Move::Place(found.square) == last).unwrap().value,
         60 * DISC
@@ -99,12 +99,12 @@ fn contempt_gives_proved_draws_to_one_colour() {
                 == Score::Exact { discs: 0 }
     };
     let drawn = random_positions(22, 500, 8..=8).into_iter().find(is_drawn).unwrap();
-    let mut consultant = Consultant::of(study(drawn));
+    let mut lookup = BookLookup::of(study(drawn));
     for (contempt, mover, value) in
         [(0, Color::Black, 0), (1, Color::Black, 100), (-100, Color::White, 6400)]
     {
-        consultant.set_contempt(contempt);
-        assert_eq!(consultant.moves(Position { mover, ..drawn })[0].value, value);
+        lookup.set_contempt(contempt);
+        assert_eq!(lookup.moves(Position { mover, ..drawn })[0].value, value);
     }
 }
 
@@ -115,7 +115,7 @@ fn grown(ply_cost: i32) -> Book {
         let frontier = grow::frontier(&book, 4, ply_cost);
         let expected = book.positions() + frontier.len();
         let page = |board| study_to(Position { board, mover: Color::Black }, Limits::to_depth(2));
-        book = book.merged(frontier.into_iter().map(page).collect::<Pile>().into());
+        book = book.merged(frontier.into_iter().map(page).collect::<PackedPages>().into());
         assert_eq!(book.positions(), expected);
     }
     book
@@ -133,9 +133,9 @@ fn engines_that_learn_at_once_lose_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("new/user.book");
     let game = |index| random_game(&mut random::stream(23, index), 40);
-    let lessons: Vec<Pile> =
+    let lessons: Vec<PackedPages> =
         (0..8).map(|index| lesson(&game(index), Limits::to_depth(1))).collect();
-    let all = book_of(lessons.iter().flat_map(Pile::pages));
+    let all = book_of(lessons.iter().flat_map(PackedPages::pages));
     std::thread::scope(|scope| {
         for lesson in lessons {
             scope.spawn(move || add(path, |_| lesson.into()).unwrap());
@@ -164,7 +164,7 @@ fn the_embedded_book_is_large_and_deep_has_every_named_opening_and_calls_the_sta
     assert!(book.positions() >= 20_000 && book.pages.pages().all(|page| page.depth >= 18));
     names::all()
         .for_each(|(at, name)| assert!(book.page(at.board.canonical()).is_some(), "{name}"));
-    assert!(Consultant::of(book).value(Position::START).unwrap().0.abs() <= DISC);
+    assert!(BookLookup::of(book).value(Position::START).unwrap().0.abs() <= DISC);
 }
 
 #[test]
@@ -172,10 +172,10 @@ fn a_shallow_position_never_overrules_its_deep_parent() {
     let parent = history("f5d6c3").current();
     let deep = book_of([study_to(parent, Limits::to_depth(6))]);
     let shallow = |legal| study_to(parent.after(legal), Limits::to_depth(1));
-    let shallow: Pile = parent.legal_moves().into_iter().map(shallow).collect();
-    let alone = Consultant::of(deep.clone()).moves(parent);
-    assert_eq!(Consultant::of(deep.merged(shallow.clone().into())).moves(parent), alone);
-    assert_eq!(Consultant::new(deep.into(), book_of(shallow.pages()), 0).moves(parent), alone);
+    let shallow: PackedPages = parent.legal_moves().into_iter().map(shallow).collect();
+    let alone = BookLookup::of(deep.clone()).moves(parent);
+    assert_eq!(BookLookup::of(deep.merged(shallow.clone().into())).moves(parent), alone);
+    assert_eq!(BookLookup::new(deep.into(), book_of(shallow.pages()), 0).moves(parent), alone);
 }
 
 #[test]
@@ -183,8 +183,8 @@ fn the_users_book_is_backed_up_through_the_main_one_as_if_they_were_merged() {
     let limits = Limits::to_depth(3);
     let main = book_of(lesson(&history("f5d6c3d3c4"), limits).pages());
     let own = lesson(&history("f5d6c3d3c4f4c5b3"), limits);
-    let mut merged = Consultant::of(main.merged(own.clone().into()));
-    let mut apart = Consultant::new(main.into(), book_of(own.pages()), 0);
+    let mut merged = BookLookup::of(main.merged(own.clone().into()));
+    let mut apart = BookLookup::new(main.into(), book_of(own.pages()), 0);
     for position in history("f5d6c3d3c4f4").positions() {
         assert_eq!(apart.lines(position), merged.lines(position));
     }
@@ -235,7 +235,7 @@ fn an_egaroucid_move_is_worth_its_position_and_the_deeper_value_wins_a_merge() {
     let imported = import(&egaroucid_book(&records)).unwrap();
     assert_eq!(values(&imported, "f5"), [("d6".into(), -100, 21), ("f6".into(), -200, 70)]);
     // The move that would bear out the value of this position is missing.
-    assert!(Consultant::of(imported.clone()).sound_moves(history("f5d6").current()).is_empty());
+    assert!(BookLookup::of(imported.clone()).sound_moves(history("f5d6").current()).is_empty());
 
     let others = import(&egaroucid_book(&[("f5d6", 3, 30), ("f5f6", 9, 30)])).unwrap();
     let merged = imported.merged(others.pages.into());

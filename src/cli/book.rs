@@ -12,7 +12,7 @@ use super::output::{Content, Inputs};
 use super::progress::Bars;
 use crate::book::foreign::Import;
 use crate::book::grow::Syllabus;
-use crate::book::{self, Book, Consultant, edax};
+use crate::book::{self, Book, BookLookup, edax};
 use crate::engine::building::Builder;
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, reference_book};
@@ -21,7 +21,7 @@ use crate::games::othello::{Move, Position, names};
 use crate::records;
 use crate::review::report::discs;
 use crate::search::BookMove;
-use crate::text::{Table, json};
+use crate::text::{TextTable, json};
 
 pub const DEFAULT_LEVEL: u32 = 12;
 
@@ -116,7 +116,7 @@ fn build(args: Args, options: &Options) -> Result<()> {
 
 fn describe(book: Book, path: &Path) -> String {
     let positions = book.positions();
-    let start = Consultant::of(book).value(Position::START);
+    let start = BookLookup::of(book).value(Position::START);
     let worth = start.map(|(value, _)| format!("; the start is worth {:+.2}", discs(value)));
     format!("{positions} positions in {}{}", path.display(), worth.unwrap_or_default())
 }
@@ -166,7 +166,7 @@ fn show(moves: Option<&str>, as_json: bool, options: &Options) -> Result<()> {
     if moves.is_empty() {
         return say!("The book does not have this position.");
     }
-    let mut table = Table::new(["move", "value", "depth", "games", "line"]).naming(0).naming(4);
+    let mut table = TextTable::new(["move", "value", "depth", "games", "line"]).naming(0).naming(4);
     for one in &moves {
         let value = format!("{:+.2}", discs(one.value));
         table.push([

@@ -12,7 +12,7 @@ use super::selection::{Seen, Selection};
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, Engine, reference_book};
 use crate::explore::repertoire::Repertoire;
-use crate::explore::{Crossing, Entry, Filter, Valuer};
+use crate::explore::{ArchivedGame, Crossing, Filter, Valuer};
 use crate::games::othello::{Color, Position, names};
 use crate::records;
 use crate::text::json;
@@ -100,7 +100,7 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
     for record in args.selection.entries(&mut seen)?.filter_map(|it| tally.check(it.into_record()))
     {
         undated += usize::from(filter.years.is_some() && record.year().is_none());
-        archive.extend(filter.admits(&record).then(|| Entry::new(record)));
+        archive.extend(filter.admits(&record).then(|| ArchivedGame::new(record)));
     }
     if undated > 0 {
         super::tell(&format!("note: left out {undated} without a year"));
@@ -117,7 +117,7 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
 }
 
 fn repertoire(
-    archive: &[Entry],
+    archive: &[ArchivedGame],
     filter: &Filter,
     color: Color,
     args: &Args,

@@ -32,13 +32,13 @@ pub struct Args {
     sequential: Sequential,
 }
 
-struct Source {
+struct ReportInput {
     name: String,
     input: Box<dyn BufRead>,
     is_log: bool,
 }
 
-impl Source {
+impl ReportInput {
     fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let open = || -> io::Result<Self> {
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut all: Vec<Option<Totals>> = Vec::new();
     let mut digest: Option<Digest> = None;
     for path in with_folders_opened(&args.files)? {
-        let Source { name, input, is_log } = Source::open(&path)?;
+        let ReportInput { name, input, is_log } = ReportInput::open(&path)?;
         if is_log {
             let skip = |problem| super::tell(&format!("skipped: {problem}"));
             digest.get_or_insert_default().read(input, &name, skip)?;

@@ -25,7 +25,7 @@ use crate::games::othello::Position;
 use crate::jobs::lock;
 use crate::plot::Page;
 use crate::search::parameters::{PARAMETERS, Parameter};
-use crate::text::Table;
+use crate::text::TextTable;
 
 /// The limits of a move in games that are given none.
 pub const DEFAULT_NODES: u64 = 10_000;
@@ -79,7 +79,8 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
 }
 
 fn list(json: bool) -> Result<()> {
-    let mut table = Table::new(["name", "default", "min", "max", "meaning"]).naming(0).naming(4);
+    let mut table =
+        TextTable::new(["name", "default", "min", "max", "meaning"]).naming(0).naming(4);
     for parameter in PARAMETERS {
         let &Parameter { name, min, max, help, .. } = parameter;
         let default = parameter.default();
@@ -172,13 +173,13 @@ impl<S: Playable> Setup<S> {
 }
 
 /// Shows a run's steps, and on Ctrl-C the values that it has come to.
-struct Herald {
+struct StepPrinter {
     status: Status,
     is_json: bool,
     last_words: Arc<Mutex<String>>,
 }
 
-impl Herald {
+impl StepPrinter {
     fn new(status: Status, is_json: bool) -> Self {
         let last_words = Arc::<Mutex<String>>::default();
         let (latest, bar) = (last_words.clone(), status.bar.clone());
@@ -219,12 +220,13 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
         list: list.as_ref(),
         jobs,
     };
-    let mut herald = Herald::new(Status::new(spsa.pairs() as u64, args.pairs, "pairs"), args.json);
+    let mut printer =
+        StepPrinter::new(Status::new(spsa.pairs() as u64, args.pairs, "pairs"), args.json);
     spsa.run(args.pairs, &ground, &journal, |spsa, step| {
         let spec = spsa.task.spec(spsa.current());
-        herald.announce(step, &spec, &spec)
+        printer.announce(step, &spec, &spec)
     })?;
-    herald.status.bar.finish_and_clear();
+    printer.status.bar.finish_and_clear();
     let work = (format!("{} pairs.", spsa.pairs()), json!({ "pairs": spsa.pairs() }));
     setup.conclude(args, &spsa.tuned(), work, |page| spsa.plot(page))
 }
@@ -245,8 +247,8 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
     let mut descent = Descent::new(setup.task.clone());
     let journal = Journal::open(args.out.as_deref(), |step| descent.add(step))?;
 
-    let mut herald =
-        Herald::new(Status::new(descent.trials() as u64, args.trials, "trials"), args.json);
+    let mut printer =
+        StepPrinter::new(Status::new(descent.trials() as u64, args.trials, "trials"), args.json);
     while let Some(values) = descent.next().filter(|_| (descent.trials() as u64) < args.trials) {
         let blueprint = setup.blueprint()?;
         let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
@@ -254,13 +256,13 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
         journal.append(&step)?;
         descent.add(step.clone())?;
         let [first, fewest] = descent.nodes().unwrap_or_default();
-        herald.announce(
+        printer.announce(
             &step,
             &descent.task.spec(&descent.tuned()),
             &format!("{fewest} nodes, from {first}"),
         )?;
     }
-    herald.status.bar.finish_and_clear();
+    printer.status.bar.finish_and_clear();
     let [first, fewest] = descent.nodes().context("no trial was made")?;
     let (trials, rejected) = (descent.trials(), descent.rejected());
     let is_settled = descent.next().is_none();

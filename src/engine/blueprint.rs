@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::library::Library;
+use super::books::OpeningBooks;
 use super::options::Options;
 use super::{Engine, Search};
 use crate::games::{AsOthello, Playable};
@@ -71,8 +71,8 @@ impl<G: Playable> Blueprint<G> {
             })
         };
         let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
-        let library = Library::open(&self.options)?;
-        let mut engine = Engine { blueprint: self.clone(), search, library, luck: None };
+        let books = OpeningBooks::open(&self.options)?;
+        let mut engine = Engine { blueprint: self.clone(), search, books, luck: None };
         engine.forget();
         Ok(engine)
     }

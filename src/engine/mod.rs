@@ -2,9 +2,9 @@
 
 mod batches;
 mod blueprint;
+mod books;
 pub mod building;
 pub mod clock;
-mod library;
 pub mod options;
 mod pace;
 #[cfg(feature = "board")]
@@ -18,9 +18,9 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 pub use blueprint::Blueprint;
-pub use library::Homework;
-use library::Library;
-pub use library::reference_book;
+pub use books::GameToLearn;
+use books::OpeningBooks;
+pub use books::reference_book;
 use options::Options;
 
 use crate::games::othello::Position;
@@ -51,7 +51,7 @@ enum Search<G: Playable> {
 pub struct Engine<G: Playable = Position> {
     blueprint: Blueprint<G>,
     search: Search<G>,
-    library: Library,
+    books: OpeningBooks,
     /// Stands in for the `seed` option in one game.
     luck: Option<u64>,
 }
@@ -72,7 +72,7 @@ impl<G: Playable> Engine<G> {
     pub fn configure(&mut self, options: Options) -> Result<(), Error> {
         let options = options.for_game::<G>()?;
         if options.searches_like(self.options()) {
-            self.library.configure(&self.blueprint.options, &options)?;
+            self.books.configure(&self.blueprint.options, &options)?;
             if let Search::Pvs(pvs, _) = &mut self.search {
                 pvs.set_parameters(options.parameters);
             }
@@ -166,7 +166,7 @@ impl<G: Playable> Engine<G> {
         let may_use_book = query.book && is_bounded && handicap.is_none();
         if let Some(othello) = G::OTHELLO.filter(|_| may_use_book)
             && let Some(outcome) =
-                self.library.choose(&query.about((othello.position)(query.position)), seed)
+                self.books.choose(&query.about((othello.position)(query.position)), seed)
         {
             return outcome.map(othello.own_move);
         }
@@ -190,7 +190,7 @@ impl<G: Playable> Engine<G> {
 
     /// Trouble that did not stop play, and has not been reported yet.
     pub(crate) fn take_warning(&mut self) -> Option<anyhow::Error> {
-        self.library.warning.take()
+        self.books.warning.take()
     }
 
     /// For what only PVS can do.
@@ -213,12 +213,12 @@ impl<G: Playable> Engine<G> {
         self.puct()?.appraise(played)
     }
 
-    /// Adds to the user's book until the homework is done or `stop` is raised.
-    pub(crate) fn learn(&mut self, homework: &mut Homework, stop: &StopFlag) -> Result<()> {
+    /// Adds to the user's book until the game is learned or `stop` is raised.
+    pub(crate) fn learn(&mut self, to_learn: &mut GameToLearn, stop: &StopFlag) -> Result<()> {
         let Search::Pvs(pvs, _) = &mut self.search else {
             anyhow::bail!("learning needs search=pvs")
         };
-        self.library.learn(pvs, homework, &self.blueprint.options, stop)
+        self.books.learn(pvs, to_learn, &self.blueprint.options, stop)
     }
 }
 

@@ -166,7 +166,7 @@ impl Review {
                 name(verdict)
             ))
         });
-        let mut table = text::Table::new(["", "player", "move", "to win", "loss", "best"])
+        let mut table = text::TextTable::new(["", "player", "move", "to win", "loss", "best"])
             .naming(1)
             .naming(2)
             .naming(5);

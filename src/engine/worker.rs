@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::options::Options;
-use super::{Engine, Homework};
+use super::{Engine, GameToLearn};
 use crate::games::{Next, Playable};
 use crate::search::{
     Iteration, Limits, Outcome, Query, STACK_BYTES, StopFlag, TimeBudget, unwatched,
@@ -32,7 +32,7 @@ pub enum Request<G> {
         positions: Vec<G>,
         limits: Limits,
     },
-    Learn(Homework),
+    Learn(GameToLearn),
 }
 
 pub enum Event<G: Playable> {
@@ -56,7 +56,7 @@ pub enum Finished<G: Playable> {
     Answered(Outcome<G::Move>),
     Analysed,
     /// Some may be left, if it was stopped.
-    Learned(Homework),
+    Learned(GameToLearn),
 }
 
 /// The engine loop's end of the worker.
@@ -156,10 +156,10 @@ impl<G: Playable> Service<G> {
                 }
                 Finished::Analysed
             }
-            Request::Learn(homework) => {
-                let mut homework = homework.clone();
-                self.engine.learn(&mut homework, stop)?;
-                Finished::Learned(homework)
+            Request::Learn(to_learn) => {
+                let mut to_learn = to_learn.clone();
+                self.engine.learn(&mut to_learn, stop)?;
+                Finished::Learned(to_learn)
             }
         })
     }

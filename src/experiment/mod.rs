@@ -24,7 +24,7 @@ pub use lab::{Finding, Lab};
 
 use crate::engine::options::{Algorithm, Options, RefillName};
 use crate::games::{othello, splendor};
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 
 type Run<S> = fn(&mut Lab<S>) -> Result<()>;
 
@@ -45,7 +45,7 @@ impl Study {
     /// What the players have in common. As in the published work, they draw independently and keep
     /// no tree unless told to.
     pub fn players(self, given: &Options) -> Options {
-        let network = (self == Self::Search).then(|| Source::TEACHER_TRAINED.into());
+        let network = (self == Self::Search).then(|| NetworkSource::TEACHER_TRAINED.into());
         Options {
             game: given.game,
             search: Algorithm::Puct,

@@ -18,14 +18,14 @@ use crate::games::othello::{Board, Color, History, Move, Position, Square, Symme
 use crate::records::Record;
 
 /// A game in little memory.
-pub struct Entry {
+pub struct ArchivedGame {
     /// All but the moves. It has the result, and its history only the start.
     pub heading: Record,
     /// Passes are left out.
     squares: Box<[Square]>,
 }
 
-impl Entry {
+impl ArchivedGame {
     pub fn new(record: Record) -> Self {
         let squares =
             record.history.plies().iter().filter_map(|(_, played)| played.square()).collect();
@@ -60,7 +60,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn of(games: &[&Entry], side: Color) -> Self {
+    pub fn of(games: &[&ArchivedGame], side: Color) -> Self {
         let mut results = Self { games: games.len() as u32, ..Self::default() };
         for ending in games.iter().filter_map(|game| game.heading.stated) {
             match ending.winner {
@@ -83,20 +83,20 @@ impl Results {
 /// A move, and the games that went on with it or with a mirror of it.
 pub struct Branch<'a> {
     pub square: Square,
-    pub games: Vec<&'a Entry>,
+    pub games: Vec<&'a ArchivedGame>,
 }
 
 /// The games that reached a position, by any order of moves and in any orientation.
 pub struct Crossing<'a> {
     /// Its mover has a move, unless the game is over.
     pub position: Position,
-    pub games: Vec<&'a Entry>,
+    pub games: Vec<&'a ArchivedGame>,
     /// The most played first.
     pub branches: Vec<Branch<'a>>,
 }
 
 impl<'a> Crossing<'a> {
-    pub fn find(archive: impl IntoIterator<Item = &'a Entry>, position: Position) -> Self {
+    pub fn find(archive: impl IntoIterator<Item = &'a ArchivedGame>, position: Position) -> Self {
         let position = position.past_pass();
         let board = position.board;
         let images: Vec<Board> =

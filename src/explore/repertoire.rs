@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Crossing, Entry, Results, Valuer};
+use super::{ArchivedGame, Crossing, Results, Valuer};
 use crate::games::othello::{Board, Color, Move, Position, Square, names};
 use crate::review::report::discs;
 use crate::search::DISC;
-use crate::text::{Table, percent};
+use crate::text::{TextTable, percent};
 
 /// The tree ends this many plies below its root.
 const MAX_PLIES: usize = 24;
@@ -38,7 +38,7 @@ pub struct Repertoire {
 }
 
 struct Grower<'a, 'b> {
-    games: &'a [&'a Entry],
+    games: &'a [&'a ArchivedGame],
     color: Color,
     min_games: usize,
     valuer: &'a mut Valuer<'b>,
@@ -116,7 +116,7 @@ impl Node {
     }
 
     /// Moves that all its games share stand in one row, unless there is something to say of one.
-    fn write(&self, indent: usize, table: &mut Table) {
+    fn write(&self, indent: usize, table: &mut TextTable) {
         let mut last = self;
         while let [only] = &last.sequels[..]
             && only.results.games == last.results.games
@@ -138,7 +138,7 @@ impl Node {
 impl Repertoire {
     /// `games` are those of the player with this `color`. A move of fewer than `min_games` is left out.
     pub fn new(
-        games: &[&Entry],
+        games: &[&ArchivedGame],
         color: Color,
         root: Position,
         min_games: usize,
@@ -186,7 +186,7 @@ impl Repertoire {
     }
 
     pub fn text(&self) -> String {
-        let table = |first| Table::new([first, "games", "score", ""]).naming(0).naming(3);
+        let table = |first| TextTable::new([first, "games", "score", ""]).naming(0).naming(3);
         let mut text = format!(
             "With {}: {} games, score {}",
             self.color,

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Branch, Crossing, Entry, Results, Valued};
+use super::{ArchivedGame, Branch, Crossing, Results, Valued};
 use crate::games::Game;
 use crate::games::othello::{Move, names};
-use crate::text::{Table, or_dash, percent};
+use crate::text::{TextTable, or_dash, percent};
 
 impl Results {
     /// `object`, with the counts and the score as further members.
@@ -21,7 +21,7 @@ impl Results {
     }
 }
 
-impl Entry {
+impl ArchivedGame {
     /// Without its moves.
     pub fn json(&self) -> Value {
         let heading = &self.heading;
@@ -63,10 +63,10 @@ impl Crossing<'_> {
         object
     }
 
-    pub fn table(&self, values: &[Valued]) -> Table {
+    pub fn table(&self, values: &[Valued]) -> TextTable {
         let headings =
             ["move", "games", "share", "won", "drew", "lost", "score", "value", "opening"];
-        let mut table = Table::new(headings).naming(0).naming(8);
+        let mut table = TextTable::new(headings).naming(0).naming(8);
         for (branch, valued) in self.branches.iter().zip(values) {
             let results = Results::of(&branch.games, self.position.mover);
             table.push([
@@ -85,7 +85,7 @@ impl Crossing<'_> {
     }
 
     pub fn list_json(&self) -> Value {
-        let whole = |game: &&Entry| {
+        let whole = |game: &&ArchivedGame| {
             let mut object = game.json();
             object["transcript"] = game.record().history.notation().into();
             object
@@ -93,17 +93,18 @@ impl Crossing<'_> {
         self.games.iter().map(whole).collect()
     }
 
-    pub fn list(&self) -> Table {
+    pub fn list(&self) -> TextTable {
         let headings = ["game", "Black", "White", "result", "next", "date", "event"];
-        let mut table = [1, 2, 4, 5, 6].into_iter().fold(Table::new(headings), Table::naming);
-        let mut rows: Vec<(&Entry, String)> = Vec::new();
+        let mut table =
+            [1, 2, 4, 5, 6].into_iter().fold(TextTable::new(headings), TextTable::naming);
+        let mut rows: Vec<(&ArchivedGame, String)> = Vec::new();
         for branch in &self.branches {
             rows.extend(branch.games.iter().map(|&game| (game, branch.square.to_string())));
         }
         rows.extend(self.games.iter().map(|&game| (game, String::new())));
         rows.sort_by_key(|(game, _)| game.heading.number);
         rows.dedup_by_key(|(game, _)| game.heading.number);
-        for (Entry { heading, .. }, next) in rows {
+        for (ArchivedGame { heading, .. }, next) in rows {
             let [black, white] = heading.players.clone();
             let result = or_dash(heading.stated, |ending| ending.text());
             table.push([

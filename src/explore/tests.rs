@@ -1,6 +1,6 @@
 use super::repertoire::Repertoire;
 use super::*;
-use crate::book::{Book, Consultant};
+use crate::book::{Book, BookLookup};
 use crate::engine::options::Options;
 use crate::games::othello::testing::{WHITE_PASSES, history};
 use crate::pvs::Pvs;
@@ -8,9 +8,9 @@ use crate::records::Ending;
 use crate::search::Limits;
 
 /// Each game with Black's margin.
-fn archive(games: &[(&str, i32)]) -> Vec<Entry> {
+fn archive(games: &[(&str, i32)]) -> Vec<ArchivedGame> {
     let entry = |&(moves, margin): &(&str, i32)| {
-        Entry::new(Record {
+        ArchivedGame::new(Record {
             stated: Some(Ending::by_margin(margin)),
             ..Record::new(history(moves))
         })
@@ -18,7 +18,7 @@ fn archive(games: &[(&str, i32)]) -> Vec<Entry> {
     games.iter().map(entry).collect()
 }
 
-fn branches(archive: &[Entry], moves: &str) -> Vec<(String, [u32; 3])> {
+fn branches(archive: &[ArchivedGame], moves: &str) -> Vec<(String, [u32; 3])> {
     let crossing = Crossing::find(archive, history(moves).current());
     let describe = |branch: &Branch| {
         let Results { wins, draws, losses, .. } =
@@ -62,8 +62,8 @@ fn a_repertoire_points_out_the_line_that_loses_and_the_move_that_is_bad() {
     );
     let pvs = &mut Pvs::new(Options { hash: 1, ..Options::default() }.settings().unwrap()).unwrap();
     let mut valuer =
-        Valuer { book: Consultant::of(Book::default()), pvs, limits: Limits::to_depth(8) };
-    let games: Vec<&Entry> = games.iter().collect();
+        Valuer { book: BookLookup::of(Book::default()), pvs, limits: Limits::to_depth(8) };
+    let games: Vec<&ArchivedGame> = games.iter().collect();
     let found = Repertoire::new(&games, Color::Black, Position::START, 2, &mut valuer).json();
     assert_eq!(found["moves"][0]["moves"].as_array().unwrap().len(), 2);
     let weak = found["weak"].as_array().unwrap();

@@ -1,6 +1,6 @@
 //! Our value of a move: the book's, or else a search's.
 
-use crate::book::Consultant;
+use crate::book::BookLookup;
 use crate::games::othello::{Move, Position, Square};
 use crate::pvs::Pvs;
 use crate::search::{Limits, Query, Score};
@@ -14,7 +14,7 @@ pub struct Valued {
 }
 
 pub struct Valuer<'a> {
-    pub book: Consultant,
+    pub book: BookLookup,
     pub pvs: &'a mut Pvs,
     /// The book must be as deep.
     pub limits: Limits,

@@ -8,8 +8,8 @@ use anyhow::{Context, Error, Result, ensure};
 use rand::RngExt;
 
 use super::batch::Order;
+use super::exploration::Exploration;
 use super::games::{Game, Turn};
-use super::temper::Temper;
 use crate::games::othello::{Board, Move};
 use crate::pvs::{Pvs, Settings};
 use crate::random;
@@ -85,7 +85,7 @@ impl SelfPlay {
         let start = rng.random_range(self.starts.0.clone());
         let half_depth = self.limits.depth.unwrap_or(0) / 2;
         let quick = Limits::to_depth(half_depth.clamp(LEAD_IN_DEPTHS.0, LEAD_IN_DEPTHS.1));
-        let mut temper = Temper::new(rng);
+        let mut exploration = Exploration::new(rng);
         let mut game = Game::default();
         let mut board = Board::START;
         let mut black_moves = true;
@@ -98,7 +98,8 @@ impl SelfPlay {
             let limits = if labelled { self.limits } else { quick };
             let outcome = pvs.answer(&Query::new(board, limits));
             let Some(best) = outcome.best_move().and_then(Move::square) else { return game };
-            let square = temper.stray(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);
+            let square =
+                exploration.stray(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);
             if labelled {
                 let score = outcome.score();
                 game.turns.push(Turn {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{ITERATION_MESSAGE, SEARCH_MESSAGE};
 use crate::plot::{Lines, Page, Scale};
 use crate::search::{Counts, Reach};
-use crate::text::{Table, fixed, or_dash};
+use crate::text::{TextTable, fixed, or_dash};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
 /// Three years.
@@ -18,7 +18,7 @@ const MAX_MILLISECONDS: f64 = 1e11;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Entry {
+struct LoggedLine {
     level: String,
     msg: String,
     search: Value,
@@ -96,7 +96,7 @@ impl Digest {
             match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))
             {
                 _ if length == 0 => break,
-                Ok(entry @ Entry { ms: 0.0..MAX_MILLISECONDS, .. }) => self.add(entry),
+                Ok(entry @ LoggedLine { ms: 0.0..MAX_MILLISECONDS, .. }) => self.add(entry),
                 _ if line.trim_ascii().is_empty() => {}
                 _ => skip(format!("{name}: line {number} is not a log entry")),
             }
@@ -106,7 +106,7 @@ impl Digest {
 
     fn add(
         &mut self,
-        Entry { level, msg, search, causes, rates, depth, confidence, nodes, ms, meandepth }: Entry,
+        LoggedLine { level, msg, search, causes, rates, depth, confidence, nodes, ms, meandepth }: LoggedLine,
     ) {
         self.warnings += u64::from(level == "WARN");
         if msg == SEARCH_MESSAGE {
@@ -149,9 +149,9 @@ impl Digest {
     }
 
     /// By depth, and then by cause if the entries have that.
-    fn tables(&self) -> Vec<Table> {
+    fn tables(&self) -> Vec<TextTable> {
         let mut by_depth =
-            Table::new(["depth", "iterations", "nodes", "mean nodes", "branching", "nodes/s"]);
+            TextTable::new(["depth", "iterations", "nodes", "mean nodes", "branching", "nodes/s"]);
         for (reach, row) in &self.rows {
             let Sums { count, nodes, .. } = row.iterations;
             let counts = [count, nodes, nodes / count].map(|number| number.to_string());

@@ -84,10 +84,11 @@ impl Log {
         }
         let Ok(mut outputs) = self.outputs.lock() else { return };
         let Value::Object(fields) = fields else { return };
-        let entry = Entry { time: (self.clock)(), level, component, message, fields };
+        let entry = LogEntry { time: (self.clock)(), level, component, message, fields };
         let warn = |message, cause: &str| {
             let fields = Map::from_iter([("cause".to_owned(), cause.into())]);
-            Entry { level: Level::Warn, component: "Log", message, fields, time: entry.time }.text()
+            LogEntry { level: Level::Warn, component: "Log", message, fields, time: entry.time }
+                .text()
         };
 
         let mut printed = String::new();
@@ -107,7 +108,7 @@ impl Log {
     }
 }
 
-struct Entry<'a> {
+struct LogEntry<'a> {
     time: DateTime<Utc>,
     level: Level,
     component: &'a str,
@@ -115,7 +116,7 @@ struct Entry<'a> {
     fields: Map<String, Value>,
 }
 
-impl Entry<'_> {
+impl LogEntry<'_> {
     fn timestamp(&self) -> String {
         self.time.to_rfc3339_opts(SecondsFormat::Millis, true)
     }

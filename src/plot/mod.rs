@@ -7,7 +7,7 @@ pub use axis::Scale;
 pub use charts::{Interval, Lines};
 
 use crate::search::{Cause, Counts};
-use crate::text::{Table, html};
+use crate::text::{TextTable, html};
 
 /// Every text that goes into it is escaped.
 pub struct Page {
@@ -34,7 +34,7 @@ impl Page {
         self.body += &format!("<dl>{}</dl>\n", facts.iter().map(fact).collect::<String>());
     }
 
-    pub fn table(&mut self, table: &Table) {
+    pub fn table(&mut self, table: &TextTable) {
         let row = |tag: &str, cells: &[String]| {
             let cell = |(column, text): (usize, &String)| {
                 let class = if table.names.contains(&column) { r#" class="name""# } else { "" };

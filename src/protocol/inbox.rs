@@ -28,7 +28,7 @@ pub enum Command {
     End,
 }
 
-struct Entry {
+struct QueuedLine {
     sequence: u64,
     protocol: Protocol,
     /// How many ready checks had arrived before it.
@@ -38,7 +38,7 @@ struct Entry {
     command: Command,
 }
 
-impl Entry {
+impl QueuedLine {
     fn bytes(&self) -> usize {
         ENTRY_BYTES + if let Command::Line(line) = &self.command { line.len() } else { 0 }
     }
@@ -47,7 +47,7 @@ impl Entry {
 /// Stops, ready checks and refusals are counted rather than queued, so no flood of them takes
 /// memory.
 struct Queue {
-    entries: VecDeque<Entry>,
+    entries: VecDeque<QueuedLine>,
     bytes: usize,
     protocol: Protocol,
     /// Lines so far.
@@ -119,7 +119,7 @@ impl Queue {
     fn push(&mut self, command: Command) {
         let Self { sequence, protocol, ready_checks, .. } = *self;
         let overflow = std::mem::take(&mut self.overflow);
-        let entry = Entry { sequence, protocol, ready_checks, overflow, command };
+        let entry = QueuedLine { sequence, protocol, ready_checks, overflow, command };
         self.bytes += entry.bytes();
         self.entries.push_back(entry);
         self.ends_in_late_ping = false;

@@ -69,8 +69,8 @@ impl<'a> Journal<'a> {
                 self.ending(SEARCH_MESSAGE, outcome)
             }
             Event::Pondered(outcome) => self.ending("Pondering completed", outcome),
-            Event::Finished(Ok(Finished::Learned(homework))) if homework.is_done() => {
-                self.write("Game learned", json!({ "nodes": homework.nodes }), None);
+            Event::Finished(Ok(Finished::Learned(to_learn))) if to_learn.is_done() => {
+                self.write("Game learned", json!({ "nodes": to_learn.nodes }), None);
                 self.searches_ended += 1;
             }
             Event::Warning(cause) => {

@@ -27,7 +27,7 @@ use task::{Task, Work};
 
 use crate::engine::options::{GameName, Options, with_game};
 use crate::engine::worker::{Event, Finished, Request, Worker};
-use crate::engine::{Engine, Homework};
+use crate::engine::{Engine, GameToLearn};
 use crate::games::Playable;
 use crate::log::{Level, Log};
 
@@ -99,7 +99,7 @@ struct EngineLoop<G: Playable> {
     session: Session<G>,
     running: Option<Task>,
     /// Learning that a command has interrupted. It goes on while none is waiting.
-    homework: Vec<Homework>,
+    to_learn: Vec<GameToLearn>,
     /// From the start, before there was a dialect to say it in.
     warning: Option<Error>,
 }
@@ -120,8 +120,8 @@ impl<G: Playable> Serve for EngineLoop<G> {
                     link.output.line("readyok");
                     continue;
                 }
-            } else if let Some(homework) = self.homework.pop_if(|_| !link.inbox.has_command()) {
-                self.start(None, Request::Learn(homework), link)?;
+            } else if let Some(to_learn) = self.to_learn.pop_if(|_| !link.inbox.has_command()) {
+                self.start(None, Request::Learn(to_learn), link)?;
             } else if let Some((sequence, protocol, command)) = link.inbox.take() {
                 if command == Command::End {
                     return Ok(None);
@@ -166,7 +166,7 @@ impl<G: Playable> EngineLoop<G> {
             dialect: None,
             session: Session::new(options),
             running: None,
-            homework: Vec::new(),
+            to_learn: Vec::new(),
         }))
     }
 
@@ -212,7 +212,7 @@ impl<G: Playable> EngineLoop<G> {
             self.running = None;
             match finished {
                 Ok(Finished::Configured(options)) => self.session.configure(options),
-                Ok(Finished::Learned(rest)) if !rest.is_done() => self.homework.push(rest.clone()),
+                Ok(Finished::Learned(rest)) if !rest.is_done() => self.to_learn.push(rest.clone()),
                 Ok(_) => {}
                 Err(cause) => return self.reject(cause, link),
             }

@@ -9,7 +9,7 @@ use super::dialect::{Dialect, Session, split_word};
 use super::info::info_line;
 use super::output::Output;
 use super::task::Work;
-use crate::engine::Homework;
+use crate::engine::GameToLearn;
 use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
@@ -71,8 +71,8 @@ impl Dialect<Position> for Nboard {
                 }));
             }
             "learn" => {
-                let homework = Homework::new(session.trusted_game()?, &session.options);
-                return Ok(Some(Request::Learn(homework)));
+                let to_learn = GameToLearn::new(session.trusted_game()?, &session.options);
+                return Ok(Some(Request::Learn(to_learn)));
             }
             TIME_COMMAND => {
                 session.set_next_time(rest)?;

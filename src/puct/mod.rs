@@ -2,7 +2,7 @@
 
 mod appraisal;
 mod chance;
-mod hurry;
+mod deadline;
 pub mod math;
 pub mod network;
 mod simulation;
@@ -20,7 +20,7 @@ use rand::RngExt;
 
 pub use appraisal::Appraisal;
 pub use chance::{Drawer, Refill};
-use hurry::Hurry;
+use deadline::Deadline;
 use network::{Inference, Network};
 pub use team::Team;
 use tree::{NodeId, ROOT, Tree};
@@ -207,12 +207,12 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             return no_move(&view);
         }
         let mut rng = random::stream(self.seed, view.progress().into());
-        let hurry = || {
+        let deadline = || {
             let time =
                 query.limits.time.map(|time| time.target.unwrap_or(time.maximum).min(time.maximum));
-            Hurry::new(stop, time.map(|time| time.saturating_sub(began.elapsed())))
+            Deadline::new(stop, time.map(|time| time.saturating_sub(began.elapsed())))
         };
-        let inherited = self.plant(view, &mut hurry());
+        let inherited = self.plant(view, &mut deadline());
         self.favourite = Some(self.tree.edges(ROOT)[0].action);
         if query.noise > 0.0 {
             self.add_noise(query.noise, &mut rng);
@@ -224,7 +224,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         let mut round = 0;
         loop {
             if self.tree.is_full() {
-                self.tree.prune(&mut hurry());
+                self.tree.prune(&mut deadline());
             }
             let (leaves, depth) = self.simulate(view, budget - effort.simulations);
             effort.simulations += u64::from(leaves);
@@ -276,10 +276,10 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
     }
 
     /// Makes `view` the root, with what the old tree knows of it, and gives the visits kept.
-    fn plant(&mut self, view: S, hurry: &mut Hurry) -> u32 {
+    fn plant(&mut self, view: S, deadline: &mut Deadline) -> u32 {
         let old_root = self.root.replace(view).filter(|_| self.settings.reuse);
-        match old_root.and_then(|old_root| self.tree.find(old_root, &view, hurry)) {
-            Some(node) => self.tree.promote(node, hurry),
+        match old_root.and_then(|old_root| self.tree.find(old_root, &view, deadline)) {
+            Some(node) => self.tree.promote(node, deadline),
             None => {
                 self.tree.clear();
                 let value = self.expand(ROOT, &view);

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::*;
 
-use super::network::Source;
+use super::network::NetworkSource;
 use super::*;
 use crate::cpu::Cpu;
 use crate::games::features::{Encoded, Inputs};
@@ -35,8 +35,11 @@ const PLAIN: Settings = Settings {
 };
 
 fn searcher<S: Playable>(settings: Settings) -> Puct<S> {
-    Puct::new(settings, Inference::new(Source::TeacherTrained.load().unwrap(), Cpu::fastest()))
-        .unwrap()
+    Puct::new(
+        settings,
+        Inference::new(NetworkSource::TeacherTrained.load().unwrap(), Cpu::fastest()),
+    )
+    .unwrap()
 }
 
 fn search<S: State, E: Evaluator<S>>(
@@ -225,7 +228,7 @@ proptest! {
 }
 
 fn paths_and_batches_agree<S: Playable>(views: &[S]) {
-    for source in [Source::Embedded, Source::TeacherTrained] {
+    for source in [NetworkSource::Embedded, NetworkSource::TeacherTrained] {
         let inference = |cpu| Inference::new(source.load::<S>().unwrap(), cpu);
         let mut portable = inference(Cpu::Portable);
         let singly: Vec<_> = views.iter().map(|view| portable.judge(view)).collect();
@@ -350,9 +353,9 @@ fn a_depth_that_cannot_be_reached_still_ends_the_search() {
 fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let (path, matrices) =
-        (folder.path().join("net"), Source::Embedded.matrices::<Position>().unwrap());
+        (folder.path().join("net"), NetworkSource::Embedded.matrices::<Position>().unwrap());
     std::fs::write(&path, matrices.encode::<Position>().unwrap()).unwrap();
-    let (whole, source) = (std::fs::read(&path).unwrap(), Source::File(path.clone()));
+    let (whole, source) = (std::fs::read(&path).unwrap(), NetworkSource::File(path.clone()));
     assert!(source.matrices::<Position>().unwrap() == matrices);
     let refusal = |content: &[u8]| {
         std::fs::write(&path, content).unwrap();
@@ -393,7 +396,8 @@ fn a_search_without_time_keeps_only_the_top_of_a_large_tree() {
 }
 
 fn team(threads: usize) -> Team<Position> {
-    Team::new(&Source::TeacherTrained.load().unwrap(), Cpu::fastest(), PLAIN, threads).unwrap()
+    Team::new(&NetworkSource::TeacherTrained.load().unwrap(), Cpu::fastest(), PLAIN, threads)
+        .unwrap()
 }
 
 #[test]

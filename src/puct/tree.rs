@@ -11,7 +11,7 @@ use std::collections::TryReserveError;
 use std::ops::{Index, Range};
 
 use super::Edge;
-use super::hurry::Hurry;
+use super::deadline::Deadline;
 use crate::games::{Next, State};
 
 pub type NodeId = u32;
@@ -237,11 +237,11 @@ impl<M: Copy> Tree<M> {
         &self,
         root: S,
         wanted: &S,
-        hurry: &mut Hurry,
+        deadline: &mut Deadline,
     ) -> Option<NodeId> {
         let mut open = vec![(ROOT, root)];
         let mut found: Option<NodeId> = None;
-        while let Some((node, state)) = open.pop().filter(|_| !hurry.is_due()) {
+        while let Some((node, state)) = open.pop().filter(|_| !deadline.is_due()) {
             if state == *wanted {
                 let is_better = found.is_none_or(|other| self[node].visits > self[other].visits);
                 found = Some(node).filter(|_| is_better && self[node].is_expanded()).or(found);
@@ -254,9 +254,9 @@ impl<M: Copy> Tree<M> {
     }
 
     /// Makes `node` the root, and drops everything that is not below it.
-    pub fn promote(&mut self, node: NodeId, hurry: &mut Hurry) {
+    pub fn promote(&mut self, node: NodeId, deadline: &mut Deadline) {
         if node != ROOT {
-            self.keep(node, 0, hurry);
+            self.keep(node, 0, deadline);
         }
         self.has_overflowed = false;
     }
@@ -267,13 +267,13 @@ impl<M: Copy> Tree<M> {
     }
 
     /// Drops the least visited parts.
-    pub fn prune(&mut self, hurry: &mut Hurry) {
-        self.keep(ROOT, FIRST_PRUNING_VISITS, hurry);
+    pub fn prune(&mut self, deadline: &mut Deadline) {
+        self.keep(ROOT, FIRST_PRUNING_VISITS, deadline);
         self.has_overflowed = true;
     }
 
-    fn keep(&mut self, root: NodeId, mut min_visits: u32, hurry: &mut Hurry) {
-        while !self.copy_to_spare(root, min_visits, hurry) {
+    fn keep(&mut self, root: NodeId, mut min_visits: u32, deadline: &mut Deadline) {
+        while !self.copy_to_spare(root, min_visits, deadline) {
             min_visits = min_visits.saturating_mul(2).max(FIRST_PRUNING_VISITS);
         }
         self.nodes.clone_from(&self.spare.0);
@@ -282,8 +282,8 @@ impl<M: Copy> Tree<M> {
 
     /// Copies the tree below `root`, and says whether it fitted. A node with fewer than `min_visits`
     /// keeps its own count and value, and is expanded anew at its next visit. So do all that are left
-    /// when `hurry` is due, which are the farthest from the root.
-    fn copy_to_spare(&mut self, root: NodeId, min_visits: u32, hurry: &mut Hurry) -> bool {
+    /// when `deadline` is due, which are the farthest from the root.
+    fn copy_to_spare(&mut self, root: NodeId, min_visits: u32, deadline: &mut Deadline) -> bool {
         let (nodes, edges) = &mut self.spare;
         nodes.clear();
         edges.clear();
@@ -293,7 +293,7 @@ impl<M: Copy> Tree<M> {
         while let Some(&node) = nodes.get(index) {
             let Node { sum, visits, next_sibling, label, .. } = node;
             nodes[index] = Node { sum, visits, next_sibling, label, ..Node::default() };
-            if index == 0 || (visits >= min_visits && !hurry.is_due()) {
+            if index == 0 || (visits >= min_visits && !deadline.is_due()) {
                 let first_child =
                     if node.first_child == NO_NODE { NO_NODE } else { nodes.len() as NodeId };
                 nodes[index] = Node { first_child, first_edge: edges.len() as u32, ..node };

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Index, IndexMut};
 
 use serde_json::{Map, Value, json};
 
-use crate::text::{Table, percent};
+use crate::text::{TextTable, percent};
 
 /// A node counts under the last of these that holds for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,12 +130,12 @@ impl Counts {
     }
 
     /// The nodes of each cause and the rate of each short cut, with columns for each of `sides`.
-    pub fn tables(sides: &[(&str, Self)]) -> [Table; 2] {
+    pub fn tables(sides: &[(&str, Self)]) -> [TextTable; 2] {
         let table = |first: &str, each: [&str; 2]| {
             let named =
                 sides.iter().flat_map(|(side, _)| each.map(|word| format!("{word} {side}")));
             let headings = named.map(|heading| heading.trim_end().to_owned());
-            Table::new([first.to_owned()].into_iter().chain(headings)).naming(0)
+            TextTable::new([first.to_owned()].into_iter().chain(headings)).naming(0)
         };
         let row = |name: &str, cells: &dyn Fn(&Self) -> (u64, Option<f64>)| {
             let pairs = sides.iter().map(|(_, counts)| cells(counts));

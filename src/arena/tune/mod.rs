@@ -11,7 +11,7 @@ use super::journal::Line;
 use crate::engine::options::Options;
 use crate::plot::{Lines, Page, Scale};
 use crate::search::parameters::{Parameter, Scope};
-use crate::text::Table;
+use crate::text::TextTable;
 
 /// The one option that can be tuned too, and the part of its range that is worth trying.
 const CPUCT: (&str, [f64; 2]) = ("cpuct", [0.1, 4.0]);
@@ -127,8 +127,8 @@ impl Task {
         self.parameters.iter().zip(values).map(member).collect::<Map<_, _>>().into()
     }
 
-    pub fn table(&self, values: &[f64]) -> Table {
-        let mut table = Table::new(["parameter", "start", "tuned", "min", "max"]).naming(0);
+    pub fn table(&self, values: &[f64]) -> TextTable {
+        let mut table = TextTable::new(["parameter", "start", "tuned", "min", "max"]).naming(0);
         for (knob, &value) in self.parameters.iter().zip(values) {
             let numbers = [knob.start, knob.rounded(value), knob.range[0], knob.range[1]];
             table.push([knob.name.clone()].into_iter().chain(numbers.map(|it| it.to_string())));

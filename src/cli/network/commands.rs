@@ -15,7 +15,7 @@ use crate::games::Playable;
 use crate::learn::policy::fit::{DEFAULT_WIDTHS, Losses, Schedule, Start, fit};
 use crate::learn::policy::pipeline::Pipeline;
 use crate::learn::policy::rows::Rows;
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 
 pub fn fit_network(args: NetworkArgs, options: &Options) -> Result<()> {
     with_game!(options.game, S => fit_for::<S>(args, options))
@@ -26,7 +26,7 @@ pub fn run_pipeline(args: PipelineArgs, options: &Options) -> Result<()> {
 }
 
 fn announce<S: Playable>(path: &Path, losses: Option<Losses>) -> Result<()> {
-    let id = Source::File(path.into()).load::<S>()?.id();
+    let id = NetworkSource::File(path.into()).load::<S>()?.id();
     let losses = losses.map(|losses| format!(": {losses}")).unwrap_or_default();
     note!("network {id} in {}{losses}", path.display())
 }

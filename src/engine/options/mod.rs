@@ -13,7 +13,7 @@ pub use table::{Definition, OPTIONS, Options};
 
 use crate::Error;
 use crate::games::Playable;
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 use crate::puct::{self, Refill};
 use crate::pvs::{Settings, Weights};
 use crate::search::parameters::Parameter;
@@ -174,8 +174,8 @@ impl Options {
             .flatten()
     }
 
-    pub(crate) fn network(&self) -> Source {
-        Source::named(self.weights.as_deref())
+    pub(crate) fn network(&self) -> NetworkSource {
+        NetworkSource::named(self.weights.as_deref())
     }
 
     pub(crate) fn puct_settings(&self) -> puct::Settings {

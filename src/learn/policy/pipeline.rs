@@ -16,7 +16,7 @@ use crate::games::Playable;
 use crate::jobs::{Progress, Shard};
 use crate::learn::batch::Order;
 use crate::puct::Settings;
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 use crate::{files, random};
 
 /// The first network sees each of the teacher's rows this often, on average.
@@ -71,7 +71,7 @@ impl Pipeline {
             }
             Some(previous) => {
                 let Self { settings, cpu, regime, rate, teacher_share, .. } = *self;
-                let source = Source::File(self.network(previous));
+                let source = NetworkSource::File(self.network(previous));
                 let author = Author::<S>::Search { network: source.load()?, cpu, settings, regime };
                 author.fill(order(self.games))?;
                 // Early networks change fast, and their games are soon out of date.

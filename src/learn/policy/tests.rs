@@ -6,11 +6,11 @@ use crate::games::Playable;
 use crate::games::{State, othello, sign, splendor};
 use crate::jobs::Shard;
 use crate::learn::batch::{Batch, Order};
-use crate::puct::network::Source;
+use crate::puct::network::NetworkSource;
 
 fn searcher<S: Playable>() -> Author<S> {
     let (network, settings) =
-        (Source::TeacherTrained.load().unwrap(), Options::default().puct_settings());
+        (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
     Author::Search { network, cpu: Cpu::fastest(), settings, regime: Regime::plain(20) }
 }
 
@@ -77,7 +77,7 @@ fn labels_follow_the_mover_through_returns_and_passes() {
 #[test]
 fn a_regime_varies_the_openings_and_plays_the_endings_perfectly() {
     let (network, settings) =
-        (Source::TeacherTrained.load().unwrap(), Options::default().puct_settings());
+        (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
     let regime = Regime { random_moves: 20, exact: 6, completed: true, ..Regime::plain(20) };
     let author =
         Author::<othello::Position>::Search { network, cpu: Cpu::fastest(), settings, regime };
@@ -117,11 +117,12 @@ mod fitting {
         let rows = rows(&Author::<S>::Teacher, 3);
         let examples: Vec<Example<S>> =
             rows.training.iter().map(|row| (row, rows.weights(row), 0)).collect();
-        let model = Model::new::<S>(&Source::Embedded.matrices::<S>().unwrap()).unwrap();
+        let model = Model::new::<S>(&NetworkSource::Embedded.matrices::<S>().unwrap()).unwrap();
         let prediction = model.predict(&examples).unwrap();
         let values = prediction.values.to_vec2::<f32>().unwrap();
         let log_priors = prediction.policy.unwrap().0.to_vec2::<f32>().unwrap();
-        let mut inference = Inference::new(Source::Embedded.load::<S>().unwrap(), Cpu::fastest());
+        let mut inference =
+            Inference::new(NetworkSource::Embedded.load::<S>().unwrap(), Cpu::fastest());
         let mut errors = Vec::new();
         for ((row, value), log_priors) in rows.training.iter().zip(values).zip(log_priors) {
             let Judgement { value: ours, policy } = inference.judge(&row.view);

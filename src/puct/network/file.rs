@@ -22,14 +22,14 @@ const MAX_BYTES: u64 = 1 << 27;
 
 /// Where a network comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum NetworkSource {
     Embedded,
     /// The embedded network that learned from the teacher alone.
     TeacherTrained,
     File(PathBuf),
 }
 
-impl Source {
+impl NetworkSource {
     pub const TEACHER_TRAINED: &str = "teacher-trained";
 
     /// From the value of the `weights` option.

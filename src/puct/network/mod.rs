@@ -18,7 +18,7 @@ mod portable;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub use file::Source;
+pub use file::NetworkSource;
 pub use layer::Matrix;
 #[cfg(feature = "train")]
 pub use layer::WEIGHT_ONE;

@@ -14,7 +14,7 @@ const PATTERNS: usize = 4 * SHAPES.len();
 
 /// The tables that are not patterns, and their rows.
 #[derive(Clone, Copy)]
-enum Table {
+enum InputTable {
     /// How many there are, and how many of them in corners.
     Replies,
     /// The discs that the mover needs in the end.
@@ -121,19 +121,19 @@ impl Choice {
     /// `replies`.
     #[inline(always)]
     pub fn rows(&self, square: Square, board: Board, replies: u64, mut visit: impl FnMut(u16)) {
-        let mut read = |table: Table, index: u32| {
+        let mut read = |table: InputTable, index: u32| {
             visit((FIRST_ROWS[table as usize] as u32 + index) as u16);
         };
         let count = |set: u64, limit: u32| set.count_ones().min(limit - 1);
         let empty = board.empty();
-        read(Table::Replies, count(replies, 16) * 4 + count(replies & CORNERS, 4));
+        read(InputTable::Replies, count(replies, 16) * 4 + count(replies & CORNERS, 4));
         let discs_needed = (self.probe.clamp(-63, 63) + 63) as u32 / 2;
-        read(Table::Probe, discs_needed);
-        read(Table::Lead, board.other.count_ones() + 63 - discs_needed);
+        read(InputTable::Probe, discs_needed);
+        read(InputTable::Lead, board.other.count_ones() + 63 - discs_needed);
         let exposed = neighbours(empty);
-        read(Table::Exposed, count(exposed & board.other, 32));
-        read(Table::Exposing, count(exposed & board.own, 32));
-        read(Table::Square, square.index() as u32 * 8 + count(empty & quadrant(square), 8));
+        read(InputTable::Exposed, count(exposed & board.other, 32));
+        read(InputTable::Exposing, count(exposed & board.own, 32));
+        read(InputTable::Square, square.index() as u32 * 8 + count(empty & quadrant(square), 8));
 
         let placed = &RANK_VALUES[square.row()][1 << square.column()];
         // Reading the numbers back from memory costs less than taking them out of a vector.
@@ -173,8 +173,8 @@ mod tests {
 
                 let image = Square::first(turn.apply(square.bit()));
                 let mut turned = rows(position.board.transformed(turn), image, probe);
-                read.remove(Table::Square as usize);
-                turned.remove(Table::Square as usize);
+                read.remove(InputTable::Square as usize);
+                turned.remove(InputTable::Square as usize);
                 assert_eq!(read, turned);
             }
         }

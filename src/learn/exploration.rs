@@ -28,7 +28,7 @@ const OPENING_NOISE: [i32; 6] = [3 * DISC, 5 * DISC, 8 * DISC, 12 * DISC, 24 * D
 const LEAF_CHANCE: f64 = 0.05;
 
 /// The character of one game.
-pub struct Temper {
+pub struct Exploration {
     rng: Rng,
     blacks_lead: i32,
     /// The opening lasts while more squares than this are empty.
@@ -38,7 +38,7 @@ pub struct Temper {
     line: Vec<Square>,
 }
 
-impl Temper {
+impl Exploration {
     pub fn new(mut rng: Rng) -> Self {
         let reach = pick(&LEADS, &mut rng);
         Self {

@@ -9,19 +9,19 @@ use crate::search::StopFlag;
 const INTERVAL: u32 = 512;
 
 /// Tells a walk or a copy of the tree when to make do with what it has.
-pub struct Hurry<'a> {
+pub struct Deadline<'a> {
     stop: &'a StopFlag,
-    deadline: Option<Instant>,
+    end: Option<Instant>,
     steps: u32,
     is_due: bool,
 }
 
-impl<'a> Hurry<'a> {
+impl<'a> Deadline<'a> {
     /// The work may take a quarter of the time that the search has left, and about as much again
     /// to wind up.
     pub fn new(stop: &'a StopFlag, time_left: Option<Duration>) -> Self {
-        let deadline = time_left.and_then(|left| Instant::now().checked_add(left / 4));
-        Self { stop, deadline, steps: 0, is_due: false }
+        let end = time_left.and_then(|left| Instant::now().checked_add(left / 4));
+        Self { stop, end, steps: 0, is_due: false }
     }
 
     /// Counts one step.
@@ -29,7 +29,7 @@ impl<'a> Hurry<'a> {
         self.steps = (self.steps + 1) % INTERVAL;
         if self.steps == 0 && !self.is_due {
             self.is_due =
-                self.stop.is_raised() || self.deadline.is_some_and(|end| Instant::now() >= end);
+                self.stop.is_raised() || self.end.is_some_and(|end| Instant::now() >= end);
         }
         self.is_due
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
 use super::options::{GameName, Options};
-use crate::book::{self, Book, Consultant, Page, Pile, grow};
+use crate::book::{self, Book, BookLookup, PackedPages, Page, grow};
 use crate::games::othello::{Board, History, Move, Position};
 use crate::platform::Instant;
 use crate::pvs::Pvs;
@@ -47,7 +47,7 @@ fn rival_depth(limits: Limits, empties: u32) -> u32 {
 
 /// A game that is to be added to the user's book, or the part of it that is left.
 #[derive(Clone)]
-pub struct Homework {
+pub struct GameToLearn {
     /// They are studied last first, so that each search finds its sequel in the table.
     boards: Vec<Board>,
     limits: Limits,
@@ -55,7 +55,7 @@ pub struct Homework {
     pub nodes: u64,
 }
 
-impl Homework {
+impl GameToLearn {
     pub fn new(game: &History, options: &Options) -> Self {
         let mut options =
             Options { nodes: None, sims: None, movetime: Some(LEARNING_TIME), ..options.clone() };
@@ -71,14 +71,14 @@ impl Homework {
 }
 
 #[derive(Default)]
-pub struct Library {
+pub struct OpeningBooks {
     /// `None` with `book=off`.
-    consultant: Option<Consultant>,
+    lookup: Option<BookLookup>,
     /// Why the user's own book was left out.
     pub warning: Option<anyhow::Error>,
 }
 
-impl Library {
+impl OpeningBooks {
     pub fn open(options: &Options) -> Result<Self, Error> {
         if options.game != GameName::Othello {
             return Ok(Self::default());
@@ -90,9 +90,9 @@ impl Library {
         }
         let main = named.map(Arc::new).map_or_else(Book::embedded, Ok).map_err(refusal)?;
         let own = user_book(options).map_or(Ok(Book::default()), |path| Book::load_or_new(&path));
-        let mut consultant = Consultant::new(main, Book::default(), options.contempt);
-        let warning = own.map(|own| consultant.set_own(own)).err();
-        Ok(Self { consultant: Some(consultant), warning })
+        let mut lookup = BookLookup::new(main, Book::default(), options.contempt);
+        let warning = own.map(|own| lookup.set_own(own)).err();
+        Ok(Self { lookup: Some(lookup), warning })
     }
 
     pub fn configure(&mut self, old: &Options, new: &Options) -> Result<(), Error> {
@@ -100,8 +100,8 @@ impl Library {
         {
             *self = Self::open(new)?;
         }
-        if let Some(consultant) = &mut self.consultant {
-            consultant.set_contempt(new.contempt);
+        if let Some(lookup) = &mut self.lookup {
+            lookup.set_contempt(new.contempt);
         }
         Ok(())
     }
@@ -109,22 +109,22 @@ impl Library {
     /// One of the best moves, if the book knows better than a search within `limits` would.
     pub fn choose(&mut self, query: &Query<Position>, seed: u64) -> Option<Outcome<Move>> {
         let position = query.position;
-        let consultant = self.consultant.as_mut()?;
+        let lookup = self.lookup.as_mut()?;
         let empties = position.board.empties();
         let rival = rival_depth(query.limits, empties);
         let played = Board::START.empties().saturating_sub(empties);
         let is_too_weak = rival < WEAK_DEPTH.min(empties) && played >= 2 * rival;
-        consultant.value(position).filter(|&(_, strength)| strength >= rival && !is_too_weak)?;
+        lookup.value(position).filter(|&(_, strength)| strength >= rival && !is_too_weak)?;
 
-        let mut book = consultant.sound_moves(position);
+        let mut book = lookup.sound_moves(position);
         let floor = book.first()?.value - TOLERANCE;
         let equals = &book[..book.partition_point(|other| other.value >= floor)];
         let chosen = equals.choose(&mut random::stream(seed, position.board.place()))?;
         let score = Score::Estimate { hundredths: chosen.value };
-        let line = Line { score, moves: consultant.line(position, chosen) };
+        let line = Line { score, moves: lookup.line(position, chosen) };
         let reach = Reach { depth: chosen.depth, confidence: None };
         book.truncate(query.lines.max(1));
-        book.iter_mut().for_each(|hint| hint.line = consultant.line(position, hint));
+        book.iter_mut().for_each(|hint| hint.line = lookup.line(position, hint));
         Some(Outcome { book, ..Outcome::new(reach, vec![line]) })
     }
 
@@ -132,33 +132,33 @@ impl Library {
     pub fn learn(
         &mut self,
         pvs: &mut Pvs,
-        homework: &mut Homework,
+        to_learn: &mut GameToLearn,
         options: &Options,
         stop: &StopFlag,
     ) -> Result<()> {
         let path =
             user_book(options).context("there is no data folder; name a file with user-book")?;
         let known = Book::load_or_new(&path)?;
-        while !homework.is_done() && !stop.is_raised() {
+        while !to_learn.is_done() && !stop.is_raised() {
             let began = Instant::now();
-            let mut lesson = Pile::default();
+            let mut lesson = PackedPages::default();
             while began.elapsed() < SAVE_INTERVAL
-                && let Some(&board) = homework.boards.last()
+                && let Some(&board) = to_learn.boards.last()
             {
-                if !known.page(board).is_some_and(|page| grow::suffices(&page, homework.limits)) {
-                    let (page, nodes) = grow::study(pvs, board, homework.limits, stop);
-                    homework.nodes += nodes;
+                if !known.page(board).is_some_and(|page| grow::suffices(&page, to_learn.limits)) {
+                    let (page, nodes) = grow::study(pvs, board, to_learn.limits, stop);
+                    to_learn.nodes += nodes;
                     if stop.is_raised() {
                         break;
                     }
                     lesson.push(&page);
                 }
                 lesson.push(&Page::blank(board, 1));
-                homework.boards.pop();
+                to_learn.boards.pop();
             }
             if !lesson.starts.is_empty() {
                 let own = book::add(&path, |_| lesson.into())?;
-                self.consultant.iter_mut().for_each(|consultant| consultant.set_own(own.clone()));
+                self.lookup.iter_mut().for_each(|lookup| lookup.set_own(own.clone()));
             }
         }
         Ok(())
@@ -166,13 +166,13 @@ impl Library {
 }
 
 /// The books to look things up in: the main one, and the user's only if that is named.
-pub fn reference_book(options: &Options) -> Result<Consultant> {
+pub fn reference_book(options: &Options) -> Result<BookLookup> {
     let main = options
         .book_file
         .as_deref()
         .map_or_else(Book::embedded, |path| Book::load(path).map(Arc::new))?;
     let own = options.user_book.as_deref().map(Book::load).transpose()?;
-    Ok(Consultant::new(main, own.unwrap_or_default(), options.contempt))
+    Ok(BookLookup::new(main, own.unwrap_or_default(), options.contempt))
 }
 
 fn user_book(options: &Options) -> Option<PathBuf> {
