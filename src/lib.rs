@@ -55,7 +55,7 @@ pub use error::Error;
 pub use games::othello::{Color, Move, Position};
 pub use records::{Record as Game, read_games};
 pub use review::{Review, Verdict};
-pub use search::{Iteration, Line, Outcome, Query, Score, StopFlag};
+pub use search::{Bound, Iteration, Line, Outcome, Query, Score, StopFlag};
 
 /// Splendor for two players.
 pub mod splendor {

@@ -3,17 +3,20 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::batch::Tally;
+use super::flags::choice;
 use super::{Jobs, progress};
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, Engine};
-use crate::games::othello::Move;
+use crate::games::othello::{Move, Position};
 use crate::records::Entry;
 use crate::review::answers::Check;
-use crate::search::{Goal, Line, Outcome, Query, Score, StopFlag};
+use crate::search::{Goal, Outcome, OutcomeJson, Query, StopFlag};
+
+const CONFIDENCES: &[(&str, u32, &str)] = &[("85", 85, ""), ("95", 95, ""), ("99", 99, "")];
 
 /// Solve positions: exactly, unless a limit is given
 #[derive(clap::Args)]
@@ -27,6 +30,9 @@ pub struct Args {
     /// Prove only who wins
     #[arg(long)]
     wld: bool,
+    /// Stop after the selective pass to the end of the game that is this sure, in percent
+    #[arg(long, value_name = "85|95|99", value_parser = choice(CONFIDENCES), hide_possible_values = true)]
+    confidence: Option<u32>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -34,19 +40,31 @@ pub struct Args {
     jobs: Jobs,
 }
 
-#[derive(Serialize)]
 struct Solved {
     number: u64,
-    position: String,
-    #[serde(skip)]
+    position: Position,
+    /// The file and line, for a message.
     place: String,
-    #[serde(flatten)]
     outcome: Outcome<Move>,
+    check: Option<Check>,
+}
+
+#[derive(Serialize)]
+struct SolvedJson {
+    number: u64,
+    position: String,
+    #[serde(flatten)]
+    outcome: OutcomeJson,
     #[serde(flatten)]
     check: Option<Check>,
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
+    ensure!(
+        args.confidence.is_none() || options.probcut,
+        "--confidence needs ProbCut, since every solve without it is a proof"
+    );
+    let confidence = args.confidence.unwrap_or(100);
     let blueprint = Blueprint::with_pvs(options)?;
     let goal = if args.wld { Goal::Winner } else { Goal::Margin };
     let bar = progress::spinner("solved");
@@ -56,20 +74,21 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
             let number = record.number;
             let position = record.history.current();
             let query = Query::new(position, options.limits()).lines(options.multipv);
-            let outcome = engine.run(&Query { goal, ..query }, stop, &mut |iteration| {
-                if !bar.is_hidden() {
-                    let found = &iteration.so_far;
-                    bar.set_message(format!(
-                        "#{number}: depth {}, {} {}",
-                        found.reach,
-                        found.best_name(),
-                        found.score()
-                    ));
-                }
-                ControlFlow::Continue(())
-            });
+            let outcome =
+                engine.run(&Query { goal, confidence, ..query }, stop, &mut |iteration| {
+                    if !bar.is_hidden() {
+                        let found = &iteration.so_far;
+                        bar.set_message(format!(
+                            "#{number}: depth {}, {} {}",
+                            found.reach,
+                            found.best_name(),
+                            found.score()
+                        ));
+                    }
+                    ControlFlow::Continue(())
+                });
             let check = Check::new(&record.answers, &outcome);
-            Solved { number, position: position.to_string(), place, check, outcome }
+            Solved { number, position, place, check, outcome }
         }))
     };
 
@@ -78,7 +97,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let mut print = |solved: Result<Solved>| {
         if let Ok(solved) = &solved {
             say!("{}", if args.json { solved.json(options.multipv)? } else { solved.text() })?;
-            totals.add(solved);
+            totals.add(solved, goal);
         }
         tally.check(solved.and_then(Solved::require_correct));
         Ok(())
@@ -100,13 +119,13 @@ impl Solved {
         self.check.map_or(Ok(()), |check| check.require_correct(&self.outcome)).context(self.place)
     }
 
-    /// With `multipv` there are `lines`, even if the position has only one.
     fn json(&self, multipv: usize) -> Result<String> {
-        let mut object = serde_json::to_value(self)?;
-        if multipv > 1 {
-            object["lines"] = self.outcome.lines.iter().map(Line::json).collect();
-        }
-        Ok(object.to_string())
+        Ok(serde_json::to_string(&SolvedJson {
+            number: self.number,
+            position: self.position.to_string(),
+            outcome: self.outcome.json(multipv),
+            check: self.check,
+        })?)
     }
 
     fn text(&self) -> String {
@@ -135,39 +154,49 @@ struct Totals {
     positions: u64,
     nodes: u64,
     seconds: f64,
-    /// The rest count only positions with known answers.
-    known: u32,
+    /// The positions with a known answer that got a value, and the sum of those values' errors.
+    values: u32,
     error: f64,
-    /// Those whose answers give moves too.
+    /// The positions with a known answer that got only a bound or a winner, which has no error.
+    bounds: u32,
+    /// The positions whose answers name moves, and those where a best one was found.
     known_moves: u32,
     best_moves: u32,
 }
 
 impl Totals {
-    fn add(&mut self, solved: &Solved) {
+    fn add(&mut self, solved: &Solved, goal: Goal) {
         self.positions += 1;
         self.nodes += solved.outcome.nodes;
         self.seconds += solved.outcome.elapsed.as_secs_f64();
+        // A search for the winner looks neither for the margin nor for the best move.
+        let (Some(check), Goal::Margin) = (solved.check, goal) else { return };
         let score = solved.outcome.score();
-        if let Some(Check { expected, chosen, names_moves, .. }) = solved.check
-            && let Some(discs) = score.discs()
-            && !matches!(score, Score::Decided { .. })
-        {
-            self.known += 1;
-            self.error += (discs - f64::from(expected)).abs();
-            self.known_moves += u32::from(names_moves);
-            self.best_moves += u32::from(names_moves && chosen == Some(expected));
+        match (score.discs(), score.bound()) {
+            (Some(discs), None) => {
+                self.values += 1;
+                self.error += (discs - f64::from(check.expected)).abs();
+            }
+            _ => self.bounds += 1,
+        }
+        if check.names_moves {
+            self.known_moves += 1;
+            self.best_moves += u32::from(check.chosen == Some(check.expected));
         }
     }
 
     fn text(&self) -> String {
-        let Self { positions, nodes, seconds, known, error, known_moves, best_moves } = *self;
+        let Self { positions, nodes, seconds, values, error, bounds, known_moves, best_moves } =
+            *self;
         let speed = nodes as f64 / seconds.max(1e-9);
         let mut text = format!(
             "{positions} positions, {nodes} nodes, {seconds:.3} s, {speed:.0} nodes a second"
         );
-        if known > 0 {
-            text += &format!("; mean absolute error {:.2} discs", error / f64::from(known));
+        if values > 0 {
+            text += &format!("; mean absolute error {:.2} discs", error / f64::from(values));
+            if bounds > 0 {
+                text += &format!(" without the {bounds} that got only a bound");
+            }
         }
         if known_moves > 0 {
             text += &format!(", a best move in {best_moves} of {known_moves}");

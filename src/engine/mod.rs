@@ -29,7 +29,7 @@ use crate::puct::{Appraisal, Puct, Team};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
-use crate::search::{Iteration, Outcome, Query, Report, StopFlag, unwatched};
+use crate::search::{Goal, Iteration, MoveSet, Outcome, Query, Report, StopFlag, unwatched};
 use crate::{Error, jobs, random};
 
 enum Search<G: Playable> {
@@ -163,7 +163,8 @@ impl<G: Playable> Engine<G> {
         let is_bounded = query.limits.is_bounded();
         let handicap = self.options().skill.handicap().filter(|_| query.plays && is_bounded);
         let seed = self.seed().unwrap_or_else(random::fresh_seed);
-        let may_use_book = query.book && is_bounded && handicap.is_none();
+        let is_plain = query.allowed == MoveSet::ALL && query.goal == Goal::Margin;
+        let may_use_book = query.book && is_bounded && is_plain && handicap.is_none();
         if let Some(othello) = G::OTHELLO.filter(|_| may_use_book)
             && let Some(outcome) =
                 self.books.choose(&query.about((othello.position)(query.position)), seed)

@@ -51,6 +51,7 @@ impl Valuer<'_> {
 
     fn search(&mut self, position: Position, allowed: u64) -> (Option<Move>, Valued) {
         self.pvs.clear();
+        let allowed = crate::search::MoveSet::of_squares(position.board, allowed);
         let outcome =
             self.pvs.answer(&Query { allowed, ..Query::new(position.board, self.limits) });
         (

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{ITERATION_MESSAGE, SEARCH_MESSAGE};
 use crate::plot::{Lines, Page, Scale};
-use crate::search::{Counts, Reach};
+use crate::search::{Counts, CountsJson, Reach};
 use crate::text::{TextTable, fixed, or_dash};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
@@ -22,8 +22,8 @@ struct LoggedLine {
     level: String,
     msg: String,
     search: Value,
-    causes: Value,
-    rates: Value,
+    #[serde(flatten)]
+    counts: CountsJson,
     depth: u32,
     confidence: Option<u32>,
     nodes: u64,
@@ -104,15 +104,14 @@ impl Digest {
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        LoggedLine { level, msg, search, causes, rates, depth, confidence, nodes, ms, meandepth }: LoggedLine,
-    ) {
+    fn add(&mut self, entry: LoggedLine) {
+        let LoggedLine { level, msg, search, counts, depth, confidence, nodes, ms, meandepth } =
+            entry;
         self.warnings += u64::from(level == "WARN");
         if msg == SEARCH_MESSAGE {
             self.unfinished.remove(&search.to_string());
             self.searches.add(nodes, ms);
-            self.counts += Counts::from_json(&causes, &rates);
+            self.counts += Counts::from(counts);
         } else if msg == ITERATION_MESSAGE && meandepth.is_none() {
             let previous = self.unfinished.insert(search.to_string(), (nodes, ms));
             let row = self.rows.entry(Reach { depth, confidence }).or_default();

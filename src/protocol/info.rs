@@ -110,7 +110,7 @@ impl<'a> Journal<'a> {
             "book": !outcome.book.is_empty(),
             "ms": milliseconds(outcome.elapsed),
         });
-        if outcome.has_causes() {
+        if outcome.counts_json().causes.is_some() {
             outcome.counts.add_to(&mut fields, "");
         }
         self.write(message, fields, outcome.tree);

@@ -27,7 +27,7 @@ pub struct Deepening<'a, 'b, K> {
     /// The line that is being searched.
     current: Variation,
     /// A better first move that an interrupted iteration has found.
-    improvement: Option<Variation>,
+    improvement: Option<Line<Move>>,
     researches: u64,
 }
 
@@ -56,8 +56,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let mut reach = Reach::default();
         let mut total = 0;
         let mut pace = Pace::new(self.query.limits.time, self.query.position, &shared.parameters);
-        let plan =
-            Plan::new(self.root.empties, self.query.limits, shared.probcut, &shared.parameters);
+        let plan = Plan::new(self.query, shared.probcut, &shared.parameters);
         for &step in &plan.steps {
             let elapsed = began.elapsed();
             if step.is_fallback && !plan.wants_fallback(total, elapsed) {
@@ -88,8 +87,8 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
                 break;
             }
         }
-        if let Some(Variation { value, moves }) = self.improvement {
-            self.lines = vec![Line { score: Score::Estimate { hundredths: value }, moves }];
+        if let Some(line) = self.improvement {
+            self.lines = vec![line];
         }
         let nodes = self.searcher.publish_counts();
         Outcome {
@@ -103,7 +102,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
         self.searcher.check_limits()?;
         self.searcher.certainty = step.certainty;
-        let mut unranked = self.root.board.moves() & self.query.allowed;
+        let mut unranked = self.query.allowed.squares(self.root.board);
         let choices = (unranked.count_ones() as usize).max(1);
         let mut lines: Vec<Line<Move>> = Vec::new();
         while lines.len() < self.query.lines.clamp(1, choices) {
@@ -119,7 +118,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             let line = self.search_line(step, allowed, previous.as_ref()).inspect_err(|_| {
                 let changed = previous.is_some_and(|line| line.moves[0] != self.current.moves[0]);
                 if changed && self.query.lines <= 1 {
-                    self.improvement = Some(self.current.clone());
+                    self.improvement = Some(self.interrupted_line(step));
                 }
             })?;
             unranked &= !line.moves[0].square().map_or(0, Square::bit);
@@ -127,6 +126,18 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         }
         lines.sort_by_key(|line| -line.score.value());
         Ok(lines)
+    }
+
+    /// The best line of an iteration that did not get to look at every move.
+    fn interrupted_line(&self, step: Step) -> Line<Move> {
+        let hundredths = self.current.value;
+        // A solve's value is that of the position, so a move not yet searched may still raise it.
+        let score = if self.current.is_bound || step.depth == self.root.empties {
+            Score::AtLeast { hundredths }
+        } else {
+            Score::Estimate { hundredths }
+        };
+        Line { score, moves: self.current.moves.clone() }
     }
 
     /// No estimate has the value of a wipe-out, but a bound from ProbCut may.
@@ -145,7 +156,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
     ) -> Searched<Line<Move>> {
         let solving = step.depth == self.root.empties;
         let moves = previous.map_or(Vec::new(), |line| line.moves[..1].to_vec());
-        self.current = Variation { value: 0, moves };
+        self.current = Variation { moves, ..Variation::default() };
         let winner_only = solving && self.query.goal == Goal::Winner && previous.is_some();
         let parameters = &self.searcher.parameters;
         let mut width = if solving { DISC } else { parameters.aspiration_width };
@@ -198,6 +209,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             (true, true) => Score::Exact { discs: value / DISC },
             (true, false) => Score::Decided { discs: value / DISC },
             (false, true) if self.proves_wipe_out(value) => Score::Exact { discs: value / DISC },
+            (false, _) if winner_only => {
+                Score::Likely { discs: value / DISC, percent: step.certainty.percent() }
+            }
             (false, _) => Score::Estimate { hundredths: value },
         };
         Ok(Line { score, moves: self.current.moves.clone() })

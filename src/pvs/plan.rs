@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::probcut::Certainty;
-use crate::search::{Limits, Parameters};
+use crate::games::othello::Board;
+use crate::search::{Limits, Parameters, Query};
 
 /// The selective solves that come before the proof, each from this many empty squares.
 const REHEARSALS: [(Certainty, u32); 3] =
@@ -36,7 +37,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(empties: u32, limits: Limits, probcut: bool, parameters: &Parameters) -> Self {
+    pub fn new(query: &Query<Board>, probcut: bool, parameters: &Parameters) -> Self {
+        let empties = query.position.empties();
+        let limits = query.limits;
         let rehearses = |&(_, from_empties): &(Certainty, u32)| probcut && empties >= from_empties;
         let (from, nodes, growth) =
             if rehearses(&REHEARSALS[0]) { REHEARSAL_NODES } else { PROOF_NODES };
@@ -60,8 +63,14 @@ impl Plan {
             certainty,
             is_fallback: depth > prepared,
         });
-        let rehearsals = REHEARSALS.iter().filter(|rehearsal| rehearses(rehearsal));
-        let certainties = rehearsals.map(|&(certainty, _)| certainty).chain([Certainty::Proved]);
+        // A solve that is too small for any selective pass is proved, whatever was asked.
+        let asked = REHEARSALS.iter().find(|pass| pass.0.percent() == query.confidence);
+        let last = match asked {
+            Some(&(certainty, _)) if rehearses(&REHEARSALS[0]) => certainty,
+            _ => Certainty::Proved,
+        };
+        let rehearsals = REHEARSALS.iter().filter(|pass| rehearses(pass) && pass.0 < last);
+        let certainties = rehearsals.map(|&(certainty, _)| certainty).chain([last]);
         let solves =
             certainties.map(|certainty| Step { depth: empties, certainty, is_fallback: false });
         Self { steps: midgame.chain(solves).collect(), limits, solve_nodes }

@@ -15,12 +15,16 @@ use crate::search::{Cause, DISC};
 #[derive(Clone, Default)]
 pub struct Variation {
     pub value: i32,
+    /// Whether the first move may be worth more than `value`.
+    pub is_bound: bool,
     pub moves: Vec<Move>,
 }
 
 impl Variation {
-    fn set(&mut self, value: i32, first: Move, rest: &[Move]) {
+    /// A `value` that reaches `beta` is only a bound.
+    fn set(&mut self, value: i32, beta: i32, first: Move, rest: &[Move]) {
         self.value = value;
+        self.is_bound = value >= beta;
         self.moves.clear();
         self.moves.push(first);
         self.moves.extend(rest);
@@ -99,22 +103,23 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let mut cause = Cause::Principal;
         while let Some(candidate) = next.take() {
             // The first move gets the full window, as does one that a scout showed to be better.
-            let (child, mut rest) =
-                (node.after(candidate.square, candidate.flips), Variation::default());
+            let child = node.after(candidate.square, candidate.flips);
+            let mut rest = Variation::default();
             let outer = self.spend_on(cause);
             self.nodes += 1;
             let searched =
                 self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest);
             if searched.is_err() && cause == Cause::Research {
                 // Its value is not known, but its scout has shown that it is the best so far.
-                line.set(window.alpha + 1, Move::Place(candidate.square), &[]);
+                let scouted = window.alpha + 1;
+                line.set(scouted, scouted, Move::Place(candidate.square), &[]);
             }
             let value = -searched?;
             self.switch_to(outer);
             best.consider(value, candidate);
             if value > window.alpha {
                 window.alpha = value;
-                line.set(value, Move::Place(candidate.square), &rest.moves);
+                line.set(value, window.beta, Move::Place(candidate.square), &rest.moves);
             }
             if value >= window.beta {
                 break;
@@ -143,7 +148,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return Ok(rival);
             }
             if rival.value >= window.beta {
-                line.set(rival.value, Move::Place(rival.candidate.square), &[]);
+                line.set(rival.value, window.beta, Move::Place(rival.candidate.square), &[]);
                 return Ok(rival);
             }
             next = Some(rival.candidate);
@@ -167,7 +172,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let value =
             -self.principal(&node.after_pass(), u64::MAX, depth, window.of_child(), &mut rest)?;
         if value > window.alpha {
-            line.set(value, Move::Pass, &rest.moves);
+            line.set(value, window.beta, Move::Pass, &rest.moves);
         }
         Ok(value)
     }

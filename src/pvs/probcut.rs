@@ -10,7 +10,7 @@ use crate::search::{Cause, Parameters, WIN};
 use crate::weights::{self, Payload};
 
 /// How sure a shallow search must be before it stands for a deep one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     Low,
     Medium,

@@ -79,6 +79,7 @@ pub fn search(
         if others != 0 {
             // A solve is quicker for having the game's move, which is often best.
             let allowed = if solves(method.limits, board) { u64::MAX } else { others };
+            let allowed = crate::search::MoveSet::of_squares(board, allowed);
             let query = Query { allowed, ..Query::new(board, method.limits) };
             finding.rival = lines(&query).into_iter().next();
         }

@@ -2,7 +2,8 @@
 
 use std::ops::{AddAssign, Index, IndexMut};
 
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::text::{TextTable, percent};
 
@@ -116,17 +117,22 @@ impl Counts {
         self.causes.map(|hits| Rate { hits, tries: self.nodes() }.share())
     }
 
+    pub fn json(&self) -> CountsJson {
+        let [principal, scout, research, aspiration, solver, ordering, probcut] = self.causes;
+        let causes = Causes { principal, scout, research, aspiration, solver, ordering, probcut };
+        let [table, first_move, probcut] = self.rates.map(|rate| RateJson {
+            rate: rate.share().map(|share| (share * 1e4).round() / 1e4),
+            hits: rate.hits,
+            tries: rate.tries,
+        });
+        CountsJson { causes: Some(causes), rates: Some(Rates { table, first_move, probcut }) }
+    }
+
     /// Gives `object` the members `causes` and `rates`, with `suffix` after each name.
     pub fn add_to(&self, object: &mut Value, suffix: &str) {
-        let causes = Cause::NAMES.iter().zip(self.causes);
-        let causes: Map<_, _> = causes.map(|(&name, nodes)| (name.into(), nodes.into())).collect();
-        let rate = |(&name, rate): (&&str, Rate)| {
-            let share = rate.share().map(|share| (share * 1e4).round() / 1e4);
-            (name.into(), json!({ "rate": share, "hits": rate.hits, "tries": rate.tries }))
-        };
-        let rates: Map<_, _> = ShortCut::NAMES.iter().zip(self.rates).map(rate).collect();
-        object[format!("causes{suffix}")] = causes.into();
-        object[format!("rates{suffix}")] = rates.into();
+        let CountsJson { causes, rates } = self.json();
+        object[format!("causes{suffix}")] = json!(causes);
+        object[format!("rates{suffix}")] = json!(rates);
     }
 
     /// The nodes of each cause and the rate of each short cut, with columns for each of `sides`.
@@ -152,14 +158,59 @@ impl Counts {
         }
         [causes, rates]
     }
+}
 
-    /// From the two members of [`Self::add_to`]. What they lack counts as zero.
-    pub fn from_json(causes: &Value, rates: &Value) -> Self {
-        let count = |value: &Value| value.as_u64().unwrap_or(0);
-        let rate = |its: &Value| Rate { hits: count(&its["hits"]), tries: count(&its["tries"]) };
-        Self {
-            causes: Cause::NAMES.map(|name| count(&causes[name])),
-            rates: ShortCut::NAMES.map(|name| rate(&rates[name])),
-        }
+/// The members `causes` and `rates` of a result or a log entry. PUCT has neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct CountsJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub causes: Option<Causes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rates: Option<Rates>,
+}
+
+/// The nodes of each cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct Causes {
+    principal: u64,
+    scout: u64,
+    research: u64,
+    aspiration: u64,
+    solver: u64,
+    ordering: u64,
+    probcut: u64,
+}
+
+/// How often each short cut worked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct Rates {
+    table: RateJson,
+    first_move: RateJson,
+    probcut: RateJson,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+struct RateJson {
+    rate: Option<f64>,
+    hits: u64,
+    tries: u64,
+}
+
+/// What the JSON lacks counts as zero.
+impl From<CountsJson> for Counts {
+    fn from(json: CountsJson) -> Self {
+        let Causes { principal, scout, research, aspiration, solver, ordering, probcut } =
+            json.causes.unwrap_or_default();
+        let causes = [principal, scout, research, aspiration, solver, ordering, probcut];
+        let Rates { table, first_move, probcut } = json.rates.unwrap_or_default();
+        let rates = [table, first_move, probcut].map(|it| Rate { hits: it.hits, tries: it.tries });
+        Self { causes, rates }
     }
 }

@@ -1,6 +1,8 @@
 //! What goes into a search, whichever the game. What comes out of it is in `outcome.rs`.
 
 mod counts;
+mod json;
+mod move_set;
 mod outcome;
 pub mod parameters;
 mod score;
@@ -10,10 +12,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-pub use counts::{Cause, Counts, ShortCut};
+pub use counts::{Cause, Counts, CountsJson, ShortCut};
+pub use json::OutcomeJson;
+pub use move_set::MoveSet;
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
 pub use parameters::Parameters;
-pub use score::{DISC, Score, WIN};
+pub use score::{Bound, DISC, Score, WIN};
 
 /// The stack of a thread that searches: room for the deepest line, with a pass and a split point at
 /// every ply.
@@ -102,9 +106,11 @@ pub struct Query<P> {
     pub(crate) book: bool,
     /// Whether the answer is to be played, so that the engine's skill applies.
     pub(crate) plays: bool,
-    /// The squares that PVS chooses from. Unless the mover must pass, one of them must be legal.
-    pub(crate) allowed: u64,
+    /// The moves to choose among.
+    pub(crate) allowed: MoveSet,
     pub(crate) goal: Goal,
+    /// A solve ends with the pass of this confidence, in percent. 100 is the proof.
+    pub(crate) confidence: u32,
     /// The share of PUCT's priors at the root that is replaced by noise.
     pub(crate) noise: f32,
 }
@@ -124,8 +130,9 @@ impl<P> Query<P> {
             remembers: false,
             book: false,
             plays: false,
-            allowed: u64::MAX,
+            allowed: MoveSet::ALL,
             goal: Goal::Margin,
+            confidence: 100,
             noise: 0.0,
         }
     }
@@ -137,8 +144,18 @@ impl<P> Query<P> {
 
     /// The same question about another form of the position.
     pub(crate) fn about<Q>(self, position: Q) -> Query<Q> {
-        let Self { limits, lines, remembers, book, plays, allowed, goal, noise, .. } = self;
-        Query { position, limits, lines, remembers, book, plays, allowed, goal, noise }
+        Query {
+            position,
+            limits: self.limits,
+            lines: self.lines,
+            remembers: self.remembers,
+            book: self.book,
+            plays: self.plays,
+            allowed: self.allowed,
+            goal: self.goal,
+            confidence: self.confidence,
+            noise: self.noise,
+        }
     }
 
     /// Limits the depth, in plies.

@@ -1,10 +1,7 @@
-//! What comes out of a search, and its JSON.
+//! What comes out of a search.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
-
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 
 use super::{Counts, Score};
 use crate::games::othello::{Move, Square};
@@ -22,15 +19,6 @@ pub struct Line<M> {
 impl<M: Display> Line<M> {
     pub(crate) fn names(&self) -> Vec<String> {
         self.moves.iter().map(M::to_string).collect()
-    }
-
-    pub(crate) fn json(&self) -> Value {
-        let score = self.score.proved().map_or_else(|| json!(self.score.discs()), Value::from);
-        let mut object = json!({ "score": score, "pv": self.names() });
-        if let Some(chance) = self.score.win_chance() {
-            object["win_chance"] = chance.into();
-        }
-        object
     }
 }
 
@@ -158,46 +146,6 @@ impl<M: Copy + Display> Outcome<M> {
     pub(crate) fn best_name(&self) -> String {
         self.best_move().map_or("none".into(), |best| best.to_string())
     }
-
-    pub(crate) fn has_causes(&self) -> bool {
-        !matches!(self.score(), Score::Chance { .. })
-    }
-
-    fn json(&self) -> Value {
-        let best = self.lines[0].json();
-        let mut object = json!({
-            "move": self.best_name(),
-            "score": best["score"],
-            "exact": self.score().is_exact(),
-            "nodes": self.nodes,
-            "seconds": self.elapsed.as_micros() as f64 / 1e6,
-            "depth": self.reach.depth,
-            "confidence": self.reach.confidence,
-            "pv": best["pv"],
-        });
-        if let Some(chance) = self.score().win_chance() {
-            object["win_chance"] = chance.into();
-        }
-        if let Some(discs) = self.score().proved() {
-            object["result"] = ["loss", "draw", "win"][(discs.signum() + 1) as usize].into();
-        }
-        if self.has_causes() {
-            self.counts.add_to(&mut object, "");
-        }
-        if !self.thread_nodes.is_empty() {
-            object["thread_nodes"] = json!(self.thread_nodes);
-        }
-        if self.lines.len() > 1 {
-            object["lines"] = self.lines.iter().map(Line::json).collect();
-        }
-        object
-    }
-}
-
-impl<M: Copy + Display> Serialize for Outcome<M> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json().serialize(serializer)
-    }
 }
 
 /// One finished pass of iterative deepening, or one doubling of PUCT's simulations. It serialises
@@ -216,14 +164,5 @@ impl<M> Iteration<M> {
     pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Iteration<N> {
         let Self { so_far, nodes, researches } = self;
         Iteration { so_far: so_far.map(convert), nodes, researches }
-    }
-}
-
-impl<M: Copy + Display> Serialize for Iteration<M> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = self.so_far.json();
-        object["nodes"] = self.nodes.into();
-        object["total"] = self.so_far.nodes.into();
-        object.serialize(serializer)
     }
 }

@@ -1,6 +1,9 @@
 //! What a position is worth, with its unit.
 
+use std::cmp::Ordering;
 use std::fmt;
+
+use serde::Serialize;
 
 /// Inside PVS, values are bare integers in hundredths of a disc.
 pub const DISC: i32 = 100;
@@ -18,12 +21,24 @@ pub enum Score {
     },
     /// A proved win or loss.
     Decided {
-        /// The margin is this or larger.
+        /// For a win the margin is this or larger, and for a loss this or smaller.
         discs: i32,
     },
     /// PVS's estimate of the final margin.
     Estimate {
-        /// Of a disc.
+        /// The margin in hundredths of a disc.
+        hundredths: i32,
+    },
+    /// A win, draw or loss that a selective search to the end of the game has found, but not proved.
+    Likely {
+        /// For a win the margin is probably this or larger, and for a loss this or smaller.
+        discs: i32,
+        /// The confidence of that search.
+        percent: u32,
+    },
+    /// A search was stopped when it knew that its move is the best so far, but not by how much.
+    AtLeast {
+        /// The estimate of the margin is this many hundredths of a disc or more.
         hundredths: i32,
     },
     /// PUCT's estimate of the result.
@@ -35,8 +50,32 @@ pub enum Score {
     },
 }
 
+/// The side on which a number limits the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Bound {
+    /// The value is this number or more.
+    Lower,
+    /// The value is this number or less.
+    Upper,
+}
+
 impl Score {
-    /// The margin, unless this is a score of PUCT.
+    /// Tells whether [`Self::discs`] is only a bound on the margin.
+    pub fn bound(self) -> Option<Bound> {
+        match self {
+            Self::Decided { discs } | Self::Likely { discs, .. } => match discs.cmp(&0) {
+                Ordering::Greater => Some(Bound::Lower),
+                Ordering::Equal => None,
+                Ordering::Less => Some(Bound::Upper),
+            },
+            Self::AtLeast { .. } => Some(Bound::Lower),
+            Self::Exact { .. } | Self::Estimate { .. } | Self::Chance { .. } => None,
+        }
+    }
+
+    /// The margin or a bound on it, unless this is a score of PUCT.
     pub fn discs(self) -> Option<f64> {
         let is_margin = !matches!(self, Self::Chance { .. });
         is_margin.then(|| f64::from(self.value()) / f64::from(DISC))
@@ -56,8 +95,10 @@ impl Score {
     /// The `value` of the protocols and the log: hundredths of a disc, or PUCT's thousandths.
     pub(crate) fn value(self) -> i32 {
         match self {
-            Self::Exact { discs } | Self::Decided { discs } => discs * DISC,
-            Self::Estimate { hundredths } => hundredths,
+            Self::Exact { discs } | Self::Decided { discs } | Self::Likely { discs, .. } => {
+                discs * DISC
+            }
+            Self::Estimate { hundredths } | Self::AtLeast { hundredths } => hundredths,
             Self::Chance { thousandths, .. } => thousandths,
         }
     }
@@ -79,6 +120,14 @@ impl fmt::Display for Score {
             Self::Decided { discs: discs @ 1.. } => format!("{discs:+} or more"),
             Self::Decided { discs } => format!("{discs:+} or less"),
             Self::Estimate { hundredths } => format!("{:+.2}", f64::from(hundredths) / 100.0),
+            Self::Likely { discs, percent } => match discs.cmp(&0) {
+                Ordering::Greater => format!("probably a win ({percent}%)"),
+                Ordering::Equal => format!("probably a draw ({percent}%)"),
+                Ordering::Less => format!("probably a loss ({percent}%)"),
+            },
+            Self::AtLeast { hundredths } => {
+                format!("{:+.2} or more", f64::from(hundredths) / 100.0)
+            }
             Self::Chance { thousandths, .. } => {
                 format!("{:.1}%", f64::from(thousandths + 1000) / 20.0)
             }
