@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cpu::Cpu;
+use crate::jobs;
 
 /// What a face must know to offer an option.
 pub enum Shape {
@@ -49,6 +50,30 @@ impl<T: TryFrom<i64> + ToString> Form<T> for Whole {
 
     fn shape(&self) -> Shape {
         Shape::Whole { min: self.0, max: self.1 }
+    }
+}
+
+/// A number of threads, or `all` for one on each core.
+pub struct Threads;
+
+impl Threads {
+    const MOST: i64 = 256;
+}
+
+impl Form<usize> for Threads {
+    fn read(&self, text: &str) -> Result<usize> {
+        if text.eq_ignore_ascii_case("all") {
+            return Ok(jobs::filling_cores(1).min(Self::MOST as usize));
+        }
+        Whole(1, Self::MOST).read(text).map_err(|cause| anyhow!("{cause}, or all"))
+    }
+
+    fn write(&self, value: &usize) -> String {
+        value.to_string()
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Whole { min: 1, max: Self::MOST }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::forms::{
-    Choice, CpuPath, Decimal, File, Form, Milliseconds, OrNone, Shape, Switch, Whole,
+    Choice, CpuPath, Decimal, File, Form, Milliseconds, OrNone, Shape, Switch, Threads, Whole,
 };
 use super::{Algorithm, GameName, RefillName};
 use crate::cpu::Cpu;
@@ -115,8 +115,8 @@ options! {
     "contempt" => contempt: i32 = 0, Whole(-100, 100), for [WITH_BOOK, LOOKING_UP];
     /// Think on the opponent's time
     "ponder" => ponder: bool = false, Switch, for ["engine"];
-    /// Threads in one search; one is exactly repeatable
-    "threads" => threads: usize = 1, Whole(1, 256),
+    /// Threads in one search, or all for one on each core; one is exactly repeatable
+    "threads" => threads: usize = 1, Threads,
         for [SEARCHING, "match selfplay:pvs train-probcut"];
     /// Size of the transposition table, or the most for PUCT's tree, in MiB
     "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64),
