@@ -20,6 +20,7 @@ mod bench;
 #[cfg(feature = "board")]
 mod board;
 mod book;
+mod choice;
 mod compare;
 mod completions;
 mod convert;
@@ -27,6 +28,7 @@ mod engine;
 mod experiment;
 mod explore;
 mod flags;
+mod logging;
 mod matches;
 mod network;
 mod output;

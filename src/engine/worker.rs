@@ -20,13 +20,8 @@ const LONGEST_PONDER: Duration = Duration::from_secs(600);
 pub enum Request<G> {
     Configure(Box<Options>),
     NewGame,
-    /// `plays` tells a move in a game, after which the engine may ponder, from a hint.
-    Search {
-        position: G,
-        limits: Limits,
-        lines: usize,
-        plays: bool,
-    },
+    /// After a query that `plays`, the engine may ponder.
+    Search(Query<G>),
     /// Searches every position of a game, last first.
     Analyze {
         positions: Vec<G>,
@@ -44,7 +39,10 @@ pub enum Event<G: Playable> {
         outcome: Outcome<G::Move>,
     },
     /// The search on the opponent's time has ended.
-    Pondered(Outcome<G::Move>),
+    Pondered {
+        position: G,
+        outcome: Outcome<G::Move>,
+    },
     Warning(Error),
     /// The last event of each request.
     Finished(Result<Finished<G>>),
@@ -53,7 +51,10 @@ pub enum Event<G: Playable> {
 pub enum Finished<G: Playable> {
     Configured(Box<Options>),
     Cleared,
-    Answered(Outcome<G::Move>),
+    Answered {
+        position: G,
+        outcome: Outcome<G::Move>,
+    },
     Analysed,
     /// Some may be left, if it was stopped.
     Learned(GameToLearn),
@@ -71,7 +72,7 @@ impl<G: Playable> Worker<G> {
     pub fn start(engine: Engine<G>) -> Result<Self> {
         let (requests, inbox) = bounded(1);
         let (outbox, events) = unbounded();
-        let serve = move || Service { engine, events: outbox }.serve(&inbox);
+        let serve = move || WorkerThread { engine, events: outbox }.serve(&inbox);
         let thread = thread::Builder::new().name("worker".into()).stack_size(STACK_BYTES);
         thread.spawn(serve).context("cannot start the worker thread")?;
         Ok(Self { requests, events, stop: StopFlag::default() })
@@ -102,12 +103,12 @@ impl<G: Playable> Drop for Worker<G> {
     }
 }
 
-struct Service<G: Playable> {
+struct WorkerThread<G: Playable> {
     engine: Engine<G>,
     events: Sender<Event<G>>,
 }
 
-impl<G: Playable> Service<G> {
+impl<G: Playable> WorkerThread<G> {
     fn serve(mut self, requests: &Receiver<(Request<G>, StopFlag)>) {
         for (request, stop) in requests {
             let finished = self.perform(&request, &stop);
@@ -118,7 +119,7 @@ impl<G: Playable> Service<G> {
             self.tell(Event::Finished(finished));
             if let Some(query) = pondering {
                 let outcome = self.engine.run(&query, &stop, &mut unwatched);
-                self.tell(Event::Pondered(outcome));
+                self.tell(Event::Pondered { position: query.position, outcome });
             }
         }
     }
@@ -138,12 +139,12 @@ impl<G: Playable> Service<G> {
                 self.engine.new_game(None);
                 Finished::Cleared
             }
-            &Request::Search { position, limits, lines, plays } => {
-                let query = Query { plays, ..Query::to_play(position, limits).lines(lines) };
-                Finished::Answered(self.engine.run(&query, stop, &mut |iteration| {
+            Request::Search(query) => {
+                let outcome = self.engine.run(query, stop, &mut |iteration| {
                     let _ = self.events.send(Event::Iteration(iteration.clone()));
                     ControlFlow::Continue(())
-                }))
+                });
+                Finished::Answered { position: query.position, outcome }
             }
             Request::Analyze { positions, limits } => {
                 for (ply, &position) in positions.iter().enumerate().rev() {
@@ -171,8 +172,10 @@ impl<G: Playable> Service<G> {
         request: &Request<G>,
         finished: &Result<Finished<G>>,
     ) -> Option<Query<G>> {
-        let &Request::Search { position, limits, plays: true, .. } = request else { return None };
-        let Ok(Finished::Answered(outcome)) = finished else { return None };
+        let &Request::Search(Query { position, limits, plays: true, .. }) = request else {
+            return None;
+        };
+        let Ok(Finished::Answered { outcome, .. }) = finished else { return None };
         if !(self.engine.options().ponder && limits.is_bounded()) {
             return None;
         }

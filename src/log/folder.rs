@@ -20,7 +20,7 @@ impl Folder {
         Self { path, days, cleaned: None }
     }
 
-    /// Adds a line to the file of `today`. `warn` is told of old files that cannot be deleted.
+    /// Adds whole lines to the file of `today`. `warn` is told of old files that cannot be deleted.
     pub fn append(&mut self, today: NaiveDate, line: &str, warn: impl FnMut(&str)) -> Result<()> {
         let path = self.path.join(today.format(NAME_PATTERN).to_string());
         // The file is opened for each entry, so that one that was moved or deleted is made anew.

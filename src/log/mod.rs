@@ -2,18 +2,25 @@
 
 pub mod digest;
 mod folder;
+mod search;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use folder::Folder;
 pub use folder::is_log_name;
+pub use search::SearchLog;
+
+use crate::jobs::lock;
+use crate::{random, text};
 
 /// The `msg` of the entry for an `info` line.
 pub const ITERATION_MESSAGE: &str = "Iterative deepening completed";
@@ -53,6 +60,9 @@ pub struct Log {
     echo: bool,
     clock: Clock,
     outputs: Mutex<Outputs>,
+    /// Tells this process's searches from those of others in the same file.
+    process: u32,
+    searches: AtomicU64,
 }
 
 struct Outputs {
@@ -70,76 +80,127 @@ impl Log {
     fn with_devices(config: Config, clock: Clock, stderr: Box<dyn Write + Send>) -> Self {
         let folder = Folder::new(config.folder, config.days);
         let outputs = Mutex::new(Outputs { folder, stderr, failing: false });
-        Self { level: config.level, echo: config.echo, clock, outputs }
+        Self {
+            level: config.level,
+            echo: config.echo,
+            clock,
+            outputs,
+            process: random::fresh_seed() as u32,
+            searches: AtomicU64::new(0),
+        }
     }
 
     pub fn records(&self, level: Level) -> bool {
         level >= self.level
     }
 
-    /// Writes an entry. `fields` is a JSON object, whose members follow `msg`.
-    pub fn write(&self, level: Level, component: &str, message: &str, fields: Value) {
-        if !self.records(level) {
-            return;
-        }
-        let Ok(mut outputs) = self.outputs.lock() else { return };
-        let Value::Object(fields) = fields else { return };
-        let entry = LogEntry { time: (self.clock)(), level, component, message, fields };
-        let warn = |message, cause: &str| {
-            let fields = Map::from_iter([("cause".to_owned(), cause.into())]);
-            LogEntry { level: Level::Warn, component: "Log", message, fields, time: entry.time }
-                .text()
-        };
+    /// Writes an entry. `fields` serialises to an object, whose members follow `msg`.
+    pub fn write(&self, level: Level, component: &str, message: &str, fields: impl Serialize) {
+        Batch::new(self).add(level, component, message, fields);
+    }
 
+    fn next_search_id(&self) -> String {
+        let number = self.searches.fetch_add(1, Ordering::Relaxed) + 1;
+        format!("{:08x}-{number}", self.process)
+    }
+
+    /// Adds whole lines to the file of `day`, or prints them if that fails.
+    fn append(&self, day: NaiveDate, lines: &str) {
+        let warning = |message, cause: &str| {
+            let fields = json!({ "cause": cause });
+            for_terminal(&entry_line((self.clock)(), Level::Warn, "Log", message, fields))
+        };
+        let mut outputs = lock(&self.outputs);
         let mut printed = String::new();
-        let written = outputs.folder.append(entry.time.date_naive(), &entry.json(), |cause| {
-            printed += &warn("Cannot delete an old log file", cause);
+        let written = outputs.folder.append(day, lines, |cause| {
+            printed += &warning("Cannot delete an old log file", cause);
         });
-        if let (Err(cause), false) = (&written, outputs.failing) {
-            printed +=
-                &warn("Cannot write the log file; entries go to stderr", &format!("{cause:#}"));
+        if let Err(cause) = &written
+            && !outputs.failing
+        {
+            let message = "Cannot write the log file; entries go to stderr";
+            printed += &warning(message, &format!("{cause:#}"));
         }
         outputs.failing = written.is_err();
         if self.echo || outputs.failing {
-            printed += &entry.text();
+            printed.extend(lines.lines().map(for_terminal));
         }
         // With stderr gone too, there is nobody left to tell.
         let _ = outputs.stderr.write_all(printed.as_bytes());
     }
 }
 
-struct LogEntry<'a> {
-    time: DateTime<Utc>,
-    level: Level,
-    component: &'a str,
-    message: &'a str,
-    fields: Map<String, Value>,
+/// Entries of one day that are written together, at the latest when this is dropped.
+struct Batch<'a> {
+    log: &'a Log,
+    day: NaiveDate,
+    lines: String,
 }
 
-impl LogEntry<'_> {
-    fn timestamp(&self) -> String {
-        self.time.to_rfc3339_opts(SecondsFormat::Millis, true)
+impl<'a> Batch<'a> {
+    fn new(log: &'a Log) -> Self {
+        Self { log, day: NaiveDate::default(), lines: String::new() }
     }
 
-    fn json(&self) -> String {
-        let mut object = Map::new();
-        object.insert("ts".into(), json!(self.timestamp()));
-        object.insert("level".into(), json!(self.level.name()));
-        object.insert("component".into(), json!(self.component));
-        object.insert("msg".into(), json!(self.message));
-        object.extend(self.fields.clone());
-        format!("{}\n", crate::text::json(&object))
-    }
-
-    fn text(&self) -> String {
-        let (time, level) = (self.timestamp(), self.level.name());
-        let mut line = format!("[{time}] [{level}] [{}] {}", self.component, self.message);
-        for (key, value) in &self.fields {
-            line += &match value.as_str().filter(|word| word.chars().all(char::is_alphanumeric)) {
-                Some(word) => format!(" {key}={word}"),
-                None => format!(" {key}={value}"),
-            };
+    fn add(&mut self, level: Level, component: &str, message: &str, fields: impl Serialize) {
+        if !self.log.records(level) {
+            return;
         }
-        crate::text::ascii(&line) + "\n"
+        let time = (self.log.clock)();
+        if time.date_naive() != self.day {
+            self.flush();
+            self.day = time.date_naive();
+        }
+        self.lines += &entry_line(time, level, component, message, fields);
+        self.lines.push('\n');
     }
+
+    fn flush(&mut self) {
+        if !self.lines.is_empty() {
+            self.log.append(self.day, &self.lines);
+            self.lines.clear();
+        }
+    }
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+/// An entry as it stands in the file.
+fn entry_line(
+    time: DateTime<Utc>,
+    level: Level,
+    component: &str,
+    msg: &str,
+    fields: impl Serialize,
+) -> String {
+    #[derive(Serialize)]
+    struct LogEntry<'a, F> {
+        ts: String,
+        level: &'a str,
+        component: &'a str,
+        msg: &'a str,
+        #[serde(flatten)]
+        fields: F,
+    }
+    let ts = time.to_rfc3339_opts(SecondsFormat::Millis, true);
+    text::json(&LogEntry { ts, level: level.name(), component, msg, fields })
+}
+
+/// Rewrites an entry as `[ts] [level] [component] msg key=value ...`.
+fn for_terminal(entry: &str) -> String {
+    let members: Map<String, Value> = serde_json::from_str(entry).unwrap_or_default();
+    let mut line = String::new();
+    for (key, value) in &members {
+        line += &match (key.as_str(), value.as_str()) {
+            ("ts" | "level" | "component", Some(label)) => format!("[{label}] "),
+            ("msg", Some(message)) => message.to_owned(),
+            (_, Some(word)) if word.chars().all(char::is_alphanumeric) => format!(" {key}={word}"),
+            _ => format!(" {key}={value}"),
+        };
+    }
+    text::ascii(&line) + "\n"
 }

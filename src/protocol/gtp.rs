@@ -14,6 +14,7 @@ use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
 use crate::platform::Instant;
 use crate::records::Reader;
+use crate::search::Query;
 
 const COMMANDS: [&str; 29] = [
     "protocol_version",
@@ -148,8 +149,8 @@ impl Dialect<Position> for Gtp {
         match event {
             Event::Iteration(iteration) => out.aside(info_line(iteration)),
             Event::Warning(cause) => out.aside(format!("warning: {cause:#}")),
-            Event::Finished(Ok(Finished::Answered(answer))) => {
-                let best = answer.best_move().unwrap_or(Move::Pass);
+            Event::Finished(Ok(Finished::Answered { outcome, .. })) => {
+                let best = outcome.best_move().unwrap_or(Move::Pass);
                 if let Some((color, asked)) = self.thinking.take() {
                     if let Some(clock) = &mut self.clocks[color as usize] {
                         clock.spend(asked.elapsed());
@@ -203,7 +204,7 @@ impl Gtp {
         }
         self.thinking = plays.then(|| (color, Instant::now()));
         let limits = session.take_limits(&position, self.clocks[color as usize]);
-        Ok(Request::Search { position, limits, lines: 1, plays })
+        Ok(Request::Search(Query { plays, ..Query::to_play(position, limits) }))
     }
 
     fn set_time_left(&mut self, color: &str, time: &str, moves: &str) -> Result<()> {

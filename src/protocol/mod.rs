@@ -21,7 +21,6 @@ use serde_json::json;
 pub use dialect::Protocol;
 use dialect::{Dialect, ONLY_UGI, Session};
 use inbox::{Command, Inbox, MAX_LINE_BYTES, MAX_QUEUE_BYTES};
-use info::Journal;
 pub use output::Output;
 use task::{Task, Work};
 
@@ -29,7 +28,7 @@ use crate::engine::options::{GameName, Options, with_game};
 use crate::engine::worker::{Event, Finished, Request, Worker};
 use crate::engine::{Engine, GameToLearn};
 use crate::games::Playable;
-use crate::log::{Level, Log};
+use crate::log::{Level, Log, SearchLog};
 
 /// How often a silent engine checks that someone still reads its output.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -53,13 +52,8 @@ pub fn serve(
         ONLY_UGI
     );
     let mut next = Some(open(options)?);
-    let mut link = Link {
-        inbox: Inbox::open(input, protocol)?,
-        output,
-        journal: Journal::new(log),
-        log,
-        line: String::new(),
-    };
+    let inbox = Inbox::open(input, protocol)?;
+    let mut link = Link { inbox, output, log, search_log: None, line: String::new() };
     while let Some(mut engine_loop) = next {
         next = engine_loop.run(&mut link)?;
     }
@@ -83,10 +77,44 @@ trait Serve {
 struct Link<'a> {
     inbox: Inbox,
     output: Output,
-    journal: Journal<'a>,
     log: &'a Log,
+    /// That of the running search, from its first entry on.
+    search_log: Option<SearchLog<'a>>,
     /// The latest command.
     line: String,
+}
+
+impl<'a> Link<'a> {
+    fn log_event<G: Playable>(&mut self, event: &Event<G>) {
+        match event {
+            Event::Iteration(iteration) => {
+                let mut search_log = self.take_search_log();
+                search_log.iteration(iteration);
+                // Whoever reads an `info` line finds its entry in the log already.
+                search_log.flush();
+                self.search_log = Some(search_log);
+            }
+            Event::Finished(Ok(Finished::Answered { position, outcome }))
+            | Event::Analysed { position, outcome, .. } => {
+                self.take_search_log().completed(position, outcome);
+            }
+            Event::Pondered { position, outcome } => {
+                self.take_search_log().pondered(position, outcome);
+            }
+            Event::Finished(Ok(Finished::Learned(game))) if game.is_done() => {
+                self.take_search_log().learned(game.nodes);
+            }
+            Event::Finished(_) => {}
+            Event::Warning(cause) => {
+                let fields = json!({ "cause": format!("{cause:#}") });
+                self.log.write(Level::Warn, "Book", "Book left out", fields);
+            }
+        }
+    }
+
+    fn take_search_log(&mut self) -> SearchLog<'a> {
+        self.search_log.take().unwrap_or_else(|| SearchLog::begin(self.log))
+    }
 }
 
 type Dialects<G> = fn(Protocol) -> Option<Box<dyn Dialect<G>>>;
@@ -207,7 +235,7 @@ impl<G: Playable> EngineLoop<G> {
     }
 
     fn hear(&mut self, event: Event<G>, link: &mut Link) {
-        link.journal.record(&event);
+        link.log_event(&event);
         if let Event::Finished(finished) = &event {
             self.running = None;
             match finished {

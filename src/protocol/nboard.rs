@@ -15,7 +15,7 @@ use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Move, Position};
 use crate::records::ggf::{self, TimeLeft};
-use crate::search::{Line, Outcome, Reach};
+use crate::search::{Line, Outcome, Query, Reach};
 
 /// For `analyze` without `set depth`.
 const DEFAULT_LEVEL: u32 = 12;
@@ -103,8 +103,8 @@ impl Dialect<Position> for Nboard {
                 let for_black = outcome.score().value() * position.mover.sign();
                 out.line(format!("analysis {ply} {}", discs(for_black)));
             }
-            Event::Finished(Ok(Finished::Answered(answer))) => {
-                self.write_answer(answer, session, out)
+            Event::Finished(Ok(Finished::Answered { outcome, .. })) => {
+                self.write_answer(outcome, session, out)
             }
             Event::Finished(Ok(Finished::Analysed)) => out.line("status"),
             Event::Finished(Ok(Finished::Learned(rest))) if rest.is_done() => out.line("learned"),
@@ -173,7 +173,8 @@ impl Nboard {
         let limits = session.take_limits(&position, clock);
         self.hints = hints;
         self.shown.clear();
-        Ok(Request::Search { position, limits, lines: hints.unwrap_or(1), plays: hints.is_none() })
+        let query = Query::to_play(position, limits).lines(hints.unwrap_or(1));
+        Ok(Request::Search(Query { plays: hints.is_none(), ..query }))
     }
 
     /// A new depth label makes the GUI erase the hints from before the previous label. So all lines

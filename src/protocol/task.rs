@@ -31,7 +31,7 @@ impl Task {
     pub fn new<G>(request: &Request<G>, sequence: Option<u64>) -> Self {
         let work = match request {
             Request::Configure(_) | Request::NewGame => Work::Setting,
-            Request::Search { limits, .. } => Work::Search { ends_by_itself: limits.is_bounded() },
+            Request::Search(query) => Work::Search { ends_by_itself: query.limits.is_bounded() },
             Request::Analyze { .. } => Work::Analysis,
             Request::Learn(_) => Work::Learning,
         };

@@ -11,7 +11,7 @@ use crate::engine::clock::Clock;
 use crate::engine::options::{Definition, OPTIONS, Options, Shape, whole_number};
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::{self, Game, Playable};
-use crate::search::Limits;
+use crate::search::{Limits, Query};
 
 pub const OWN_WORDS: [&str; 8] =
     ["ugi", "isready", "setoption", "uginewgame", "position", "go", "stop", "query"];
@@ -55,7 +55,7 @@ impl<G: Playable> Dialect<G> for Ugi {
                     multipv_lines(iteration).for_each(|line| out.line(line));
                 }
             }
-            Event::Finished(Ok(Finished::Answered(outcome))) => {
+            Event::Finished(Ok(Finished::Answered { outcome, .. })) => {
                 if !outcome.book.is_empty() {
                     out.line(format!("info string book value {}", outcome.score().value()));
                 }
@@ -131,7 +131,7 @@ fn go<G: Playable>(text: &str, session: &Session<G>) -> Result<Request<G>> {
     let seat = position.seat();
     let clock = times[seat].map(|left| Clock { moves_to_go, ..Clock::new(left, increments[seat]) });
     let limits = if infinite { Limits::default() } else { options.limits_for(&position, clock) };
-    Ok(Request::Search { position, limits, lines: options.multipv, plays: true })
+    Ok(Request::Search(Query::to_play(position, limits).lines(options.multipv)))
 }
 
 fn query(question: &str, game: &impl Game) -> Result<String> {
