@@ -165,13 +165,13 @@ impl Protocol {
             Self::Auto => None,
             Self::Nboard => Some(Box::new(nboard::Nboard::default())),
             Self::Gtp => Some(Box::new(gtp::Gtp::default())),
-            Self::Ugi => Some(Box::new(ugi::Ugi)),
+            Self::Ugi => Some(Box::new(ugi::Ugi::default())),
         }
     }
 
     pub fn for_any_game<G: Playable>(self) -> Option<Box<dyn Dialect<G>>> {
         match self {
-            Self::Ugi => Some(Box::new(ugi::Ugi)),
+            Self::Ugi => Some(Box::new(ugi::Ugi::default())),
             _ => Some(Box::new(Foreign(self.for_othello()?))),
         }
     }

@@ -224,10 +224,6 @@ impl Gtp {
 
 /// The answer to a command that changes nothing.
 fn answer(command: &str, arguments: &[&str], position: Position) -> Result<String> {
-    let cells = position.cells('X', 'O', '.');
-    let row = |row: usize| {
-        cells[row * 8..row * 8 + 8].chars().map(String::from).collect::<Vec<_>>().join(" ")
-    };
     Ok(match (command, arguments) {
         ("protocol_version", []) => "2".into(),
         ("name", []) => "Reluca".into(),
@@ -243,12 +239,8 @@ fn answer(command: &str, arguments: &[&str], position: Position) -> Result<Strin
         ("final_score", []) => {
             Color::result_text(position.result().context("cannot score: the game is not over")?)
         }
-        ("showboard", []) => {
-            let rows: String =
-                (0..8).map(|index| format!("\n{} {}", index + 1, row(index))).collect();
-            format!("{} to move\n  A B C D E F G H{rows}", position.mover)
-        }
-        ("gogui-rules_board", []) => (0..8).rev().map(row).collect::<Vec<_>>().join("\n"),
+        ("showboard", []) => position.diagram(),
+        ("gogui-rules_board", []) => position.rows().rev().collect::<Vec<_>>().join("\n"),
         ("gogui-rules_board_size", []) => "8".into(),
         ("gogui-rules_legal_moves", []) => {
             position.legal_moves().into_iter().map(vertex).collect::<Vec<_>>().join(" ")

@@ -2,29 +2,31 @@
 
 use crate::Error;
 use crate::games::othello::{Board, squares};
-use crate::games::{Next, State};
+use crate::games::{Game, Next, Playable};
 
 /// A set of the legal moves of one position. Bit `i` stands for the move at index `i` of
-/// [`State::moves`].
+/// [`State::moves`](crate::games::State::moves).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveSet(u64);
 
 impl MoveSet {
     pub const ALL: Self = Self(u64::MAX);
 
-    /// Fails unless there is at least one move in `wanted`, and all of them are legal.
-    pub fn of<S: State>(position: &S, wanted: &[S::Move]) -> Result<Self, Error> {
+    /// Fails unless there is at least one name, and each is that of a legal move.
+    pub fn named<G: Playable>(position: &G, names: &[impl AsRef<str>]) -> Result<Self, Error> {
         if position.next() != Next::Decision {
             return Err(Error::IllegalMove("there is no move to choose in this position".into()));
         }
-        if wanted.is_empty() {
+        if names.is_empty() {
             return Err(Error::IllegalMove("the list of moves to choose among is empty".into()));
         }
         let legal = position.moves();
         let mut set = 0;
-        for one in wanted {
-            let index = legal.iter().position(|other| other == one);
-            let index = index.ok_or_else(|| Error::IllegalMove(format!("{one} is illegal")))?;
+        for name in names {
+            let wanted = parse_move::<G::Game>(name.as_ref())?;
+            let Some(index) = legal.iter().position(|&other| other == wanted) else {
+                return Err(Error::IllegalMove(format!("{wanted} is illegal here")));
+            };
             set |= 1 << index;
         }
         Ok(Self(set))
@@ -49,21 +51,20 @@ impl MoveSet {
     }
 }
 
+fn parse_move<T: Game>(name: &str) -> Result<T::Move, Error> {
+    name.parse()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::othello::Position;
     use crate::games::othello::testing::{WIPE_OUT, history};
-    use crate::games::othello::{Move, Position};
-
-    fn moves(names: &[&str]) -> Vec<Move> {
-        names.iter().map(|name| name.parse().unwrap()).collect()
-    }
 
     #[test]
     fn moves_and_squares_name_the_same_set() {
-        let wanted = moves(&["f5", "c4", "f5"]);
-        let set = MoveSet::of(&Position::START, &wanted).unwrap();
-        let bits = wanted.iter().fold(0, |bits, one| bits | one.square().unwrap().bit());
+        let set = MoveSet::named(&Position::START, &["f5", "C4", "f5"]).unwrap();
+        let bits = 1 << 37 | 1 << 26;
         assert_eq!(set.squares(Board::START), bits);
         assert_eq!(MoveSet::of_squares(Board::START, bits | 1), set);
     }
@@ -75,7 +76,7 @@ mod tests {
             (Position::START, &["f5", "a1"], "a1 is illegal"),
             (history(WIPE_OUT).current(), &["pass"], "no move to choose"),
         ] {
-            let refusal = MoveSet::of(&position, &moves(names)).unwrap_err().to_string();
+            let refusal = MoveSet::named(&position, names).unwrap_err().to_string();
             assert!(refusal.contains(cause), "{refusal}");
         }
     }

@@ -131,6 +131,18 @@ impl Position {
         squares(u64::MAX).map(cell).collect()
     }
 
+    /// The rows from 1 to 8, each like `. . . O X . . .`.
+    pub(crate) fn rows(self) -> impl DoubleEndedIterator<Item = String> {
+        let cells: Vec<String> = self.cells('X', 'O', '.').chars().map(String::from).collect();
+        (0..8).map(move |row| cells[8 * row..][..8].join(" "))
+    }
+
+    /// The mover and the board in plain text, with the names of the rows and columns.
+    pub(crate) fn diagram(self) -> String {
+        let rows = self.rows().zip(1..).map(|(cells, number)| format!("\n{number} {cells}"));
+        format!("{} to move\n  A B C D E F G H{}", self.mover, rows.collect::<String>())
+    }
+
     pub(crate) fn must_pass(self) -> bool {
         self.board.moves() == 0 && !self.board.is_over()
     }

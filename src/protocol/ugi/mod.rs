@@ -1,22 +1,26 @@
 //! UGI, the game-neutral UCI. See `protocol/ugi.md`.
 
-use std::time::Duration;
+mod go;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
+
+use go::Go;
 
 use super::dialect::{Dialect, Session, split_word};
 use super::info::{info_line, multipv_lines};
 use super::output::Output;
-use crate::engine::clock::Clock;
-use crate::engine::options::{Definition, OPTIONS, Options, Shape, whole_number};
+use crate::engine::options::{Definition, OPTIONS, Options, Shape};
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::{self, Game, Playable};
-use crate::search::{Limits, Query};
 
-pub const OWN_WORDS: [&str; 8] =
-    ["ugi", "isready", "setoption", "uginewgame", "position", "go", "stop", "query"];
+pub const OWN_WORDS: [&str; 9] =
+    ["ugi", "isready", "setoption", "uginewgame", "position", "go", "stop", "query", "d"];
 
-pub struct Ugi;
+#[derive(Default)]
+pub struct Ugi {
+    /// Whether the running search was asked for more than one line.
+    lists_lines: bool,
+}
 
 impl<G: Playable> Dialect<G> for Ugi {
     fn command(
@@ -39,7 +43,13 @@ impl<G: Playable> Dialect<G> for Ugi {
                 return Ok(Some(Request::NewGame));
             }
             "position" => session.replace_game(games::read(rest, session.options.seed, |_| {}))?,
-            "go" => return go(rest, session).map(Some),
+            "go" => {
+                let go = Go::parse(rest)?;
+                let query = go.query(session.trusted_game()?.ready_view()?, &session.options)?;
+                self.lists_lines = query.lines > 1;
+                return Ok(Some(Request::Search(query)));
+            }
+            "d" => display(session.trusted_game()?.view(), out),
             "query" => out.line(query(rest, session.trusted_game()?)?),
             "quit" => {}
             _ => bail!("unknown command '{word:.40}'"),
@@ -47,11 +57,11 @@ impl<G: Playable> Dialect<G> for Ugi {
         Ok(None)
     }
 
-    fn event(&mut self, event: &Event<G>, session: &mut Session<G>, out: &mut Output) {
+    fn event(&mut self, event: &Event<G>, _: &mut Session<G>, out: &mut Output) {
         match event {
             Event::Iteration(iteration) => {
                 out.line(info_line(iteration));
-                if session.options.multipv > 1 {
+                if self.lists_lines {
                     multipv_lines(iteration).for_each(|line| out.line(line));
                 }
             }
@@ -99,39 +109,12 @@ fn set_option<G: Playable>(text: &str, session: &Session<G>) -> Result<Request<G
     Ok(Request::Configure(Box::new(options)))
 }
 
-fn go<G: Playable>(text: &str, session: &Session<G>) -> Result<Request<G>> {
-    let mut options = session.options.clone();
-    let mut infinite = false;
-    let mut times = [None; 2];
-    let mut increments = [Duration::ZERO; 2];
-    let mut moves_to_go = None;
-    let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
-    while let Some(word) = words.next() {
-        let mut value = || words.next().with_context(|| format!("{word} needs a value"));
-        let player = usize::from(word.starts_with("p2"));
-        // A client that charged its own lag may send a time below zero.
-        let time = |text: String| {
-            let milliseconds =
-                whole_number(&text, i32::MIN.into(), i32::MAX.into()).context(word.clone());
-            milliseconds.map(|time| Duration::from_millis(time.max(0) as u64))
-        };
-        match word.as_str() {
-            "infinite" => infinite = true,
-            "depth" | "nodes" | "sims" => options.set(&word, &value()?)?,
-            "movetime" => options.movetime = Some(time(value()?)?),
-            "p1time" | "p2time" => times[player] = Some(time(value()?)?),
-            "p1inc" | "p2inc" => increments[player] = time(value()?)?,
-            "movestogo" => {
-                moves_to_go = Some(whole_number(&value()?, 1, 1000).context("movestogo")? as u32)
-            }
-            _ => bail!("go has no limit '{word:.40}'"),
-        }
+/// Shows the position to a person.
+fn display<G: Playable>(position: G, out: &mut Output) {
+    if let Some(othello) = G::OTHELLO {
+        (othello.position)(position).diagram().lines().for_each(|line| out.line(line));
     }
-    let position = session.trusted_game()?.ready_view()?;
-    let seat = position.seat();
-    let clock = times[seat].map(|left| Clock { moves_to_go, ..Clock::new(left, increments[seat]) });
-    let limits = if infinite { Limits::default() } else { options.limits_for(&position, clock) };
-    Ok(Request::Search(Query::to_play(position, limits).lines(options.multipv)))
+    out.line(format!("fen {position}"));
 }
 
 fn query(question: &str, game: &impl Game) -> Result<String> {
