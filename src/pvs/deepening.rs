@@ -2,13 +2,15 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Settings;
+use super::aspiration::Aspiration;
 use super::eval::EvalKernels;
 use super::pace::Pace;
 use super::plan::{Plan, Step};
-use super::principal::{Variation, Window};
+use super::principal::Variation;
 use super::probcut::Certainty;
+use super::root_moves::RootMoves;
 use super::searcher::{Node, Searched, Searcher};
-use super::{INFINITY, Settings};
 use crate::games::othello::{Board, Move, Square, squares};
 use crate::platform::Instant;
 use crate::search::{
@@ -20,7 +22,8 @@ pub struct Deepening<'a, 'b, K> {
     query: &'b Query<Board>,
     aspiration: bool,
     root: Node,
-    /// The lines of the last finished iteration.
+    root_moves: RootMoves,
+    /// The lines that the last finished iteration has searched.
     lines: Vec<Line<Move>>,
     /// The best value two iterations ago, when the same side moved last.
     earlier_value: Option<i32>,
@@ -42,6 +45,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             query,
             aspiration: settings.aspiration,
             root: Node::new(query.position),
+            root_moves: RootMoves::new(query.position, query.allowed),
             lines: Vec::new(),
             earlier_value: None,
             current: Variation::default(),
@@ -55,7 +59,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let shared = self.searcher.shared;
         let mut reach = Reach::default();
         let mut total = 0;
-        let mut pace = Pace::new(self.query.limits.time, self.query.position, &shared.parameters);
+        let is_forced = self.root_moves.distinct().count_ones() <= 1;
+        let mut pace =
+            Pace::new(self.query.limits.time, self.root.empties, is_forced, &shared.parameters);
         let plan = Plan::new(self.query, shared.probcut, &shared.parameters);
         for &step in &plan.steps {
             let elapsed = began.elapsed();
@@ -71,14 +77,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             reach = Reach { depth: step.depth, confidence };
             let before = std::mem::replace(&mut total, self.searcher.publish_counts());
             self.earlier_value = self.lines.first().map(|line| line.score.value());
-            self.lines = lines.clone();
+            self.lines = lines;
             let iteration = Iteration {
-                so_far: Outcome {
-                    nodes: total,
-                    elapsed: began.elapsed(),
-                    counts: shared.all_counts(),
-                    ..Outcome::new(reach, lines)
-                },
+                so_far: self.outcome(reach, total, began),
                 nodes: total - before,
                 researches: std::mem::take(&mut self.researches),
             };
@@ -87,22 +88,25 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
                 break;
             }
         }
-        if let Some(line) = self.improvement {
+        if let Some(line) = self.improvement.take() {
             self.lines = vec![line];
         }
         let nodes = self.searcher.publish_counts();
-        Outcome {
-            nodes,
-            counts: shared.all_counts(),
-            elapsed: began.elapsed(),
-            ..Outcome::new(reach, self.lines)
-        }
+        self.outcome(reach, nodes, began)
     }
 
+    fn outcome(&self, reach: Reach, nodes: u64, began: Instant) -> Outcome<Move> {
+        let mut lines = self.root_moves.with_mirror_images(&self.lines);
+        lines.truncate(self.query.lines.max(1));
+        let counts = self.searcher.shared.all_counts();
+        Outcome { nodes, counts, elapsed: began.elapsed(), ..Outcome::new(reach, lines) }
+    }
+
+    /// Finds as many of the best lines as the query wants, one after another.
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
         self.searcher.check_limits()?;
         self.searcher.certainty = step.certainty;
-        let mut unranked = self.query.allowed.squares(self.root.board);
+        let mut unranked = self.root_moves.distinct();
         let choices = (unranked.count_ones() as usize).max(1);
         let mut lines: Vec<Line<Move>> = Vec::new();
         while lines.len() < self.query.lines.clamp(1, choices) {
@@ -158,62 +162,55 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let moves = previous.map_or(Vec::new(), |line| line.moves[..1].to_vec());
         self.current = Variation { moves, ..Variation::default() };
         let winner_only = solving && self.query.goal == Goal::Winner && previous.is_some();
-        let parameters = &self.searcher.parameters;
-        let mut width = if solving { DISC } else { parameters.aspiration_width };
-        let mut window = match previous.map(|line| line.score.value()) {
-            _ if winner_only => Window { alpha: -DISC, beta: DISC },
-            Some(value) if self.aspiration && solving => {
-                let margin = (value + DISC).div_euclid(2 * DISC) * 2 * DISC;
-                Window { alpha: margin - width, beta: margin + width }
-            }
-            Some(value) if self.aspiration && step.depth >= parameters.aspiration_depth => {
-                let earlier = self.earlier_value.filter(|_| self.query.lines <= 1);
-                let centre = (value + earlier.unwrap_or(value)) / 2;
-                Window { alpha: centre - width, beta: centre + width }
-            }
-            _ => Window { alpha: -INFINITY, beta: INFINITY },
-        };
-        let mut directions = [false; 2];
+        let mut aspiration =
+            if winner_only { Aspiration::around(0, DISC) } else { self.aspiration(step, previous) };
+
         self.searcher.switch_to(Cause::Principal);
-        let (value, inside) = loop {
-            let value = self.searcher.principal(
-                &self.root,
-                allowed,
-                step.depth,
-                window,
-                &mut self.current,
-            )?;
-            let inside = window.alpha < value && value < window.beta;
-            if inside || winner_only {
-                break (value, inside);
+        let value = loop {
+            let window = aspiration.window;
+            let line = &mut self.current;
+            let value = self.searcher.principal(&self.root, allowed, step.depth, window, line)?;
+            if aspiration.contains(value) || winner_only {
+                break value;
             }
-            // The new window starts at the bound just found. With ProbCut the next search can
-            // contradict that bound; from then on the window only grows.
             self.researches += 1;
             self.searcher.switch_to(Cause::Aspiration);
-            let failed_high = value >= window.beta;
-            directions[usize::from(failed_high)] = true;
-            let next = if failed_high {
-                Window { alpha: value - 1, beta: (value + width).min(INFINITY) }
-            } else {
-                Window { alpha: (value - width).max(-INFINITY), beta: value + 1 }
-            };
-            window = if directions == [true; 2] {
-                Window { alpha: window.alpha.min(next.alpha), beta: window.beta.max(next.beta) }
-            } else {
-                next
-            };
-            width = (2 * width).min(INFINITY);
+            aspiration.widen(value);
         };
-        let score = match (solving && step.certainty == Certainty::Proved, inside) {
-            (true, true) => Score::Exact { discs: value / DISC },
-            (true, false) => Score::Decided { discs: value / DISC },
-            (false, true) if self.proves_wipe_out(value) => Score::Exact { discs: value / DISC },
-            (false, _) if winner_only => {
-                Score::Likely { discs: value / DISC, percent: step.certainty.percent() }
-            }
-            (false, _) => Score::Estimate { hundredths: value },
+
+        let discs = value / DISC;
+        let is_proved = solving && step.certainty == Certainty::Proved;
+        let score = if aspiration.contains(value) && (is_proved || self.proves_wipe_out(value)) {
+            Score::Exact { discs }
+        } else if is_proved {
+            Score::Decided { discs }
+        } else if winner_only {
+            Score::Likely { discs, percent: step.certainty.percent() }
+        } else {
+            Score::Estimate { hundredths: value }
         };
         Ok(Line { score, moves: self.current.moves.clone() })
+    }
+
+    /// The first window for a line that was `previous` in the last iteration.
+    fn aspiration(&self, step: Step, previous: Option<&Line<Move>>) -> Aspiration {
+        let parameters = &self.searcher.parameters;
+        let value = match previous {
+            Some(line) if self.aspiration => line.score.value(),
+            _ => return Aspiration::unlimited(),
+        };
+        if step.depth == self.root.empties {
+            let nearest_margin = (value + DISC).div_euclid(2 * DISC) * 2 * DISC;
+            return Aspiration::around(nearest_margin, DISC);
+        }
+        if step.depth < parameters.aspiration_depth {
+            return Aspiration::unlimited();
+        }
+        // Values swing between odd and even depths, so the best line's last two are averaged.
+        let centre = match self.earlier_value {
+            Some(earlier) if self.query.lines <= 1 => (value + earlier) / 2,
+            _ => value,
+        };
+        Aspiration::around(centre, parameters.aspiration_width)
     }
 }

@@ -1,5 +1,6 @@
 //! Principal variation search for Othello.
 
+mod aspiration;
 mod deepening;
 mod endgame;
 mod estimates;
@@ -12,6 +13,7 @@ pub mod pages;
 mod plan;
 mod principal;
 pub mod probcut;
+mod root_moves;
 mod scout;
 mod searcher;
 mod shapes;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::plan::Step;
-use crate::games::othello::{Board, Move};
+use crate::games::othello::Move;
 use crate::search::parameters::share;
 use crate::search::{DISC, Line, Parameters, TimeBudget};
 
@@ -19,10 +19,14 @@ pub struct Pace<'a> {
 }
 
 impl<'a> Pace<'a> {
-    pub fn new(budget: Option<TimeBudget>, board: Board, parameters: &'a Parameters) -> Self {
+    pub fn new(
+        budget: Option<TimeBudget>,
+        empties: u32,
+        forced: bool,
+        parameters: &'a Parameters,
+    ) -> Self {
         let target = budget.and_then(|budget| budget.target);
-        let forced = board.moves().count_ones() <= 1;
-        Self { parameters, target, forced, empties: board.empties(), last: None, doubt: 0.0 }
+        Self { parameters, target, forced, empties, last: None, doubt: 0.0 }
     }
 
     pub fn observe(&mut self, line: &Line<Move>) {

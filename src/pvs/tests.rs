@@ -7,7 +7,7 @@ use crate::games::othello::testing::{
 };
 use crate::games::othello::{Position, squares};
 use crate::search::parameters::PARAMETERS;
-use crate::search::{Cause, Counts, Goal, Limits, ShortCut};
+use crate::search::{Cause, Counts, Goal, Limits, MoveSet, ShortCut};
 
 /// Small weights that never change, so that retraining changes no test.
 pub fn frozen() -> Settings {
@@ -60,7 +60,10 @@ fn a_fixed_depth_value_is_plain_minimax_with_or_without_table_and_windows() {
             .map(|(table, aspiration, threads)| {
                 engine(Settings { table, aspiration, threads, probcut: false, ..frozen() })
             });
-    for (position, depth) in random_positions(11, 150, 0..=58).into_iter().zip((1..=5).cycle()) {
+    let mut positions = random_positions(11, 150, 0..=58);
+    // Of moves that mirror each other, the search takes one and minimax the best.
+    positions.retain(|position| position.board.symmetries().count() == 1);
+    for (position, depth) in positions.into_iter().zip((1..=5).cycle()) {
         let expected = minimax(&engines[0], position.board, depth);
         for pvs in &mut engines {
             assert_eq!(
@@ -370,6 +373,71 @@ fn multi_pv_lists_each_move_once_even_beside_a_wipe_out() {
     }
     let wide = WIDE.parse::<Position>().unwrap().board;
     assert_eq!(engine(frozen()).answer(&Query { lines: 64, ..to_depth(wide, 4) }).lines.len(), 34);
+}
+
+#[test]
+fn mirrored_moves_get_one_value_from_one_search() {
+    // The start has four symmetries. The last board is symmetric along a diagonal.
+    for (transcript, distinct) in [("", 1), ("c4c3d3", 1)] {
+        let position = history(transcript).current();
+        let board = position.board;
+        let all = engine(frozen()).answer(&to_depth(board, 6).lines(64));
+        assert_eq!(all.lines.len() as u32, board.moves().count_ones());
+        let mut classes = std::collections::HashMap::new();
+        for line in &all.lines {
+            let class = board.play(line.moves[0].square().unwrap()).canonical();
+            assert_eq!(*classes.entry(class).or_insert(line.score), line.score);
+            line.moves.iter().fold(position, |at, &played| at.play(played).unwrap());
+        }
+        assert_eq!(classes.len(), distinct);
+        assert_eq!(engine(frozen()).answer(&to_depth(board, 1)).nodes, distinct as u64);
+    }
+    let only = |name: &str| {
+        let allowed = MoveSet::named(&Position::START, &[name]).unwrap();
+        let outcome = engine(frozen()).answer(&Query { allowed, ..to_depth(Board::START, 6) });
+        assert_eq!(outcome.best_name(), name);
+        (outcome.score(), outcome.nodes)
+    };
+    assert_eq!([only("c4"), only("f5"), only("e6")], [only("d3"); 3]);
+}
+
+#[test]
+fn a_search_that_is_cut_short_never_gives_a_bound_as_a_value() {
+    let mut pvs = engine(frozen());
+    let mut seen = [false; 2];
+    for position in random_positions(35, 8, 18..=18) {
+        for goal in [Goal::Margin, Goal::Winner] {
+            pvs.clear();
+            let whole = pvs.answer(&Query { goal, ..solve(position.board) });
+            for nodes in (1..12).map(|part| whole.nodes * part / 12) {
+                pvs.clear();
+                let cut = pvs.answer(&Query { goal, ..solve(position.board).nodes(nodes) });
+                match cut.score() {
+                    Score::Likely { percent, .. } => {
+                        assert!(goal == Goal::Winner && cut.reach.confidence == Some(percent));
+                        seen[0] = true;
+                    }
+                    Score::AtLeast { .. } => seen[1] = true,
+                    Score::Estimate { .. } => {
+                        assert!(goal == Goal::Margin || cut.reach.confidence.is_none());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    assert_eq!(seen, [true; 2]);
+}
+
+#[test]
+fn a_solve_ends_with_the_pass_that_was_asked_for() {
+    let mut pvs = engine(frozen());
+    for (empties, asked, last) in [(17, 85, 85), (17, 99, 99), (18, 95, 95), (16, 85, 100)] {
+        let board = random_positions(36, 1, empties..=empties)[0].board;
+        let outcome = pvs.answer(&Query { confidence: asked, ..solve(board) });
+        assert_eq!(outcome.reach.confidence, Some(last));
+        assert_eq!(outcome.score().is_exact(), last == 100);
+    }
 }
 
 #[test]

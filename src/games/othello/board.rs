@@ -1,6 +1,6 @@
 //! The discs as the side to move sees them.
 
-use super::{Kernels, Square};
+use super::{Kernels, Move, Square};
 use crate::cpu::Portable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,6 +65,16 @@ impl Board {
         Self { own: symmetry.apply(self.own), other: symmetry.apply(self.other) }
     }
 
+    /// The rotations and reflections that leave this board as it is. The first changes nothing.
+    pub fn symmetries(self) -> impl Iterator<Item = Symmetry> {
+        Symmetry::all().filter(move |&symmetry| self.transformed(symmetry) == self)
+    }
+
+    /// `square`, and the squares that are the same move because the board is symmetric.
+    pub fn mirror_images(self, square: Square) -> u64 {
+        self.symmetries().fold(0, |set, symmetry| set | symmetry.apply(square.bit()))
+    }
+
     /// One board that stands for all eight rotations and reflections of this one.
     pub fn canonical(self) -> Self {
         // Each image is one cheap step from another.
@@ -100,6 +110,13 @@ impl Symmetry {
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
+    }
+
+    pub fn apply_to(self, played: Move) -> Move {
+        match played {
+            Move::Place(square) => Move::Place(Square::first(self.apply(square.bit()))),
+            Move::Pass => Move::Pass,
+        }
     }
 
     #[inline]
