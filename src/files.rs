@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
+use crate::platform::{lock_file, try_lock_file};
+
 /// What to do when another process has claimed a file.
 #[derive(Clone, Copy)]
 pub enum IfBusy {
@@ -35,8 +37,8 @@ impl Claim {
                 },
                 made => (made?, true),
             };
-            match (file.try_lock(), if_busy) {
-                (Err(TryLockError::WouldBlock), IfBusy::Wait) => file.lock()?,
+            match (try_lock_file(&file), if_busy) {
+                (Err(TryLockError::WouldBlock), IfBusy::Wait) => lock_file(&file)?,
                 (Err(TryLockError::WouldBlock), IfBusy::Fail) => {
                     bail!("another command is writing it")
                 }

@@ -1,8 +1,8 @@
 //! Seeded randomness that does not depend on how work is divided.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rand::{RngExt, SeedableRng};
+
+pub use crate::platform::fresh_seed;
 
 pub type Rng = rand_pcg::Pcg64Mcg;
 
@@ -10,9 +10,4 @@ pub type Rng = rand_pcg::Pcg64Mcg;
 pub fn stream(seed: u64, index: u64) -> Rng {
     let run: u64 = Rng::seed_from_u64(seed).random();
     Rng::seed_from_u64(run.wrapping_add(index))
-}
-
-/// A seed that differs from run to run.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(())
 }

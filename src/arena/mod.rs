@@ -3,7 +3,6 @@
 pub mod bout;
 pub mod comparison;
 pub mod contestant;
-pub mod family;
 pub mod journal;
 pub mod ledger;
 pub mod openings;

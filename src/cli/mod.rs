@@ -59,6 +59,7 @@ use flags::Flags;
 use crate::engine::Blueprint;
 use crate::engine::options::with_game;
 use crate::games::othello::History;
+use crate::platform;
 use crate::records::Reader;
 use crate::{jobs, text};
 
@@ -148,6 +149,7 @@ fn run() -> Result<()> {
         return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
     }
     let Some(command) = cli.command else { return engine::run(&cli.engine, options) };
+    platform::handle_interrupts().context("cannot handle Ctrl-C")?;
     for id in engine::FLAGS {
         if matches.value_source(id) == Some(ValueSource::CommandLine) {
             flags::warn_of(&id.replace('_', "-"));
@@ -206,7 +208,7 @@ fn typed_game(what: &str, text: Option<&str>) -> Result<History> {
 }
 
 fn default_user_book() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("reluca").join("othello.book"))
+    Some(platform::data_folder()?.join("reluca").join("othello.book"))
 }
 
 /// Prints a message, which may quote the user's files, on stderr.

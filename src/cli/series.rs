@@ -13,7 +13,6 @@ use super::output::Inputs;
 use super::progress::Status;
 use super::statistics::{self, Totals};
 use crate::arena::bout::{Fixture, Venue};
-use crate::arena::family;
 use crate::arena::journal::Journal;
 use crate::arena::ledger::{Ending, Pair};
 use crate::arena::openings::List;
@@ -21,6 +20,7 @@ use crate::arena::spec::Spec;
 use crate::engine::options::Options;
 use crate::games::{Game, Playable};
 use crate::jobs::{Shard, lock};
+use crate::platform;
 
 pub const MAX_PAIRS: u64 = 100_000_000;
 
@@ -142,7 +142,7 @@ impl<S: Playable> Series<S> {
         let json = args.statistics.json;
         let totals = Arc::new(Mutex::new(totals));
         let (so_far, bar) = (totals.clone(), status.bar.clone());
-        family::on_interrupt(move || {
+        platform::on_interrupt(move || {
             let totals = lock(&so_far);
             bar.finish_and_clear();
             let _ = totals.print(json);

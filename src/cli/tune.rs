@@ -11,7 +11,6 @@ use super::flags::Flags;
 use super::output::{Inputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
-use crate::arena::family;
 use crate::arena::journal::Journal;
 use crate::arena::ledger::build_id;
 use crate::arena::spec::{Kind, Spec};
@@ -23,6 +22,7 @@ use crate::engine::options::{Options, with_game};
 use crate::games::Playable;
 use crate::games::othello::Position;
 use crate::jobs::lock;
+use crate::platform;
 use crate::plot::Page;
 use crate::search::parameters::{PARAMETERS, Parameter};
 use crate::text::TextTable;
@@ -183,7 +183,7 @@ impl StepPrinter {
     fn new(status: Status, is_json: bool) -> Self {
         let last_words = Arc::<Mutex<String>>::default();
         let (latest, bar) = (last_words.clone(), status.bar.clone());
-        family::on_interrupt(move || {
+        platform::on_interrupt(move || {
             bar.finish_and_clear();
             super::tell(&format!("interrupted{}; the same command goes on", lock(&latest)));
         });

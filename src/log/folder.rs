@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use chrono::NaiveDate;
 
+use crate::platform;
+
 const NAME_PATTERN: &str = "reluca-%Y-%m-%d.log";
 
 pub struct Folder {
@@ -62,9 +64,9 @@ fn date_of(path: &Path) -> Option<NaiveDate> {
 fn append_line(mut file: File, line: &str) -> io::Result<()> {
     // A full disk may have left half a line, which must not swallow this one. Only under the lock
     // can that be told from a line that is just being written; a stuck engine's lock is not
-    // awaited. Windows' locks would fail the others' writes, so there the worst is a blank line.
+    // awaited.
     let mut last = [b'\n'];
-    if (cfg!(windows) || try_lock_briefly(&file)) && file.seek(SeekFrom::End(-1)).is_ok() {
+    if try_lock_briefly(&file) && file.seek(SeekFrom::End(-1)).is_ok() {
         file.read_exact(&mut last)?;
     }
     let separator = if last == [b'\n'] { "" } else { "\n" };
@@ -73,7 +75,7 @@ fn append_line(mut file: File, line: &str) -> io::Result<()> {
 
 fn try_lock_briefly(file: &File) -> bool {
     (0..100).any(|_| {
-        let locked = file.try_lock().is_ok();
+        let locked = platform::try_lock_file(file).is_ok();
         if !locked {
             std::thread::sleep(std::time::Duration::from_micros(50));
         }

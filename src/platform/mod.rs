@@ -1,5 +1,31 @@
 //! All that differs from one operating system to another.
+//!
+//! The systems are Unix, Windows and a web browser. A browser has no threads, files or child
+//! processes, so the parts that only the commands use are not built for it.
 
-pub use std::time::Instant;
+#[cfg(feature = "cli")]
+mod children;
+mod clock;
+#[cfg(feature = "cli")]
+mod console;
+mod entropy;
+#[cfg(feature = "cli")]
+mod folders;
+#[cfg(feature = "cli")]
+mod interrupts;
+mod locks;
+mod memory;
+mod pages;
 
-pub use cpu_time::ThreadTime;
+#[cfg(feature = "cli")]
+pub use self::{
+    children::ChildGroup,
+    console::{enable_colours, stdout_is_closed},
+    folders::{data_folder, program_folders},
+    interrupts::{handle_interrupts, on_interrupt},
+};
+pub use clock::{Instant, ThreadTime};
+pub use entropy::fresh_seed;
+pub use locks::{lock_file, try_lock_file};
+pub use memory::free_memory;
+pub use pages::Pages;

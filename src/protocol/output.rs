@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::log::{Level, Log};
+use crate::platform::stdout_is_closed;
 use crate::text;
 
 pub struct Output {
@@ -56,19 +57,4 @@ impl Output {
     pub fn check_reader(&self) -> io::Result<()> {
         if (self.reader_is_gone)() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
-}
-
-#[cfg(unix)]
-fn stdout_is_closed() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
-    poll(&mut watched, Some(&Timespec::default())).is_ok()
-        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
-}
-
-/// Elsewhere the engine notices at its next line of output.
-#[cfg(not(unix))]
-fn stdout_is_closed() -> bool {
-    false
 }

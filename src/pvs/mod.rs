@@ -9,7 +9,6 @@ mod foresight;
 pub mod guide;
 mod ordering;
 mod pace;
-pub mod pages;
 mod plan;
 mod principal;
 pub mod probcut;

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 
 use super::INFINITY;
-use super::pages::Pages;
 use super::probcut::Certainty;
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Square};
+use crate::platform::Pages;
 
 /// How thoroughly a position is searched. Depth weighs more than certainty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

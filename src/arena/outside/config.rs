@@ -9,6 +9,7 @@ use super::dialects::Dialect;
 use crate::arena::spec::parse_seconds;
 use crate::engine::clock::Clock;
 use crate::engine::options::{GameName, OPTIONS, Options, Shape};
+use crate::platform;
 use crate::search::parameters::PARAMETERS;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -155,14 +156,13 @@ fn split_command(text: &str) -> Option<Vec<String>> {
     Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-/// A path is tried from the engine's folder and then from ours. A bare name is sought on `PATH`.
+/// A path is tried from the engine's folder and then from ours. A bare name is also sought on `PATH`.
 fn locate(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
-    let on_path = std::env::var_os("PATH").unwrap_or_default();
     let mut places: Vec<PathBuf> = folder.map(Path::to_owned).into_iter().collect();
     if Path::new(name).components().count() > 1 {
         places.push(".".into());
     } else {
-        places.extend(std::env::split_paths(&on_path));
+        places.extend(platform::program_folders());
     }
     let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
     let found = places

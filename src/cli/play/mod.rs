@@ -3,7 +3,7 @@
 mod othello;
 mod splendor;
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -12,6 +12,7 @@ use rand::RngExt;
 use super::flags::Flags;
 use crate::engine::options::{GameName, Options};
 use crate::engine::skill::Skill;
+use crate::platform;
 use crate::random;
 
 /// Far more than anyone types.
@@ -86,5 +87,5 @@ fn ask(prompt: &str) -> Result<Option<String>> {
 
 fn has_colours() -> bool {
     let variable = |name| std::env::var(name).unwrap_or_default();
-    io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+    variable("NO_COLOR").is_empty() && variable("TERM") != "dumb" && platform::enable_colours()
 }

@@ -12,11 +12,11 @@ use super::vector::{add_scaled, clip, dot};
 use crate::cpu::{Portable, Token, enter, prefetch};
 use crate::games::othello::{Board, Kernels};
 use crate::learn::games::Sample;
+use crate::platform::Pages;
 use crate::pvs::eval::{
     COMMON_TABLES, FIRST_ROWS, Inputs, Network, OUTPUT_VALUE, PHASES, ROW_ONE, ROWS, SIDE_MAX,
     SIDES, TABLES, View, WIDTH,
 };
-use crate::pvs::pages::Pages;
 use crate::search::DISC;
 use crate::weights::Payload;
 

@@ -20,9 +20,9 @@ use bytemuck::{Pod, Zeroable};
 use patterns::PATTERNS_PER_SIDE;
 pub use patterns::{SIDES, View, Views};
 
-use super::pages::Pages;
 use crate::cpu::{Cpu, enter, prefetch, with_token};
 use crate::games::othello::{Board, Kernels};
+use crate::platform::Pages;
 use crate::search::{DISC, WIN};
 
 pub const WIDTH: usize = 64;

@@ -17,8 +17,8 @@ pub use cost::Cost;
 pub use inputs::READ;
 pub use inputs::{Choice, ROWS};
 
-use super::pages::Pages;
 use crate::games::othello::{Board, Square};
+use crate::platform::Pages;
 use crate::weights::{self, Format};
 
 pub const WIDTH: usize = 16;
@@ -61,7 +61,7 @@ impl Guide {
     pub fn encode(outputs: &[[i16; WIDTH]; OUTPUTS], rows: &[[i8; WIDTH]]) -> Vec<u8> {
         let mut payload = Vec::new();
         weights::append(&mut payload, outputs.as_flattened());
-        payload.extend(bytemuck::cast_slice(rows));
+        payload.extend_from_slice(bytemuck::cast_slice(rows));
         Self::FORMAT.seal(&payload)
     }
 
