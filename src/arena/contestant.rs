@@ -15,7 +15,7 @@ use crate::search::{Outcome, Query};
 
 /// What a player tells of the search behind a move, in the units of the `info` line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Thought {
+pub struct SearchInfo {
     pub value: Option<i32>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
@@ -29,8 +29,8 @@ pub trait Contestant<G: Game> {
     fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move>;
 
     /// Behind its latest choice.
-    fn thought(&self) -> Thought {
-        Thought::default()
+    fn search_info(&self) -> SearchInfo {
+        SearchInfo::default()
     }
 
     /// It has just forfeited, and is not to be trusted as it is.
@@ -107,11 +107,11 @@ pub struct Own<S: Playable> {
     pub engine: Engine<S>,
     counts: SharedCounts,
     cpu_time: Duration,
-    thought: Thought,
+    search_info: SearchInfo,
 }
 
 impl<S: Playable> Own<S> {
-    pub fn summon(
+    pub fn boxed(
         blueprint: &Blueprint<S>,
         counts: SharedCounts,
     ) -> Result<Box<dyn Contestant<S::Game>>> {
@@ -123,7 +123,7 @@ impl<S: Playable> Own<S> {
             engine: blueprint.build()?,
             counts: SharedCounts::default(),
             cpu_time: Duration::ZERO,
-            thought: Thought::default(),
+            search_info: SearchInfo::default(),
         })
     }
 }
@@ -142,7 +142,7 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
         let outcome = self.engine.answer(&Query::to_play(view, limits));
         self.cpu_time += began.elapsed() + outcome.helper_time;
         self.counts.add(&outcome);
-        self.thought = Thought {
+        self.search_info = SearchInfo {
             value: Some(outcome.score().value()),
             depth: Some(outcome.depth()),
             nodes: Some(outcome.nodes),
@@ -150,8 +150,8 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
         outcome.best_move().context("there is no move")
     }
 
-    fn thought(&self) -> Thought {
-        self.thought
+    fn search_info(&self) -> SearchInfo {
+        self.search_info
     }
 
     fn cpu_time(&self) -> Duration {

@@ -1,15 +1,15 @@
 //! Matches, tournaments and tuning: who plays, from which openings, where the results go and what they mean.
 
-pub mod bout;
 pub mod comparison;
 pub mod contestant;
-pub mod journal;
-pub mod ledger;
 pub mod openings;
 mod outside;
 pub mod pages;
+pub mod pair;
 pub mod ratings;
 pub mod referee;
+pub mod run_file;
+pub mod runner;
 pub mod spec;
 pub mod sprt;
 pub mod stats;

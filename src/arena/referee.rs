@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 
-use super::contestant::{Contestant, Thought};
-use super::ledger::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
+use super::contestant::{Contestant, SearchInfo};
+use super::pair::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
 use crate::engine::clock::Clock;
 use crate::games::Game;
 use crate::platform::Instant;
@@ -98,7 +98,7 @@ impl<G: Game> Referee<'_, G> {
         ensure!(clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(used)), "lost on time");
         let chosen = chosen?;
         game.advance(chosen).context("an illegal move")?;
-        let Thought { value, depth, nodes } = self.contestants[side].thought();
+        let SearchInfo { value, depth, nodes } = self.contestants[side].search_info();
         let played = chosen.to_string();
         Ok(Some(Turn { by: SIDES[side], played, value, depth, nodes, seconds: seconds(used) }))
     }

@@ -143,11 +143,11 @@ impl<S: Playable> Spec<S> {
         self.clock.is_some() || self.options().is_some_and(|options| options.limits().is_bounded())
     }
 
-    pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
+    pub fn new_player(&self) -> Result<Box<dyn Contestant<S::Game>>> {
         Ok(match &self.kind {
             Kind::Random => Box::new(Random(random::stream(0, 0))),
             Kind::Rule(rule) => Box::new(Rule(*rule)),
-            Kind::Own(blueprint) => Own::summon(blueprint, Default::default())?,
+            Kind::Own(blueprint) => Own::boxed(blueprint, Default::default())?,
             Kind::Outside(config) => Box::new(Outside::new(*config.clone())),
         })
     }

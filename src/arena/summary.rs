@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::ledger::{Conditions, Ending, Pair, Side};
+use super::pair::{Conditions, Ending, Pair, Side};
 use super::sprt::Sprt;
 use super::stats::{Moments, Pentanomial, SCORES, elo};
 use crate::text::printable;

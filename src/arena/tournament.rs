@@ -5,9 +5,9 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::bout::Fixture;
-use super::ledger::{Conditions, Pair, Roster};
+use super::pair::{Conditions, Pair, Roster};
 use super::ratings::{self, Pairing, Rating};
+use super::runner::PlannedPair;
 use super::summary::Summary;
 use crate::text::{self, TextTable};
 
@@ -49,14 +49,14 @@ impl Schedule {
     }
 
     /// With a list of `openings`, each pairing goes through it from a place of its own.
-    pub fn fixture(&self, number: u64, openings: usize) -> Fixture {
+    pub fn planned_pair(&self, number: u64, openings: usize) -> PlannedPair {
         let pairing = self.pairing(number);
         let players = self.pairings[pairing];
         let [a, b] = players.map(|player| self.roster.players[player].spec.clone());
         let start = pairing * openings / self.pairings.len();
         let opening = (start + ((number - 1) / self.round()) as usize).checked_rem(openings);
         let conditions = Conditions { a, b, ..self.conditions.clone() };
-        Fixture { number, players, opening: opening.unwrap_or(0), conditions }
+        PlannedPair { number, players, opening: opening.unwrap_or(0), conditions }
     }
 }
 
@@ -88,7 +88,7 @@ impl Standings {
     pub fn new(conditions: Conditions, confidence: f64) -> Result<Self> {
         let schedule = Schedule::new(conditions)?;
         let summary =
-            |number| Summary::new(schedule.fixture(number, 0).conditions, confidence, None);
+            |number| Summary::new(schedule.planned_pair(number, 0).conditions, confidence, None);
         Ok(Self { matches: (1..=schedule.round()).map(summary).collect(), schedule, confidence })
     }
 

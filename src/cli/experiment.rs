@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Jobs;
 use super::progress::Bars;
 use crate::engine::options::{GameName, Options, with_game};
-use crate::experiment::{EXPERIMENTS, Experiment, Finding, Lab};
+use crate::experiment::{EXPERIMENTS, Experiment, Finding, Harness};
 use crate::games::Playable;
 
 /// Repeat the published experiments on PUCT, and print our figures beside theirs
@@ -66,7 +66,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 
 fn conduct<S: Playable>(
     experiment: &Experiment,
-    run: fn(&mut Lab<S>) -> Result<()>,
+    run: fn(&mut Harness<S>) -> Result<()>,
     args: &Args,
     options: &Options,
 ) -> Result<()> {
@@ -98,7 +98,7 @@ fn conduct<S: Playable>(
         say!("{}", line.trim_end())
     };
     let (confidence, pairs, jobs) = (study.confidence(), args.pairs, args.jobs.count(1));
-    run(&mut Lab {
+    run(&mut Harness {
         options: players,
         seed,
         confidence,

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::flags::Flags;
 use super::series::{self, Series};
 use super::statistics::{Sequential, Totals};
-use crate::arena::bout::Fixture;
-use crate::arena::ledger::Conditions;
+use crate::arena::pair::Conditions;
+use crate::arena::runner::PlannedPair;
 use crate::engine::options::{Options, with_game};
 use crate::games::Playable;
 
@@ -45,6 +45,6 @@ fn play<S: Playable>(args: Args, options: &Options, flags: &Flags) -> Result<()>
     let conditions = Conditions::new::<S::Game>(names, series.seed, series.openings_id())?;
     let confidence = args.series.statistics.confidence;
     let totals = Totals::new(conditions.clone(), confidence, args.sequential.test())?;
-    let fixture = |number| Fixture::of_match(number, &conditions);
-    series.play(&args.series, totals, args.series.pairs, fixture)
+    let planned = |number| PlannedPair::of_match(number, &conditions);
+    series.play(&args.series, totals, args.series.pairs, planned)
 }

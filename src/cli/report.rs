@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::output::Inputs;
 use super::statistics::{self, Sequential, Totals};
-use crate::arena::ledger::Pair;
-use crate::arena::{journal, pages};
+use crate::arena::pair::Pair;
+use crate::arena::{pages, run_file};
 use crate::log::digest::Digest;
 use crate::log::is_log_name;
 
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<()> {
             let so_far = totals.take().map_or_else(first, Ok)?;
             totals.insert(so_far).add(&pair).and_then(|()| export.add(&pair))
         };
-        if journal::read(input, &name, add)?.torn {
+        if run_file::read(input, &name, add)?.torn {
             super::tell(&format!("skipped: {name}: the last line is incomplete"));
         }
         all.push(totals);

@@ -10,7 +10,7 @@ use crate::engine::options::{GameName, Options, with_game};
 use crate::games::Playable;
 use crate::jobs::Shard;
 use crate::learn::batch::Order;
-use crate::learn::policy::play::{Author, Regime};
+use crate::learn::policy::play::{Recipe, SelfPlayer};
 use crate::learn::selfplay::{SelfPlay, Starts};
 
 pub const DEFAULT_DEPTH: u32 = 4;
@@ -61,14 +61,14 @@ pub struct Variety {
 }
 
 impl Variety {
-    pub fn regime(&self, options: &Options) -> Result<Regime> {
+    pub fn recipe(&self, options: &Options) -> Result<Recipe> {
         let (limits, &Self { random_moves, exact, completed }) = (options.limits(), self);
         ensure!(
             limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
             "the only limit of games for a network is --sims"
         );
         ensure!(exact == 0 || options.game == GameName::Othello, "--exact is for Othello");
-        Ok(Regime {
+        Ok(Recipe {
             simulations: limits.nodes.unwrap_or(DEFAULT_SIMULATIONS),
             random_moves,
             exact,
@@ -94,7 +94,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     };
     let games = if teacher || options.uses_puct() {
         ensure!(args.start.is_none(), "--start is for the games of PVS");
-        with_game!(options.game, S => author::<S>(&args, options)?.fill(order(args.jobs.count(1))))
+        with_game!(options.game, S => self_player::<S>(&args, options)?.fill(order(args.jobs.count(1))))
     } else {
         let mut limits = options.limits();
         if !limits.is_bounded() {
@@ -106,18 +106,18 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     say!("{games} games in {}", args.out.display())
 }
 
-fn author<S: Playable>(args: &Args, options: &Options) -> Result<Author<S>> {
+fn self_player<S: Playable>(args: &Args, options: &Options) -> Result<SelfPlayer<S>> {
     if args.teacher {
         ensure!(
             options.weights.is_none() && !options.limits().is_bounded(),
             "the teacher is fixed, and takes no weights and no limits"
         );
-        return Ok(Author::Teacher);
+        return Ok(SelfPlayer::Teacher);
     }
-    Ok(Author::Search {
+    Ok(SelfPlayer::Search {
         network: options.network().load()?,
         cpu: options.cpu,
         settings: options.puct_settings(),
-        regime: args.variety.regime(options)?,
+        recipe: args.variety.recipe(options)?,
     })
 }

@@ -12,10 +12,10 @@ use super::flags::Flags;
 use super::output::Inputs;
 use super::progress::Status;
 use super::statistics::{self, Totals};
-use crate::arena::bout::{Fixture, Venue};
-use crate::arena::journal::Journal;
-use crate::arena::ledger::{Ending, Pair};
 use crate::arena::openings::List;
+use crate::arena::pair::{Ending, Pair};
+use crate::arena::run_file::RunFile;
+use crate::arena::runner::{PlannedPair, Runner};
 use crate::arena::spec::Spec;
 use crate::engine::options::Options;
 use crate::games::{Game, Playable};
@@ -123,13 +123,13 @@ impl<S: Playable> Series<S> {
         args: &Args,
         mut totals: Totals,
         last: u64,
-        fixture: impl Fn(u64) -> Fixture + Send,
+        planned: impl Fn(u64) -> PlannedPair + Send,
     ) -> Result<()> {
         let specs = || self.players.iter().map(|(_, spec)| spec);
         let inputs = Inputs::default().and(args.out.iter().chain(&args.rules.openings));
         let mut export = args.statistics.export(&inputs.and(specs().flat_map(Spec::files)))?;
         let mut done = HashSet::new();
-        let journal = &Journal::open(args.out.as_deref(), |pair: Pair| {
+        let run_file = &RunFile::open(args.out.as_deref(), |pair: Pair| {
             done.insert(pair.pair);
             totals.add(&pair).and_then(|()| export.add(&pair))
         })?;
@@ -150,17 +150,17 @@ impl<S: Playable> Series<S> {
             std::mem::forget(totals);
         });
 
-        let summon = &|player: usize| {
+        let new_player = &|player: usize| {
             let (label, spec) = &self.players[player];
-            spec.summon().context(label.clone())
+            spec.new_player().context(label.clone())
         };
         let jobs = args.jobs.count(specs().map(Spec::threads).max().unwrap_or(1));
         let clocks = specs().map(|spec| spec.clock).collect();
-        let venue = Venue { summon, clocks, list: self.list.as_ref(), journal, jobs };
+        let runner = Runner { new_player, clocks, list: self.list.as_ref(), run_file, jobs };
         let saves = [&args.out, &args.statistics.ggf, &args.statistics.html]
             .iter()
             .any(|file| file.is_some());
-        venue.play(missing.map(fixture), |pair| {
+        runner.play(missing.map(planned), |pair| {
             let mut totals = lock(&totals);
             totals.add(&pair)?;
             export.add(&pair)?;

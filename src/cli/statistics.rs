@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::flags::choice;
 use super::output::{Content, Inputs, PageFile};
-use crate::arena::ledger::{Conditions, Pair};
 use crate::arena::pages;
+use crate::arena::pair::{Conditions, Pair};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
 use crate::arena::tournament::Standings;

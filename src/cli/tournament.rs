@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::flags::Flags;
 use super::series::{self, Series};
 use super::statistics::Totals;
-use crate::arena::ledger::{Conditions, Entrant, Roster};
+use crate::arena::pair::{Conditions, Entrant, Roster};
 use crate::arena::spec::Spec;
 use crate::arena::tournament::Schedule;
 use crate::engine::options::{Options, with_game};
@@ -48,5 +48,5 @@ fn play<S: Playable>(args: Args, options: &Options, flags: &Flags) -> Result<()>
     let totals = Totals::new(conditions, args.series.statistics.confidence, None)?;
     let openings = series.list.as_ref().map_or(0, |list| list.openings.len());
     let last = args.series.pairs * schedule.round();
-    series.play(&args.series, totals, last, |number| schedule.fixture(number, openings))
+    series.play(&args.series, totals, last, |number| schedule.planned_pair(number, openings))
 }

@@ -11,8 +11,8 @@ use super::flags::Flags;
 use super::output::{Inputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
-use crate::arena::journal::Journal;
-use crate::arena::ledger::build_id;
+use crate::arena::pair::build_id;
+use crate::arena::run_file::RunFile;
 use crate::arena::spec::{Kind, Spec};
 use crate::arena::tune::descent::Descent;
 use crate::arena::tune::spsa::{Ground, Spsa};
@@ -211,7 +211,7 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
     let material = list.as_ref().map_or("generated openings".into(), |list| list.id.clone());
     let setup = Setup::<S>::new(args, options, shared, material)?;
     let mut spsa = Spsa::new(setup.task.clone());
-    let journal = Journal::open(args.out.as_deref(), |step| spsa.add(step))?;
+    let run_file = RunFile::open(args.out.as_deref(), |step| spsa.add(step))?;
 
     let jobs = args.jobs.count(options.threads);
     let ground = Ground {
@@ -222,7 +222,7 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
     };
     let mut printer =
         StepPrinter::new(Status::new(spsa.pairs() as u64, args.pairs, "pairs"), args.json);
-    spsa.run(args.pairs, &ground, &journal, |spsa, step| {
+    spsa.run(args.pairs, &ground, &run_file, |spsa, step| {
         let spec = spsa.task.spec(spsa.current());
         printer.announce(step, &spec, &spec)
     })?;
@@ -245,15 +245,15 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
     let material = format!("{} positions, checksum {checksum:08x}", positions.len());
     let setup = Setup::<Position>::new(args, options, series::shared_items(flags, &[]), material)?;
     let mut descent = Descent::new(setup.task.clone());
-    let journal = Journal::open(args.out.as_deref(), |step| descent.add(step))?;
+    let run_file = RunFile::open(args.out.as_deref(), |step| descent.add(step))?;
 
     let mut printer =
         StepPrinter::new(Status::new(descent.trials() as u64, args.trials, "trials"), args.json);
     while let Some(values) = descent.next().filter(|_| (descent.trials() as u64) < args.trials) {
         let blueprint = setup.blueprint()?;
         let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
-        let step = journal.produce(descent.trials() as u64 + 1, |_| false, search)?;
-        journal.append(&step)?;
+        let step = run_file.produce(descent.trials() as u64 + 1, |_| false, search)?;
+        run_file.append(&step)?;
         descent.add(step.clone())?;
         let [first, fewest] = descent.nodes().unwrap_or_default();
         printer.announce(

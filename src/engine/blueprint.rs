@@ -7,7 +7,7 @@ use super::options::Options;
 use super::{Engine, Search};
 use crate::games::{AsOthello, Playable};
 use crate::puct::network::Network;
-use crate::puct::{self, Team};
+use crate::puct::{self, RootParallel};
 use crate::pvs::{self, Pvs};
 use crate::{Error, memory};
 
@@ -66,7 +66,7 @@ impl<G: Playable> Blueprint<G> {
                 }
                 Parts::Puct(settings, network) => {
                     let Options { cpu, threads, .. } = self.options;
-                    Search::Puct(Team::new(&network, cpu, settings, threads)?)
+                    Search::Puct(RootParallel::new(&network, cpu, settings, threads)?)
                 }
             })
         };

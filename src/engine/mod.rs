@@ -25,7 +25,7 @@ use options::Options;
 
 use crate::games::othello::Position;
 use crate::games::{AsOthello, Playable};
-use crate::puct::{Appraisal, Puct, Team};
+use crate::puct::{MoveValue, Puct, RootParallel};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
@@ -34,7 +34,7 @@ use crate::{Error, jobs, random};
 
 enum Search<G: Playable> {
     Pvs(Box<Pvs>, AsOthello<G>),
-    Puct(Team<G>),
+    Puct(RootParallel<G>),
 }
 
 /// A player of the game whose positions are `G`: a search, its memory and an opening book.
@@ -140,7 +140,7 @@ impl<G: Playable> Engine<G> {
         let seed = self.seed().unwrap_or(0);
         match &mut self.search {
             Search::Pvs(pvs, _) => pvs.clear(),
-            Search::Puct(team) => team.new_game(seed),
+            Search::Puct(trees) => trees.new_game(seed),
         }
     }
 
@@ -172,8 +172,8 @@ impl<G: Playable> Engine<G> {
             return outcome.map(othello.own_move);
         }
         match &mut self.search {
-            Search::Puct(team) => {
-                team.search(&handicap.map_or(*query, |it| it.weaken(*query)), stop, report)
+            Search::Puct(trees) => {
+                trees.search(&handicap.map_or(*query, |it| it.weaken(*query)), stop, report)
             }
             Search::Pvs(pvs, othello) => {
                 let query = query.about((othello.position)(query.position).board);
@@ -204,14 +204,18 @@ impl<G: Playable> Engine<G> {
 
     /// For looking into the tree of the last search.
     pub(crate) fn puct(&mut self) -> Option<&mut Puct<G>> {
-        if let Search::Puct(team) = &mut self.search { Some(team.leader()) } else { None }
+        if let Search::Puct(trees) = &mut self.search { Some(trees.main_tree()) } else { None }
     }
 
     /// What a legal move is worth beside the best, by PUCT within the options' limits.
-    pub(crate) fn appraise(&mut self, position: G, played: G::Move) -> Option<Appraisal<G::Move>> {
+    pub(crate) fn value_of_move(
+        &mut self,
+        position: G,
+        played: G::Move,
+    ) -> Option<MoveValue<G::Move>> {
         let limits = self.options().limits_for(&position, None);
         self.answer(&Query::new(position, limits));
-        self.puct()?.appraise(played)
+        self.puct()?.value_of_move(played)
     }
 
     /// Adds to the user's book until the game is learned or `stop` is raised.

@@ -11,7 +11,7 @@ use super::Engine;
 use crate::games::splendor::saved::{Saved, replay};
 use crate::games::splendor::{Move, Position, Table};
 use crate::games::{Game, State};
-use crate::puct::Appraisal;
+use crate::puct::MoveValue;
 use crate::records::matches;
 use crate::text::{self, percent, printable};
 
@@ -76,12 +76,12 @@ struct Verdict {
     before: Position,
     played: Move,
     /// `None` where the player held a card that was never shown.
-    appraisal: Option<Appraisal<Move>>,
+    value: Option<MoveValue<Move>>,
 }
 
 impl Verdict {
     fn loss(&self) -> Option<f64> {
-        self.appraisal.map(|found| found.best_chance - found.chance)
+        self.value.map(|found| found.best_chance - found.chance)
     }
 }
 
@@ -98,9 +98,9 @@ impl Review {
         let judge = |(index, (table, played)): (usize, (&Table, Move))| {
             // The search knows only the payment with the least gold.
             let searched = if let Move::Buy(card, _) = played { Move::buy(card) } else { played };
-            let appraisal =
-                table.ready_view().ok().and_then(|view| engine.appraise(view, searched));
-            Verdict { number: index + 1, before: table.mover_view(), played, appraisal }
+            let value =
+                table.ready_view().ok().and_then(|view| engine.value_of_move(view, searched));
+            Verdict { number: index + 1, before: table.mover_view(), played, value }
         };
         let verdicts = decisions.enumerate().map(judge).collect();
         Self { number, game, verdicts }
@@ -108,9 +108,9 @@ impl Review {
 
     /// The last notable loss that made the favourite the underdog.
     fn turning_point(&self) -> Option<&Verdict> {
-        let turns = |found: Appraisal<Move>| found.best_chance >= 0.5 && found.chance < 0.5;
+        let turns = |found: MoveValue<Move>| found.best_chance >= 0.5 && found.chance < 0.5;
         self.verdicts.iter().rfind(|verdict| {
-            verdict.appraisal.is_some_and(turns) && verdict.loss() >= Some(NOTABLE_LOSS)
+            verdict.value.is_some_and(turns) && verdict.loss() >= Some(NOTABLE_LOSS)
         })
     }
 
@@ -134,8 +134,8 @@ impl Review {
                 "player": verdict.before.seat() + 1,
                 "move": verdict.played.to_string(),
                 "words": verdict.before.say(verdict.played),
-                "win_chance": verdict.appraisal.map(|found| rounded(found.chance)),
-                "best": verdict.appraisal.map(|found| found.best.to_string()),
+                "win_chance": verdict.value.map(|found| rounded(found.chance)),
+                "best": verdict.value.map(|found| found.best.to_string()),
                 "loss": verdict.loss().map(rounded),
             })
         };
@@ -157,7 +157,7 @@ impl Review {
         };
         let name = |verdict: &Verdict| [&first, &second][verdict.before.seat()].clone();
         let turn = self.turning_point().and_then(|verdict| {
-            let Appraisal { chance, best, best_chance } = verdict.appraisal?;
+            let MoveValue { chance, best, best_chance } = verdict.value?;
             let [after, before] = [chance, best_chance].map(|chance| percent(Some(chance), 0));
             let [played, best] = [verdict.played, best].map(|one| verdict.before.say(one));
             Some(format!(
@@ -171,14 +171,14 @@ impl Review {
             .naming(2)
             .naming(5);
         for verdict in &self.verdicts {
-            let notable = verdict.appraisal.filter(|_| verdict.loss() >= Some(NOTABLE_LOSS / 5.0));
+            let notable = verdict.value.filter(|_| verdict.loss() >= Some(NOTABLE_LOSS / 5.0));
             let brief =
                 |one| verdict.before.say(one).split(" (").next().unwrap_or_default().to_owned();
             table.push([
                 verdict.number.to_string(),
                 format!("{:.20}", name(verdict)),
                 brief(verdict.played),
-                percent(verdict.appraisal.map(|found| found.chance), 0),
+                percent(verdict.value.map(|found| found.chance), 0),
                 notable.map(|_| percent(verdict.loss(), 0)).unwrap_or_default(),
                 notable.map(|found| brief(found.best)).unwrap_or_default(),
             ]);

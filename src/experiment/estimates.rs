@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 use rand::RngExt;
 
-use super::{Finding, Lab};
+use super::{Finding, Harness};
 use crate::arena::stats::Moments;
 use crate::games::splendor::{Move, Position, Stage};
 use crate::games::{Next, Outcomes, State, sign};
 use crate::platform::ThreadTime;
 use crate::puct::network::Inference;
-use crate::puct::{Drawer, Evaluator, Puct, Refill};
+use crate::puct::{ChanceSampler, LeafEvaluator, Puct, Refill};
 use crate::random;
 use crate::search::Query;
 
@@ -23,7 +23,7 @@ const TRIALS: u32 = 32;
 fn expected_value(network: &mut Inference<Position>, state: Position) -> f64 {
     match state.next() {
         Next::Over(margin) => margin.signum().into(),
-        Next::Decision => (sign(state.seat()) * network.judge(&state).value).into(),
+        Next::Decision => (sign(state.seat()) * network.evaluate_one(&state).value).into(),
         Next::Chance(all) => {
             let values = all.iter().map(|outcome| expected_value(network, state.revealed(outcome)));
             values.sum::<f64>() / f64::from(all.count())
@@ -40,14 +40,14 @@ fn refills(view: &Position) -> impl Iterator<Item = (Move, Outcomes)> {
 }
 
 /// Two root mean squared errors, from the squared errors of two methods on the same positions.
-fn errors(lab: &Lab<Position>, measure: &str, squares: &[[f64; 2]]) -> Finding {
+fn errors(harness: &Harness<Position>, measure: &str, squares: &[[f64; 2]]) -> Finding {
     let mean =
         |side: usize| squares.iter().map(|pair| pair[side]).sum::<f64>() / squares.len() as f64;
     let ratio = mean(1) / mean(0);
     // The usual linear approximation to the error of a ratio of means.
     let mut residuals = Moments::default();
     squares.iter().for_each(|[first, second]| residuals.add((second - ratio * first) / mean(0)));
-    let error = residuals.error((1.0 - lab.confidence) / 2.0).unwrap_or(0.0);
+    let error = residuals.error((1.0 - harness.confidence) / 2.0).unwrap_or(0.0);
     let fall = |ratio: f64| 1.0 - ratio.max(0.0).sqrt();
     let [value, low, high] = [ratio, ratio + error, ratio - error].map(fall);
     let ours = format!(
@@ -62,13 +62,13 @@ fn errors(lab: &Lab<Position>, measure: &str, squares: &[[f64; 2]]) -> Finding {
     Finding { interval: Some([low, high]), ..Finding::new(measure, value, ours) }
 }
 
-pub fn distinct_error(lab: &mut Lab<Position>) -> Result<()> {
+pub fn distinct_error(harness: &mut Harness<Position>) -> Result<()> {
     let of_sixteen = |view: &Position| refills(view).find(|(_, outcomes)| outcomes.count() == 16);
-    let views = lab.positions(POSITIONS, |view| of_sixteen(view).is_some())?;
+    let views = harness.positions(POSITIONS, |view| of_sixteen(view).is_some())?;
     let nodes = views
         .iter()
         .filter_map(|view| of_sixteen(view).map(|(legal, all)| (view.after(legal), all)));
-    let (mut network, mut rng) = (lab.entrant("")?.inference(), random::stream(lab.seed, 0));
+    let (mut network, mut rng) = (harness.player("")?.inference(), random::stream(harness.seed, 0));
     let squares = nodes.map(|(state, all)| {
         let mut values = [0.0; 128];
         all.iter().for_each(|card| {
@@ -76,11 +76,11 @@ pub fn distinct_error(lab: &mut Lab<Position>) -> Result<()> {
         });
         let truth = values.iter().sum::<f64>() / 16.0;
         [Refill::Independent, Refill::Distinct].map(|refill| {
-            let mut drawer = Drawer::new(refill, random::stream(rng.random(), 0));
+            let mut sampler = ChanceSampler::new(refill, random::stream(rng.random(), 0));
             let square = |_| {
                 let mut drawn = Vec::new();
                 for _ in 0..8 {
-                    drawn.push(drawer.draw(all, drawn.iter().map(|&card| (card, 1))));
+                    drawn.push(sampler.draw(all, drawn.iter().map(|&card| (card, 1))));
                 }
                 (drawn.iter().map(|&card| values[usize::from(card)]).sum::<f64>() / 8.0 - truth)
                     .powi(2)
@@ -89,35 +89,35 @@ pub fn distinct_error(lab: &mut Lab<Position>) -> Result<()> {
         })
     });
     let finding = errors(
-        lab,
+        harness,
         "RMSE of 8 draws from 16, independent to distinct",
         &squares.collect::<Vec<_>>(),
     );
-    lab.report(finding.published("27.6% lower"))
+    harness.report(finding.published("27.6% lower"))
 }
 
 /// The error of the likeliest move that turns up a card, after a search.
-pub fn bundle_error(lab: &mut Lab<Position>) -> Result<()> {
-    let views = lab.positions(POSITIONS, |view| refills(view).next().is_some())?;
+pub fn bundle_error(harness: &mut Harness<Position>) -> Result<()> {
+    let views = harness.positions(POSITIONS, |view| refills(view).next().is_some())?;
     let square = |puct: &mut Puct<Position>, view: &Position| {
-        let mut judgement = puct.evaluator().judge(view);
-        judgement.policy.retain(|edge| view.draws(edge.action));
-        let likeliest = judgement.favourite();
+        let mut prediction = puct.evaluator().evaluate_one(view);
+        prediction.policy.retain(|edge| view.draws(edge.action));
+        let likeliest = prediction.top_move();
         let truth =
             f64::from(sign(view.seat())) * expected_value(puct.evaluator(), view.after(likeliest));
         puct.answer(&Query::from(*view).nodes(128));
         let visited = puct.candidates().into_iter().find(|candidate| candidate.action == likeliest);
         visited.map(|candidate| (f64::from(candidate.value) - truth).powi(2))
     };
-    let independent = lab.each(&lab.entrant("")?, &views, square)?;
-    let bundled = lab.each(&lab.entrant("refill=bundle")?, &views, square)?;
+    let independent = harness.each(&harness.player("")?, &views, square)?;
+    let bundled = harness.each(&harness.player("refill=bundle")?, &views, square)?;
     let both = independent.into_iter().zip(bundled).filter_map(|(a, b)| Some([a?, b?]));
-    let finding = errors(lab, "RMSE at 128, independent to bundle", &both.collect::<Vec<_>>());
-    lab.report(finding.published("0.108 to 0.078"))
+    let finding = errors(harness, "RMSE at 128, independent to bundle", &both.collect::<Vec<_>>());
+    harness.report(finding.published("0.108 to 0.078"))
 }
 
-pub fn depth(lab: &mut Lab<Position>) -> Result<()> {
-    let views = lab.positions(POSITIONS, |view| view.stage == Stage::Act)?;
+pub fn depth(harness: &mut Harness<Position>) -> Result<()> {
+    let views = harness.positions(POSITIONS, |view| view.stage == Stage::Act)?;
     for (simulations, refill, published) in [
         (512, "iid", "17.7"),
         (512, "distinct", "16.1"),
@@ -126,22 +126,23 @@ pub fn depth(lab: &mut Lab<Position>) -> Result<()> {
         (128, "bundle", "12.8"),
     ] {
         let depths =
-            lab.each(&lab.entrant(&format!("refill={refill}"))?, &views, |puct, view| {
+            harness.each(&harness.player(&format!("refill={refill}"))?, &views, |puct, view| {
                 puct.answer(&Query::from(*view).nodes(simulations))
                     .tree
                     .unwrap_or_default()
                     .mean_depth
             })?;
         let limits = [0.0, depths.iter().copied().fold(0.0, f64::max)];
-        let finding = lab.mean(format!("mean depth at {simulations}, {refill}"), depths, limits);
-        lab.report(finding.published(published))?;
+        let finding =
+            harness.mean(format!("mean depth at {simulations}, {refill}"), depths, limits);
+        harness.report(finding.published(published))?;
     }
     Ok(())
 }
 
-pub fn lazy(lab: &mut Lab<Position>) -> Result<()> {
-    let views = lab.positions(POSITIONS, |view| view.stage == Stage::Act)?;
-    let (lazy, mut eager) = (lab.entrant("")?, lab.entrant("")?);
+pub fn lazy(harness: &mut Harness<Position>) -> Result<()> {
+    let views = harness.positions(POSITIONS, |view| view.stage == Stage::Act)?;
+    let (lazy, mut eager) = (harness.player("")?, harness.player("")?);
     eager.settings.eager = true;
     let mut searchers = [lazy.puct()?, eager.puct()?];
     let (mut same, mut bytes, mut times) = (0, [0; 2], [Duration::ZERO; 2]);
@@ -149,7 +150,7 @@ pub fn lazy(lab: &mut Lab<Position>) -> Result<()> {
     for (number, view) in views.iter().enumerate() {
         for side in [number % 2, 1 - number % 2] {
             let began = ThreadTime::now();
-            searchers[side].new_game(lab.seed.wrapping_add(number as u64));
+            searchers[side].new_game(harness.seed.wrapping_add(number as u64));
             searchers[side].answer(&Query::from(*view).nodes(512));
             times[side] += began.elapsed();
             bytes[side] += searchers[side].tree_bytes();
@@ -158,12 +159,12 @@ pub fn lazy(lab: &mut Lab<Position>) -> Result<()> {
     }
     let (measure, ours) =
         ("lazy and eager searches that agree, at 512", format!("{same} of {POSITIONS}"));
-    lab.report(
+    harness.report(
         Finding::new(measure, same as f64 / POSITIONS as f64, ours).published("the same search"),
     )?;
     let (memory, time) = (bytes[0] as f64 / bytes[1] as f64, times[0].div_duration_f64(times[1]));
     for (measure, ratio) in [("memory, lazy over eager", memory), ("time, lazy over eager", time)] {
-        lab.report(Finding::new(measure, ratio, format!("{ratio:.2}")).published("less"))?;
+        harness.report(Finding::new(measure, ratio, format!("{ratio:.2}")).published("less"))?;
     }
     Ok(())
 }

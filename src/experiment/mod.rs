@@ -2,7 +2,7 @@
 //! results.
 
 mod estimates;
-mod lab;
+mod harness;
 mod refills;
 mod search_gain;
 mod tactics;
@@ -13,20 +13,20 @@ mod training;
 mod training {
     pub use self::teacher_share as recipe;
 
-    pub fn teacher_share<S>(_: &mut super::Lab<S>) -> anyhow::Result<()> {
+    pub fn teacher_share<S>(_: &mut super::Harness<S>) -> anyhow::Result<()> {
         anyhow::bail!(crate::learn::policy::NeedsFeature)
     }
 }
 
 use anyhow::Result;
 
-pub use lab::{Finding, Lab};
+pub use harness::{Finding, Harness};
 
 use crate::engine::options::{Algorithm, Options, RefillName};
 use crate::games::{othello, splendor};
 use crate::puct::network::NetworkSource;
 
-type Run<S> = fn(&mut Lab<S>) -> Result<()>;
+type Run<S> = fn(&mut Harness<S>) -> Result<()>;
 
 /// The study that an experiment belongs to, which sets its network and its intervals.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Lab;
+use super::Harness;
 use crate::games::splendor::{Held, Move, Player, Position, Stage};
 use crate::games::{Next, State, sign};
 use crate::search::Query;
@@ -68,9 +68,9 @@ fn is_candidate(view: &Position) -> bool {
         && held.all(|held| matches!(held, Held::Open(_)))
 }
 
-pub fn run(lab: &mut Lab<Position>) -> Result<()> {
+pub fn run(harness: &mut Harness<Position>) -> Result<()> {
     // The first network makes the positions, so that they are the same for every network tested.
-    let problems = lab.collect("weights=teacher-trained", POSITIONS, |game, _| {
+    let problems = harness.collect("weights=teacher-trained", POSITIONS, |game, _| {
         let mut late = game.into_iter().map(|(view, _)| view).filter(is_candidate);
         late.find_map(|view| Some((view, proved_moves(&view)?))).into_iter().collect()
     })?;
@@ -84,16 +84,17 @@ pub fn run(lab: &mut Lab<Position>) -> Result<()> {
         (512, "distinct", "96.1%"),
         (512, "capped", ""),
     ] {
-        let solved = lab.each(
-            &lab.entrant(&format!("refill={refill}"))?,
+        let solved = harness.each(
+            &harness.player(&format!("refill={refill}"))?,
             &problems,
             |puct, (view, best)| {
                 let chosen = puct.answer(&Query::from(*view).nodes(simulations)).best_move();
                 f64::from(chosen.is_some_and(|chosen| best.contains(&chosen)))
             },
         )?;
-        let finding = lab.mean(format!("solved at {simulations}, {refill}"), solved, [0.0, 1.0]);
-        lab.report(finding.published(published))?;
+        let finding =
+            harness.mean(format!("solved at {simulations}, {refill}"), solved, [0.0, 1.0]);
+        harness.report(finding.published(published))?;
     }
     Ok(())
 }

@@ -38,14 +38,14 @@ impl Refill {
 }
 
 /// The draws of one search.
-pub struct Drawer {
+pub struct ChanceSampler {
     refill: Refill,
     rng: Rng,
     /// Stands for the imagined deck orders of capped draws.
     orders: u64,
 }
 
-impl Drawer {
+impl ChanceSampler {
     pub fn new(refill: Refill, mut rng: Rng) -> Self {
         Self { refill, orders: rng.random(), rng }
     }

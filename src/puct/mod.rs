@@ -1,12 +1,12 @@
 //! PUCT: a best-first search that a policy-value network guides, for any [`State`].
 
-mod appraisal;
 mod chance;
 mod deadline;
 pub mod math;
+mod move_value;
 pub mod network;
+mod root_parallel;
 mod simulation;
-mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -18,11 +18,11 @@ use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-pub use appraisal::Appraisal;
-pub use chance::{Drawer, Refill};
+pub use chance::{ChanceSampler, Refill};
 use deadline::Deadline;
+pub use move_value::MoveValue;
 use network::{Inference, Network};
-pub use team::Team;
+pub use root_parallel::RootParallel;
 use tree::{NodeId, ROOT, Tree};
 
 use crate::cpu::Cpu;
@@ -62,30 +62,30 @@ pub struct Edge<M> {
 
 /// What an evaluator makes of a decision.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Judgement<M> {
+pub struct PolicyValue<M> {
     /// From -1 to 1, for the seat that decides.
     pub value: f32,
     /// Never empty.
     pub policy: ArrayVec<Edge<M>, 64>,
 }
 
-impl<M: Copy> Judgement<M> {
+impl<M: Copy> PolicyValue<M> {
     /// The first of the moves with the highest prior.
-    pub fn favourite(&self) -> M {
+    pub fn top_move(&self) -> M {
         let better =
             |best: Edge<M>, &edge: &Edge<M>| if edge.prior > best.prior { edge } else { best };
         self.policy.iter().fold(self.policy[0], better).action
     }
 }
 
-pub trait Evaluator<S: State> {
+pub trait LeafEvaluator<S: State> {
     /// Judges a batch of decisions, in order.
-    fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>);
+    fn evaluate(&mut self, states: &[S], predictions: &mut Vec<PolicyValue<S::Move>>);
 
-    fn judge(&mut self, state: &S) -> Judgement<S::Move> {
-        let mut judgements = Vec::new();
-        self.evaluate(std::slice::from_ref(state), &mut judgements);
-        judgements.swap_remove(0)
+    fn evaluate_one(&mut self, state: &S) -> PolicyValue<S::Move> {
+        let mut predictions = Vec::new();
+        self.evaluate(std::slice::from_ref(state), &mut predictions);
+        predictions.swap_remove(0)
     }
 }
 
@@ -116,12 +116,12 @@ pub struct Puct<S: State, E = Inference<S>> {
     /// The policy's first choice there.
     favourite: Option<S::Move>,
     seed: u64,
-    drawer: Drawer,
+    sampler: ChanceSampler,
     /// The root's child that every simulation must take.
     forced: Option<NodeId>,
     /// The nodes of the simulation under way.
     path: Vec<NodeId>,
-    judgements: Vec<Judgement<S::Move>>,
+    predictions: Vec<PolicyValue<S::Move>>,
 }
 
 /// The counts of one search.
@@ -156,7 +156,7 @@ impl<S: Playable> Puct<S> {
     }
 }
 
-impl<S: State, E: Evaluator<S>> Puct<S, E> {
+impl<S: State, E: LeafEvaluator<S>> Puct<S, E> {
     pub fn new(settings: Settings, evaluator: E) -> Result<Self> {
         let mebibytes = settings.hash_mebibytes;
         Ok(Self {
@@ -168,9 +168,9 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             favourite: None,
             seed: 0,
             forced: None,
-            drawer: Drawer::new(settings.refill, random::stream(0, 0)),
+            sampler: ChanceSampler::new(settings.refill, random::stream(0, 0)),
             path: Vec::new(),
-            judgements: Vec::new(),
+            predictions: Vec::new(),
         })
     }
 
@@ -217,7 +217,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         if query.noise > 0.0 {
             self.add_noise(query.noise, &mut rng);
         }
-        self.drawer = Drawer::new(self.settings.refill, rng);
+        self.sampler = ChanceSampler::new(self.settings.refill, rng);
 
         let mut effort = Effort { began, simulations: 0, plies: 0, reported: 0, inherited };
         let budget = query.limits.nodes.unwrap_or(u64::MAX).max(1);

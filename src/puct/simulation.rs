@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::tree::{NodeId, ROOT};
-use super::{Evaluator, Puct, Refill, Settings, VALUE_SCALE};
+use super::{LeafEvaluator, Puct, Refill, Settings, VALUE_SCALE};
 use crate::games::{Next, Outcomes, State, sign};
 
 const BUNDLE_SIZE: usize = Refill::BUNDLE_SIZE as usize;
 
-impl<S: State, E: Evaluator<S>> Puct<S, E> {
+impl<S: State, E: LeafEvaluator<S>> Puct<S, E> {
     /// Gives the number of leaves, which is 1 but for a bundle and at most `budget`, and their
     /// depth in plies.
     pub(super) fn simulate(&mut self, mut state: S, budget: u64) -> (u32, u32) {
@@ -42,10 +42,10 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
 
     /// Gives a decision its edges, and its value for seat 0.
     pub(super) fn expand(&mut self, node: NodeId, state: &S) -> f32 {
-        self.judgements.clear();
-        self.evaluator.evaluate(std::slice::from_ref(state), &mut self.judgements);
-        self.tree.expand(node, &self.judgements[0].policy);
-        sign(state.seat()) * self.judgements[0].value
+        self.predictions.clear();
+        self.evaluator.evaluate(std::slice::from_ref(state), &mut self.predictions);
+        self.tree.expand(node, &self.predictions[0].policy);
+        sign(state.seat()) * self.predictions[0].value
     }
 
     /// The child with the highest Q + U. All untried moves have the same Q, so only the one with
@@ -78,7 +78,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         self.make_children_early(node, outcomes);
         let children = self.tree.children(node).map(|child| &self.tree[child]);
         let visited = children.filter(|child| child.visits > 0).map(|c| (c.label, c.visits));
-        let outcome = self.drawer.draw(outcomes, visited);
+        let outcome = self.sampler.draw(outcomes, visited);
         state.reveal(outcome);
         self.tree.child_for(node, outcome)
     }
@@ -106,7 +106,7 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
     fn bundle(&mut self, node: NodeId, state: S, outcomes: Outcomes, budget: u64) -> (u32, f32) {
         self.make_children_early(node, outcomes);
         let count = budget.min(BUNDLE_SIZE as u64) as u32;
-        let drawn: ArrayVec<u8, BUNDLE_SIZE> = self.drawer.bundle(outcomes, count).collect();
+        let drawn: ArrayVec<u8, BUNDLE_SIZE> = self.sampler.bundle(outcomes, count).collect();
         let mut states = ArrayVec::<S, BUNDLE_SIZE>::new();
         let mut paths = ArrayVec::<(Vec<NodeId>, Option<i32>), BUNDLE_SIZE>::new();
         for &outcome in &drawn {
@@ -125,19 +125,19 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
             paths.push((path, margin));
         }
 
-        self.judgements.clear();
+        self.predictions.clear();
         let batched = matches!(self.settings.refill, Refill::Bundle { batched: true, .. });
         for batch in states.chunks(if batched { BUNDLE_SIZE } else { 1 }) {
-            self.evaluator.evaluate(batch, &mut self.judgements);
+            self.evaluator.evaluate(batch, &mut self.predictions);
         }
         let (mut judged, mut sum) = (0, 0.0);
         for (path, margin) in paths {
             let value = margin.map_or_else(
                 || {
-                    let (state, judgement) = (&states[judged], &self.judgements[judged]);
+                    let (state, prediction) = (&states[judged], &self.predictions[judged]);
                     judged += 1;
-                    self.tree.expand(path[path.len() - 1], &judgement.policy);
-                    sign(state.seat()) * judgement.value
+                    self.tree.expand(path[path.len() - 1], &prediction.policy);
+                    sign(state.seat()) * prediction.value
                 },
                 |margin| margin.signum() as f32,
             );

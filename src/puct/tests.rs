@@ -42,7 +42,7 @@ fn searcher<S: Playable>(settings: Settings) -> Puct<S> {
     .unwrap()
 }
 
-fn search<S: State, E: Evaluator<S>>(
+fn search<S: State, E: LeafEvaluator<S>>(
     puct: &mut Puct<S, E>,
     view: S,
     simulations: u64,
@@ -110,12 +110,12 @@ impl State for Lottery {
 /// Calls every position level and all moves alike.
 struct Ignorant;
 
-impl<S: State> Evaluator<S> for Ignorant {
-    fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>) {
-        judgements.extend(states.iter().map(|state| {
+impl<S: State> LeafEvaluator<S> for Ignorant {
+    fn evaluate(&mut self, states: &[S], predictions: &mut Vec<PolicyValue<S::Move>>) {
+        predictions.extend(states.iter().map(|state| {
             let prior = 1.0 / state.moves().len() as f32;
             let policy = state.moves().into_iter().map(|action| Edge { action, prior }).collect();
-            Judgement { value: 0.0, policy }
+            PolicyValue { value: 0.0, policy }
         }));
     }
 }
@@ -220,7 +220,7 @@ proptest! {
             let mut puct = searcher(Settings { refill, ..PLAIN });
             for view in decisions(seed).iter().map(Table::view) {
                 let outcome = puct.answer(&Query::from(view).nodes(1));
-                prop_assert_eq!(outcome.best_move(), Some(puct.evaluator().judge(&view).favourite()));
+                prop_assert_eq!(outcome.best_move(), Some(puct.evaluator().evaluate_one(&view).top_move()));
                 prop_assert_eq!(outcome.tree, Some(TreeFacts { visits: 1, mean_depth: 1.0, ..Default::default() }));
             }
         }
@@ -231,7 +231,7 @@ fn paths_and_batches_agree<S: Playable>(views: &[S]) {
     for source in [NetworkSource::Embedded, NetworkSource::TeacherTrained] {
         let inference = |cpu| Inference::new(source.load::<S>().unwrap(), cpu);
         let mut portable = inference(Cpu::Portable);
-        let singly: Vec<_> = views.iter().map(|view| portable.judge(view)).collect();
+        let singly: Vec<_> = views.iter().map(|view| portable.evaluate_one(view)).collect();
         for cpu in Cpu::available() {
             let (mut network, mut batched) = (inference(cpu), Vec::new());
             views.chunks(7).for_each(|batch| network.evaluate(batch, &mut batched));
@@ -395,9 +395,14 @@ fn a_search_without_time_keeps_only_the_top_of_a_large_tree() {
     assert!(kept_bytes(once, &stopped) < whole / 4);
 }
 
-fn team(threads: usize) -> Team<Position> {
-    Team::new(&NetworkSource::TeacherTrained.load().unwrap(), Cpu::fastest(), PLAIN, threads)
-        .unwrap()
+fn trees(threads: usize) -> RootParallel<Position> {
+    RootParallel::new(
+        &NetworkSource::TeacherTrained.load().unwrap(),
+        Cpu::fastest(),
+        PLAIN,
+        threads,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -405,7 +410,7 @@ fn threads_share_the_simulations_exactly_and_repeat_themselves() {
     let query = Query::from(decisions(3)[9].view()).nodes(1001).lines(3);
     let search = |threads| {
         let mut reported = Vec::new();
-        let outcome = team(threads).search(&query, &StopFlag::default(), &mut |iteration| {
+        let outcome = trees(threads).search(&query, &StopFlag::default(), &mut |iteration| {
             reported.push(iteration.clone());
             ControlFlow::Continue(())
         });
@@ -422,18 +427,18 @@ fn threads_share_the_simulations_exactly_and_repeat_themselves() {
 
 #[test]
 fn helpers_end_when_the_caller_stops_declines_or_panics() {
-    let (view, mut team) = (decisions(3)[9].view(), team(3));
+    let (view, mut trees) = (decisions(3)[9].view(), trees(3));
     for query in [Query::from(view), Query::from(view).nodes(u64::MAX / 2)] {
         let stop = StopFlag::default();
-        let stopped = team.search(&query, &stop, &mut |_| {
+        let stopped = trees.search(&query, &stop, &mut |_| {
             stop.raise();
             ControlFlow::Continue(())
         });
-        let declined = team.search(&query, &StopFlag::default(), &mut |_| ControlFlow::Break(()));
+        let declined = trees.search(&query, &StopFlag::default(), &mut |_| ControlFlow::Break(()));
         for outcome in [stopped, declined] {
             assert_eq!(outcome.thread_nodes.iter().sum::<u64>(), outcome.nodes);
         }
-        let panicking = || team.search(&query, &StopFlag::default(), &mut |_| panic!("no more"));
+        let panicking = || trees.search(&query, &StopFlag::default(), &mut |_| panic!("no more"));
         assert!(catch_unwind(AssertUnwindSafe(panicking)).is_err());
     }
 }

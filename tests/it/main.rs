@@ -4,11 +4,11 @@
 mod books;
 mod commands;
 mod engine_loop;
+mod experiments;
 mod explore;
 mod files;
 mod harness;
 mod interface;
-mod lab;
 mod library;
 mod limits;
 mod matches;

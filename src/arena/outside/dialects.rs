@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::config::{Config, Setting};
-use super::info::{Info, nboard_thought};
+use super::info::{Info, nboard_search_info};
 use super::process::Process;
-use crate::arena::contestant::Thought;
+use crate::arena::contestant::SearchInfo;
 use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
@@ -82,7 +82,7 @@ pub struct Conversation {
     takes_exact_time: bool,
     /// These two are of the latest move.
     pub depths: Vec<Info>,
-    pub thought: Thought,
+    pub search_info: SearchInfo,
 }
 
 impl Conversation {
@@ -94,7 +94,7 @@ impl Conversation {
             pings: 0,
             takes_exact_time: false,
             depths: Vec::new(),
-            thought: Thought::default(),
+            search_info: SearchInfo::default(),
         };
         match config.dialect {
             Dialect::Nboard => this.greet_nboard()?,
@@ -279,7 +279,7 @@ impl Conversation {
         }
         self.process.send("go")?;
         let (lines, answer) = self.await_word("===", deadline)?;
-        self.thought = nboard_thought(&lines, &answer);
+        self.search_info = nboard_search_info(&lines, &answer);
         Ok(answer)
     }
 
@@ -331,7 +331,7 @@ impl Conversation {
         self.process.send(&format!("position {position}\n{go}"))?;
         let (lines, answer) = self.await_word("bestmove", deadline)?;
         self.depths = lines.iter().filter_map(|line| Info::read(line)).collect();
-        self.thought = self.depths.last().map(Info::thought).unwrap_or_default();
+        self.search_info = self.depths.last().map(Info::search_info).unwrap_or_default();
         Ok(answer)
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::arena::contestant::Thought;
+use crate::arena::contestant::SearchInfo;
 
 /// An `info` line of UGI that reports a depth.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,16 +39,16 @@ impl Info {
         })
     }
 
-    pub fn thought(&self) -> Thought {
-        Thought { value: self.value, depth: Some(self.depth), nodes: self.total }
+    pub fn search_info(&self) -> SearchInfo {
+        SearchInfo { value: self.value, depth: Some(self.depth), nodes: self.total }
     }
 }
 
 /// From the lines before NBoard's answer, and that answer: `MOVE/DISCS/SECONDS`.
-pub fn nboard_thought(lines: &[String], answer: &str) -> Thought {
+pub fn nboard_search_info(lines: &[String], answer: &str) -> SearchInfo {
     let nodes = lines.iter().rev().find_map(|line| line.strip_prefix("nodestats "));
     let discs = answer.split(['/', ' ']).nth(1).and_then(|discs| discs.parse::<f64>().ok());
-    Thought {
+    SearchInfo {
         value: discs.filter(|discs| discs.is_finite()).map(|discs| (100.0 * discs).round() as i32),
         depth: None,
         nodes: nodes.and_then(|rest| rest.split_whitespace().next()?.parse().ok()),
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn nboard_tells_the_value_and_the_nodes() {
-        let thought = nboard_thought(&["nodestats 1234 0.01".into()], "F5/-1.25/0.01");
-        assert_eq!(thought, Thought { value: Some(-125), depth: None, nodes: Some(1234) });
+        let search_info = nboard_search_info(&["nodestats 1234 0.01".into()], "F5/-1.25/0.01");
+        assert_eq!(search_info, SearchInfo { value: Some(-125), depth: None, nodes: Some(1234) });
     }
 }

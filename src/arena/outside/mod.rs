@@ -15,7 +15,7 @@ pub use dialects::Dialect;
 pub use info::Info;
 use process::Process;
 
-use super::contestant::{Contestant, Thought};
+use super::contestant::{Contestant, SearchInfo};
 use crate::engine::clock::Clock;
 use crate::games::Game;
 use crate::platform::Instant;
@@ -85,8 +85,8 @@ impl<G: Game> Contestant<G> for Outside {
         chosen
     }
 
-    fn thought(&self) -> Thought {
-        self.conversation.as_ref().map(|conversation| conversation.thought).unwrap_or_default()
+    fn search_info(&self) -> SearchInfo {
+        self.conversation.as_ref().map(|conversation| conversation.search_info).unwrap_or_default()
     }
 
     fn forfeit(&mut self) {

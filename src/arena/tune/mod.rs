@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::journal::Line;
+use super::run_file::Line;
 use crate::engine::options::Options;
 use crate::plot::{Lines, Page, Scale};
 use crate::search::parameters::{Parameter, Scope};

@@ -10,10 +10,10 @@ use rand::RngExt;
 
 use super::{Found, Step, Task};
 use crate::arena::contestant::Own;
-use crate::arena::journal::Journal;
-use crate::arena::ledger::Conditions;
 use crate::arena::openings::{List, Opener};
+use crate::arena::pair::Conditions;
 use crate::arena::referee::Referee;
+use crate::arena::run_file::RunFile;
 use crate::engine::Blueprint;
 use crate::engine::clock::Clock;
 use crate::games::Playable;
@@ -109,7 +109,7 @@ impl Spsa {
         &mut self,
         pairs: u64,
         ground: &Ground<S>,
-        journal: &Journal<Step>,
+        run_file: &RunFile<Step>,
         mut consume: impl FnMut(&Self, &Step) -> Result<()>,
     ) -> Result<()> {
         let task = &self.task.clone();
@@ -126,7 +126,7 @@ impl Spsa {
         let play = |([first, second], opener): &mut Worker<S>,
                     (step, centre): (u64, Vec<f64>),
                     stop: &StopFlag| {
-            journal.produce(
+            run_file.produce(
                 step,
                 |saved| saved.tune == *task,
                 || {
@@ -151,7 +151,7 @@ impl Spsa {
             )
         };
         jobs::in_order(ground.jobs.min(LAG), steps, worker, play, move |step| {
-            journal.append(&step)?;
+            run_file.append(&step)?;
             self.add(step.clone())?;
             send.send(self.current().to_vec())?;
             consume(self, &step).map(ControlFlow::Continue)

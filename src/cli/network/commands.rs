@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::{NetworkArgs, PipelineArgs};
-use crate::arena::bout::Bout;
 use crate::arena::contestant::Own;
+use crate::arena::runner::Match;
 use crate::cli::output::{Content, Inputs};
 use crate::cli::progress::Bars;
 use crate::engine::Blueprint;
@@ -69,7 +69,7 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
         teacher_games: args.teacher_games,
         widths: args.fitting.widths.unwrap_or(DEFAULT_WIDTHS.into()),
         games: args.games,
-        regime: args.variety.regime(options)?,
+        recipe: args.variety.recipe(options)?,
         window: args.window,
         uses: args.fitting.uses,
         rate: args.fitting.rate,
@@ -91,12 +91,12 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
     }
     let paths = [args.generations, 0].map(|generation| pipeline.network(generation));
     let player = |side: usize| {
-        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.regime.simulations));
+        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.recipe.simulations));
         let options =
             Options { search: Algorithm::Puct, weights, sims, seed: None, ..options.clone() };
-        Own::summon(&Blueprint::<S>::load(options)?, Default::default())
+        Own::boxed(&Blueprint::<S>::load(options)?, Default::default())
     };
-    let bout = Bout {
+    let plan = Match {
         pairs: args.pairs,
         seed: pipeline.seed,
         confidence: 0.95,
@@ -104,6 +104,6 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
         progress,
     };
     let names = paths.each_ref().map(|path| path.display().to_string());
-    let summary = bout.play::<S::Game>([&names[0], &names[1]], player)?;
+    let summary = plan.play::<S::Game>([&names[0], &names[1]], player)?;
     say!("{}", summary.text())
 }

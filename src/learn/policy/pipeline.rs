@@ -9,7 +9,7 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::fit::{Losses, Schedule, Start, fit};
-use super::play::{Author, Regime};
+use super::play::{Recipe, SelfPlayer};
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::games::Playable;
@@ -29,7 +29,7 @@ pub struct Pipeline {
     pub widths: Vec<usize>,
     /// In each generation.
     pub games: u64,
-    pub regime: Regime,
+    pub recipe: Recipe,
     /// How many of the latest generations a fit draws its rows from.
     pub window: u32,
     /// How often a row is drawn over its whole stay in the window, on average.
@@ -63,17 +63,18 @@ impl Pipeline {
             |games| Order { folder, seed, games, shard: Shard::WHOLE, jobs: self.jobs, progress };
         let (matrices, losses) = match generation.checked_sub(1) {
             None => {
-                Author::<S>::Teacher.fill(order(self.teacher_games))?;
+                SelfPlayer::<S>::Teacher.fill(order(self.teacher_games))?;
                 let rows = Rows::<S>::load(&[self.games(0)])?;
                 let samples = (TEACHER_USES * rows.training.len() as f64) as u64;
                 let schedule = Schedule { samples, rate: TEACHER_RATE, teacher_share: 0.0, seed };
                 fit(Start::Fresh(S::LAYOUT, self.widths.clone()), &rows, &rows, schedule, progress)?
             }
             Some(previous) => {
-                let Self { settings, cpu, regime, rate, teacher_share, .. } = *self;
+                let Self { settings, cpu, recipe, rate, teacher_share, .. } = *self;
                 let source = NetworkSource::File(self.network(previous));
-                let author = Author::<S>::Search { network: source.load()?, cpu, settings, regime };
-                author.fill(order(self.games))?;
+                let self_player =
+                    SelfPlayer::<S>::Search { network: source.load()?, cpu, settings, recipe };
+                self_player.fill(order(self.games))?;
                 // Early networks change fast, and their games are soon out of date.
                 let window = self.window.min(generation.div_ceil(2));
                 let recent: Vec<PathBuf> =

@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::record::{Course, Decision, Record};
+use super::record::{Decision, GameSource, Record};
 use super::targets::completed;
 use super::teacher::{solver, teacher};
 use crate::cpu::Cpu;
 use crate::games::{Outcomes, Playable};
 use crate::learn::batch::Order;
 use crate::puct::network::Network;
-use crate::puct::{Candidate, Evaluator, Puct, Settings};
+use crate::puct::{Candidate, LeafEvaluator, Puct, Settings};
 use crate::random::{self, Rng};
 use crate::search::Query;
 
@@ -42,7 +42,9 @@ struct Live<F> {
     decisions: u32,
 }
 
-impl<S: Playable, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> Course<S> for Live<F> {
+impl<S: Playable, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> GameSource<S>
+    for Live<F>
+{
     fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
         Ok(possible.draw(&mut self.rng))
     }
@@ -74,7 +76,7 @@ pub fn decide_by_visits<M: Copy + Eq>(
 
 /// How PUCT plays against itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Regime {
+pub struct Recipe {
     /// Of a full search.
     pub simulations: u64,
     /// A game opens with up to this many random moves.
@@ -85,7 +87,7 @@ pub struct Regime {
     pub completed: bool,
 }
 
-impl Regime {
+impl Recipe {
     /// Nothing but the search.
     #[cfg(any(test, feature = "train"))]
     pub const fn plain(simulations: u64) -> Self {
@@ -104,22 +106,22 @@ impl Regime {
 }
 
 #[allow(clippy::large_enum_variant, reason = "a run has one")]
-pub enum Author<S> {
+pub enum SelfPlayer<S> {
     Teacher,
-    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, regime: Regime },
+    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, recipe: Recipe },
 }
 
-impl<S: Playable> Author<S> {
+impl<S: Playable> SelfPlayer<S> {
     fn origin(&self) -> String {
         match self {
             Self::Teacher => "teacher".into(),
-            Self::Search { network, settings, regime, .. } => {
+            Self::Search { network, settings, recipe, .. } => {
                 let Settings { cpuct, reuse, refill, parameters, .. } = settings;
-                let (id, simulations) = (network.id(), regime.simulations);
+                let (id, simulations) = (network.id(), recipe.simulations);
                 format!(
                     "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}{}{}",
                     parameters.changes(),
-                    regime.changes()
+                    recipe.changes()
                 )
             }
         }
@@ -128,7 +130,7 @@ impl<S: Playable> Author<S> {
     /// The game depends on the seed and its `number` alone.
     pub fn play(&self, seed: u64, number: u64) -> Result<Record<S>> {
         let mut rng = random::stream(seed, number);
-        let Self::Search { network, cpu, settings, regime } = self else {
+        let Self::Search { network, cpu, settings, recipe } = self else {
             let mut teacher = teacher::<S>()?;
             return play_game(rng, |view: &S, in_opening, rng| {
                 let (best, value) = teacher(view);
@@ -138,9 +140,9 @@ impl<S: Playable> Author<S> {
             });
         };
         let mut puct = Puct::of(network, *cpu, *settings, 0)?;
-        let mut solver = (regime.exact > 0).then(|| solver::<S>(regime.exact)).transpose()?;
+        let mut solver = (recipe.exact > 0).then(|| solver::<S>(recipe.exact)).transpose()?;
         puct.new_game(rng.random());
-        let mut random_moves = match regime.random_moves {
+        let mut random_moves = match recipe.random_moves {
             0 => 0,
             most => rng.random_range(0..=most),
         };
@@ -156,16 +158,16 @@ impl<S: Playable> Author<S> {
             let is_full = rng.random_bool(FULL_SHARE);
             let query = Query::from(*view);
             puct.answer(&if is_full {
-                Query { noise: ROOT_NOISE, ..query.nodes(regime.simulations) }
+                Query { noise: ROOT_NOISE, ..query.nodes(recipe.simulations) }
             } else {
-                query.nodes(regime.simulations / CHEAP_DIVISOR)
+                query.nodes(recipe.simulations / CHEAP_DIVISOR)
             });
             let candidates = puct.candidates();
             let mut decision = decide_by_visits(&candidates, in_opening, rng)?;
             if !is_full {
                 decision.targets.clear();
-            } else if regime.completed {
-                decision.targets = completed(&puct.evaluator().judge(view), &candidates);
+            } else if recipe.completed {
+                decision.targets = completed(&puct.evaluator().evaluate_one(view), &candidates);
             }
             if random_moves > 0 {
                 random_moves -= 1;

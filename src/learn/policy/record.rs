@@ -35,7 +35,7 @@ pub struct Record<S: Playable> {
 }
 
 /// Whoever settles the chances and makes the decisions of a game.
-pub trait Course<S: Playable> {
+pub trait GameSource<S: Playable> {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8>;
 
     fn decision(&mut self, view: &S) -> Result<Decision<S::Move>>;
@@ -43,19 +43,19 @@ pub trait Course<S: Playable> {
 
 impl<S: Playable> Record<S> {
     /// Plays a game to its end.
-    pub fn of(start: S, course: &mut impl Course<S>) -> Result<Self> {
+    pub fn of(start: S, source: &mut impl GameSource<S>) -> Result<Self> {
         let (mut state, mut outcomes, mut decisions) = (start, Vec::new(), Vec::new());
         loop {
             match state.next() {
                 Next::Over(margin) => return Ok(Self { start, outcomes, decisions, margin }),
                 Next::Chance(possible) => {
-                    let outcome = course.outcome(possible)?;
+                    let outcome = source.outcome(possible)?;
                     state.reveal(outcome);
                     outcomes.push(outcome);
                 }
                 Next::Decision => {
                     let view = state.view();
-                    let decision = course.decision(&view)?;
+                    let decision = source.decision(&view)?;
                     state.apply(decision.played);
                     decisions.push((view, decision));
                 }
@@ -101,7 +101,7 @@ impl<S: Playable> Stored for Record<S> {
     }
 }
 
-impl<S: Playable> Course<S> for Payload<'_> {
+impl<S: Playable> GameSource<S> for Payload<'_> {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
         Some(self.byte()?).filter(|&read| possible.contains(read)).context("an impossible card")
     }

@@ -2,7 +2,7 @@
 //!
 //! A few dozen visits mostly repeat the priors. Their values also say which moves were overrated.
 
-use crate::puct::{Candidate, Judgement, math};
+use crate::puct::{Candidate, PolicyValue, math};
 
 /// A value that is higher by 1 adds this much to a logit for each visit of the best move...
 const LOGITS_PER_VISIT: f32 = 0.05;
@@ -12,7 +12,7 @@ const VISITS: (u32, u32) = (50, 400);
 /// The priors, each raised by its move's value. A move without visits is given the position's.
 /// `candidates` has the most visited first.
 pub fn completed<M: Copy + Eq>(
-    network: &Judgement<M>,
+    network: &PolicyValue<M>,
     candidates: &[Candidate<M>],
 ) -> Vec<(M, u8)> {
     let searched = |action| candidates.iter().find(|it| it.action == action);
@@ -49,7 +49,7 @@ mod tests {
     fn equal_values_keep_the_priors_and_a_better_value_outweighs_them() {
         let policy =
             [0.6, 0.24, 0.16].into_iter().zip(0..).map(|(prior, action)| Edge { action, prior });
-        let network = Judgement { value: 0.0, policy: policy.collect() };
+        let network = PolicyValue { value: 0.0, policy: policy.collect() };
         let targets = |second| {
             let searched = [(0, 50, 0.0), (1, 10, second)];
             completed(

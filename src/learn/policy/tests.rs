@@ -1,4 +1,4 @@
-use super::play::{Author, Regime};
+use super::play::{Recipe, SelfPlayer};
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::engine::options::Options;
@@ -8,15 +8,15 @@ use crate::jobs::Shard;
 use crate::learn::batch::{Batch, Order};
 use crate::puct::network::NetworkSource;
 
-fn searcher<S: Playable>() -> Author<S> {
+fn searcher<S: Playable>() -> SelfPlayer<S> {
     let (network, settings) =
         (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
-    Author::Search { network, cpu: Cpu::fastest(), settings, regime: Regime::plain(20) }
+    SelfPlayer::Search { network, cpu: Cpu::fastest(), settings, recipe: Recipe::plain(20) }
 }
 
-fn rows<S: Playable>(author: &Author<S>, games: u64) -> Rows<S> {
+fn rows<S: Playable>(self_player: &SelfPlayer<S>, games: u64) -> Rows<S> {
     let folder = tempfile::tempdir().unwrap();
-    author
+    self_player
         .fill(Order {
             folder: folder.path(),
             seed: 1,
@@ -31,7 +31,8 @@ fn rows<S: Playable>(author: &Author<S>, games: u64) -> Rows<S> {
 
 fn survives_its_file<S: Playable + std::fmt::Debug>() {
     let folder = tempfile::tempdir().unwrap();
-    let games = [searcher::<S>(), Author::Teacher].map(|author| author.play(1, 0).unwrap());
+    let games =
+        [searcher::<S>(), SelfPlayer::Teacher].map(|self_player| self_player.play(1, 0).unwrap());
     let (path, mut batch) =
         (folder.path().join("file"), Batch { origin: "test".into(), games: games.into() });
     std::fs::write(&path, batch.encode()).unwrap();
@@ -78,10 +79,10 @@ fn labels_follow_the_mover_through_returns_and_passes() {
 fn a_regime_varies_the_openings_and_plays_the_endings_perfectly() {
     let (network, settings) =
         (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
-    let regime = Regime { random_moves: 20, exact: 6, completed: true, ..Regime::plain(20) };
-    let author =
-        Author::<othello::Position>::Search { network, cpu: Cpu::fastest(), settings, regime };
-    let games: Vec<_> = (0..8).map(|number| author.play(1, number).unwrap()).collect();
+    let recipe = Recipe { random_moves: 20, exact: 6, completed: true, ..Recipe::plain(20) };
+    let self_player =
+        SelfPlayer::<othello::Position>::Search { network, cpu: Cpu::fastest(), settings, recipe };
+    let games: Vec<_> = (0..8).map(|number| self_player.play(1, number).unwrap()).collect();
     for game in &games {
         for (view, decision) in game.decisions.iter().filter(|it| it.0.board.empties() <= 6) {
             let result = sign(view.seat()) * game.margin.signum() as f32;
@@ -96,7 +97,7 @@ fn a_regime_varies_the_openings_and_plays_the_endings_perfectly() {
 
 #[test]
 fn a_teachers_rows_have_the_outcome_and_one_move() {
-    let rows = rows(&Author::<splendor::Position>::Teacher, 50);
+    let rows = rows(&SelfPlayer::<splendor::Position>::Teacher, 50);
     assert!(rows.games == 50 && !rows.held_out.is_empty());
     for row in &rows.training {
         assert_eq!(row.labels[0].total_cmp(&0.5).is_gt(), row.labels[1] > 0.0);
@@ -111,10 +112,10 @@ mod fitting {
     use super::*;
     use crate::games::features::Encoded;
     use crate::puct::network::Inference;
-    use crate::puct::{Evaluator, Judgement};
+    use crate::puct::{LeafEvaluator, PolicyValue};
 
     fn inference_agrees_with_candle<S: Playable>() {
-        let rows = rows(&Author::<S>::Teacher, 3);
+        let rows = rows(&SelfPlayer::<S>::Teacher, 3);
         let examples: Vec<Example<S>> =
             rows.training.iter().map(|row| (row, rows.weights(row), 0)).collect();
         let model = Model::new::<S>(&NetworkSource::Embedded.matrices::<S>().unwrap()).unwrap();
@@ -125,7 +126,7 @@ mod fitting {
             Inference::new(NetworkSource::Embedded.load::<S>().unwrap(), Cpu::fastest());
         let mut errors = Vec::new();
         for ((row, value), log_priors) in rows.training.iter().zip(values).zip(log_priors) {
-            let Judgement { value: ours, policy } = inference.judge(&row.view);
+            let PolicyValue { value: ours, policy } = inference.evaluate_one(&row.view);
             let priors =
                 policy.iter().zip(log_priors).map(|(edge, log)| (edge.prior - log.exp()).abs());
             errors.push(priors.fold((ours - value[0]).abs(), f32::max));
@@ -142,7 +143,7 @@ mod fitting {
 
     #[test]
     fn fitting_learns_the_teachers_moves_and_repeats_exactly() {
-        let rows = rows(&Author::<splendor::Position>::Teacher, 200);
+        let rows = rows(&SelfPlayer::<splendor::Position>::Teacher, 200);
         let fitted = |samples| {
             let schedule = Schedule { samples, rate: 0.01, teacher_share: 0.0, seed: 1 };
             let (matrices, losses) = fit(

@@ -24,7 +24,7 @@ pub use layer::Matrix;
 pub use layer::WEIGHT_ONE;
 use layer::{Activation, Kernel, Layer};
 
-use super::{Edge, Evaluator, Judgement, math};
+use super::{Edge, LeafEvaluator, PolicyValue, math};
 use crate::cpu::{Cpu, enter, with_token};
 use crate::games::Playable;
 use crate::games::features::{Inputs, Layout, ONE};
@@ -152,14 +152,14 @@ impl<S: Playable> Inference<S> {
 
     /// Turns the outputs into values and priors.
     #[inline(always)]
-    fn read(&self, judgements: &mut Vec<Judgement<S::Move>>) {
+    fn read(&self, predictions: &mut Vec<PolicyValue<S::Move>>) {
         let (layers, unit) = (&self.network.layers, 1.0 / f32::from(ONE));
         let (width, part_width) = (layers.encoder.outputs(), layers.encoder.outputs() / S::PARTS);
         let outputs = self.head.chunks(layers.head.outputs()).zip(self.query.chunks(width));
         let (mut encoded, mut actions) = (&self.encoded[..], self.inputs.actions.iter());
         for ((head, query), &(slots, count)) in outputs.zip(&self.inputs.counts) {
             let mut logits = [0.0_f32; 64];
-            let mut judgement = Judgement {
+            let mut prediction = PolicyValue {
                 value: math::tanh(f32::from(head[0]) * unit),
                 policy: Default::default(),
             };
@@ -170,18 +170,18 @@ impl<S: Playable> Inference<S> {
                     let encoding = &encoded[usize::from(slot) * width + start..][..part_width];
                     *logit += dot(encoding, &query[start..][..part_width]) as f32 * unit * unit;
                 }
-                judgement.policy.push(Edge { action: action.action, prior: 0.0 });
+                prediction.policy.push(Edge { action: action.action, prior: 0.0 });
             }
             let logits = &mut logits[..count];
             let highest = logits.iter().fold(f32::MIN, |high, &x| if x > high { x } else { high });
             logits.iter_mut().for_each(|logit| *logit = math::exp(*logit - highest));
             let share = 1.0 / logits.iter().sum::<f32>();
-            judgement
+            prediction
                 .policy
                 .iter_mut()
                 .zip(logits)
                 .for_each(|(edge, weight)| edge.prior = *weight * share);
-            judgements.push(judgement);
+            predictions.push(prediction);
             encoded = &encoded[slots * width..];
         }
     }
@@ -197,13 +197,13 @@ fn dot(a: &[i16], b: &[i16]) -> i32 {
     sums.to_array().into_iter().fold(0, i32::wrapping_add)
 }
 
-impl<S: Playable> Evaluator<S> for Inference<S> {
-    fn evaluate(&mut self, states: &[S], judgements: &mut Vec<Judgement<S::Move>>) {
+impl<S: Playable> LeafEvaluator<S> for Inference<S> {
+    fn evaluate(&mut self, states: &[S], predictions: &mut Vec<PolicyValue<S::Move>>) {
         self.inputs.clear();
         states.iter().for_each(|state| self.inputs.push(state, self.symmetry));
         with_token!(self.cpu, token => enter!(token, {
             self.forward(token);
-            self.read(judgements);
+            self.read(predictions);
         }))
     }
 }

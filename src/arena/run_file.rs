@@ -27,7 +27,7 @@ pub trait Line: Serialize + DeserializeOwned {
     fn require_possible(&self) -> Result<()>;
 }
 
-/// How a journal ends.
+/// How a run file ends.
 pub struct Tail {
     /// The length without a torn last line.
     sound_bytes: u64,
@@ -35,7 +35,7 @@ pub struct Tail {
     pub torn: bool,
 }
 
-/// Visits the lines of a journal. Only the last may be incomplete.
+/// Visits the lines of a run file. Only the last may be incomplete.
 pub fn read<T: Line>(
     mut input: impl BufRead,
     name: &str,
@@ -132,7 +132,7 @@ fn failure(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Lines that are finished, but wait for a slower job so that the journal stays in order. They are
+/// Lines that are finished, but wait for a slower job so that the run file stays in order. They are
 /// kept in `NAME.reluca-waiting`, where a kill does not lose them.
 struct Waiting<T> {
     file: Appender,
@@ -142,15 +142,15 @@ struct Waiting<T> {
     count: usize,
 }
 
-/// A journal that this process alone is adding to.
-pub struct Journal<T> {
+/// A run file that this process alone is adding to.
+pub struct RunFile<T> {
     file: Option<Appender>,
     waiting: Option<Mutex<Waiting<T>>>,
     /// A lock on the file itself would keep readers out on Windows.
     _claim: Option<Claim>,
 }
 
-impl<T: Line> Journal<T> {
+impl<T: Line> RunFile<T> {
     /// Visits the lines that are already there. Without a `path`, nothing is kept.
     pub fn open(path: Option<&Path>, mut visit: impl FnMut(T) -> Result<()>) -> Result<Self> {
         let file = path.map(Appender::open).transpose()?;
@@ -210,7 +210,7 @@ impl<T: Line> Journal<T> {
 }
 
 /// Only a kill leaves the file of waiting lines behind.
-impl<T> Drop for Journal<T> {
+impl<T> Drop for RunFile<T> {
     fn drop(&mut self) {
         if let Some(waiting) = &self.waiting {
             let _ = fs::remove_file(&lock(waiting).file.path);
@@ -221,7 +221,7 @@ impl<T> Drop for Journal<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::ledger::Pair;
+    use crate::arena::pair::Pair;
 
     #[test]
     fn a_file_cut_anywhere_or_ending_in_zeros_loses_only_its_last_line() {
@@ -254,7 +254,7 @@ mod tests {
         let sample = include_str!("../../tests/samples/v1/match.jsonl");
         let pair =
             |number: usize| parse::<Pair>(sample.lines().nth(number - 1).unwrap().as_bytes());
-        let open = |name: &str| Journal::open(Some(&folder.path().join(name)), |_: Pair| Ok(()));
+        let open = |name: &str| RunFile::open(Some(&folder.path().join(name)), |_: Pair| Ok(()));
         let killed = open("killed").unwrap();
         killed.append(&killed.produce(1, |_| true, || pair(1)).unwrap()).unwrap();
         killed.produce(3, |_| true, || pair(3)).unwrap();

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rand::RngExt;
 
-use crate::arena::bout::Bout;
 use crate::arena::contestant::{Contestant, Own, SharedCounts};
 use crate::arena::openings::Opener;
+use crate::arena::runner::Match;
 use crate::arena::stats::Moments;
 use crate::arena::summary::Summary;
 use crate::engine::Blueprint;
@@ -66,7 +66,7 @@ impl Finding {
 }
 
 /// A PUCT player of an experiment.
-pub struct Entrant<S> {
+pub struct PuctPlayer<S> {
     name: String,
     options: Options,
     pub network: Arc<Network<S>>,
@@ -75,7 +75,7 @@ pub struct Entrant<S> {
     pub counts: SharedCounts,
 }
 
-impl<S: Playable> Entrant<S> {
+impl<S: Playable> PuctPlayer<S> {
     pub fn inference(&self) -> Inference<S> {
         Inference::new(self.network.clone(), self.options.cpu)
     }
@@ -84,14 +84,14 @@ impl<S: Playable> Entrant<S> {
         Puct::of(&self.network, self.options.cpu, self.settings, 0)
     }
 
-    pub fn summon(&self) -> Result<Box<dyn Contestant<S::Game>>> {
+    pub fn new_player(&self) -> Result<Box<dyn Contestant<S::Game>>> {
         let blueprint =
             Blueprint::with_puct(self.options.clone(), self.settings, self.network.clone());
-        Own::summon(&blueprint, self.counts.clone())
+        Own::boxed(&blueprint, self.counts.clone())
     }
 }
 
-pub struct Lab<'a, S> {
+pub struct Harness<'a, S> {
     /// The players' options, before each one's SPEC.
     pub options: Options,
     pub seed: u64,
@@ -104,29 +104,29 @@ pub struct Lab<'a, S> {
     pub game: PhantomData<S>,
 }
 
-impl<'a, S: Playable> Lab<'a, S> {
+impl<'a, S: Playable> Harness<'a, S> {
     pub fn report(&mut self, finding: Finding) -> Result<()> {
         (self.printer)(finding)
     }
 
-    pub fn entrant(&self, spec: &str) -> Result<Entrant<S>> {
+    pub fn player(&self, spec: &str) -> Result<PuctPlayer<S>> {
         let options = self.options.with_spec(spec)?;
         let (network, settings) = (options.network().load()?, options.puct_settings());
-        Ok(Entrant { name: spec.into(), options, network, settings, counts: Default::default() })
+        Ok(PuctPlayer { name: spec.into(), options, network, settings, counts: Default::default() })
     }
 
-    pub fn bout(&self, pairs: u64) -> Bout<'a> {
+    pub fn match_of(&self, pairs: u64) -> Match<'a> {
         let Self { seed, confidence, jobs, progress, .. } = *self;
-        Bout { pairs: self.pairs.unwrap_or(pairs), seed, confidence, jobs, progress }
+        Match { pairs: self.pairs.unwrap_or(pairs), seed, confidence, jobs, progress }
     }
 
-    pub fn duel(&self, bout: Bout, a: &Entrant<S>, b: &Entrant<S>) -> Result<Summary> {
-        bout.play([&a.name, &b.name], |side| [a, b][side].summon())
+    pub fn play_match(&self, plan: Match, a: &PuctPlayer<S>, b: &PuctPlayer<S>) -> Result<Summary> {
+        plan.play([&a.name, &b.name], |side| [a, b][side].new_player())
     }
 
     /// A match between two SPECs.
     pub fn play(&self, pairs: u64, a: &str, b: &str) -> Result<Summary> {
-        self.duel(self.bout(pairs), &self.entrant(a)?, &self.entrant(b)?)
+        self.play_match(self.match_of(pairs), &self.player(a)?, &self.player(b)?)
     }
 
     /// The mean of independent samples between `limits`.
@@ -158,7 +158,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         count: usize,
         pick: impl Fn(Vec<(S, TreeFacts)>, &mut random::Rng) -> Vec<T> + Sync,
     ) -> Result<Vec<T>> {
-        let entrant = self.entrant(spec)?;
+        let player = self.player(spec)?;
         let seed = self.seed;
         let mut found = Vec::new();
         self.progress.begin(count as u64, "positions");
@@ -181,7 +181,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         jobs::in_order(
             self.jobs,
             games,
-            || Ok((entrant.puct()?, Opener::new()?)),
+            || Ok((player.puct()?, Opener::new()?)),
             play,
             |picked| {
                 self.progress.advance(picked.len() as u64);
@@ -210,7 +210,7 @@ impl<'a, S: Playable> Lab<'a, S> {
     /// Runs `measure` on each item with a searcher that is fresh and has the item's own seed.
     pub fn each<T: Sync, R: Send>(
         &self,
-        entrant: &Entrant<S>,
+        player: &PuctPlayer<S>,
         items: &[T],
         measure: impl Fn(&mut Puct<S>, &T) -> R + Sync,
     ) -> Result<Vec<R>> {
@@ -222,7 +222,7 @@ impl<'a, S: Playable> Lab<'a, S> {
         jobs::in_order(
             self.jobs,
             (0..).zip(items),
-            || entrant.puct(),
+            || player.puct(),
             work,
             |result| {
                 results.push(result);

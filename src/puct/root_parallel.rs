@@ -24,7 +24,7 @@ use crate::search::{Iteration, Limits, Line, Outcome, Query, Report, StopFlag, u
 /// Under a limit of simulations, no thread starts for fewer than these.
 const LEAST_SHARE: u64 = 256;
 
-pub struct Team<S: Playable> {
+pub struct RootParallel<S: Playable> {
     /// The first leads, on the caller's thread.
     members: Vec<Puct<S>>,
 }
@@ -38,7 +38,7 @@ impl Drop for Dismissal<'_> {
     }
 }
 
-impl<S: Playable> Team<S> {
+impl<S: Playable> RootParallel<S> {
     /// The trees share the settings' memory, but each has 1 MiB at least.
     pub fn new(
         network: &Arc<Network<S>>,
@@ -52,7 +52,7 @@ impl<S: Playable> Team<S> {
         Ok(Self { members: (0..threads).map(member).collect::<Result<_>>()? })
     }
 
-    pub fn leader(&mut self) -> &mut Puct<S> {
+    pub fn main_tree(&mut self) -> &mut Puct<S> {
         &mut self.members[0]
     }
 
@@ -73,7 +73,7 @@ impl<S: Playable> Team<S> {
         let shares = query.limits.nodes.map_or(u64::MAX, |nodes| nodes / LEAST_SHARE);
         let size = shares.min(self.members.len() as u64) as usize;
         if size < 2 || query.position.next() != Next::Decision {
-            return self.leader().search(query, stop, report);
+            return self.main_tree().search(query, stop, report);
         }
         let (began, helping) = (Instant::now(), &StopFlag::default());
         let share = |number: usize| {

@@ -1,7 +1,7 @@
 //! A given move against the best, after a search.
 
 use super::tree::ROOT;
-use super::{Candidate, Evaluator, Puct};
+use super::{Candidate, LeafEvaluator, Puct};
 use crate::games::State;
 
 /// The given move gets at least this part of the best one's visits. The search itself gives a bad move
@@ -10,16 +10,16 @@ const VISIT_SHARE: u32 = 2;
 
 /// Chances are from 0 to 1, for the mover.
 #[derive(Clone, Copy, Debug)]
-pub struct Appraisal<M> {
+pub struct MoveValue<M> {
     pub chance: f64,
     /// The given move itself, if that turns out no worse.
     pub best: M,
     pub best_chance: f64,
 }
 
-impl<S: State, E: Evaluator<S>> Puct<S, E> {
+impl<S: State, E: LeafEvaluator<S>> Puct<S, E> {
     /// For a move of the last search's position. That search cannot be reused afterwards.
-    pub fn appraise(&mut self, played: S::Move) -> Option<Appraisal<S::Move>> {
+    pub fn value_of_move(&mut self, played: S::Move) -> Option<MoveValue<S::Move>> {
         let view = self.root?;
         let best = *self.candidates().first()?;
         let child = loop {
@@ -39,6 +39,6 @@ impl<S: State, E: Evaluator<S>> Puct<S, E> {
         self.root = None;
         let best = if given.value >= best.value { given } else { best };
         let chance = |candidate: Candidate<_>| f64::from(candidate.value + 1.0) / 2.0;
-        Some(Appraisal { chance: chance(given), best: best.action, best_chance: chance(best) })
+        Some(MoveValue { chance: chance(given), best: best.action, best_chance: chance(best) })
     }
 }

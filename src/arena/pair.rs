@@ -5,7 +5,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::journal::Line;
+use super::run_file::Line;
 use crate::files;
 use crate::games::{Game, Playable};
 
