@@ -21,7 +21,7 @@ use crate::explore::ArchivedGame;
 use crate::games::othello::{Color, Move, Position};
 use crate::random;
 use crate::records::Record;
-use crate::review::{self, report};
+use crate::review::report;
 use crate::search::{Iteration, Limits, Line, Query, TimeBudget, unwatched};
 
 /// An analysis without limits ends after this long, so that a board that is left alone is idle.
@@ -69,19 +69,11 @@ fn depth_json(iteration: &Iteration<Move>) -> Value {
 /// The whole review several times, with the share of it that is final.
 pub async fn review(State(studio): Shared, Json(game): Json<Game>) -> Response {
     stream(studio, move |_, engine, feed| {
-        let limits = engine.options().review_limits();
-        review::progressively(
-            engine.pvs()?,
-            &game.record()?,
-            limits,
-            &feed.stop,
-            |review, done| {
-                let mut object = report::json(review);
-                object["done"] = done.into();
-                feed.send(&object);
-            },
-        );
-        Ok(())
+        Ok(engine.review_progressively(&game.record()?, &feed.stop, |review, done| {
+            let mut object = report::json(review);
+            object["done"] = done.into();
+            feed.send(&object);
+        })?)
     })
     .await
 }

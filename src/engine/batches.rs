@@ -1,7 +1,7 @@
 //! Work that is spread over several engines: many searches, and reviews.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -11,8 +11,9 @@ use crate::games::Playable;
 use crate::games::othello::Position;
 use crate::jobs::{self, Progress};
 use crate::records::{Entry, Record};
-use crate::review::Review;
+use crate::review::findings::{Finding, Findings};
 use crate::review::judge::{self, Method};
+use crate::review::{self, Review, confirm};
 use crate::search::{Limits, Outcome, Query, StopFlag, unwatched};
 
 impl<G: Playable> Blueprint<G> {
@@ -50,25 +51,63 @@ impl<G: Playable> Blueprint<G> {
     }
 }
 
-/// A stretch of a game.
-struct Part {
-    record: Arc<Record>,
-    stretch: Range<usize>,
+/// A game whose segments are being searched, perhaps by several jobs.
+struct SharedGame {
+    record: Record,
+    /// What has been found, and how many segments are missing. The job that adds the last takes it.
+    first_pass: Mutex<Option<(Findings, usize)>>,
 }
 
-fn parts(entry: Entry, limits: Limits) -> Vec<Result<Part>> {
-    match entry.into_record().map(Arc::new) {
-        Ok(record) => {
-            let part = |stretch| Ok(Part { record: record.clone(), stretch });
-            judge::stretches(&record.history, limits).into_iter().map(part).collect()
+impl SharedGame {
+    /// Adds a segment's findings, and gives those of the whole game if it was the last.
+    fn complete(&self, segment: Range<usize>, found: Vec<Finding>) -> Option<Findings> {
+        let mut first_pass = jobs::lock(&self.first_pass);
+        let (findings, missing) = first_pass.as_mut()?;
+        findings.insert(segment, found);
+        *missing -= 1;
+        if *missing > 0 {
+            return None;
         }
-        Err(cause) => vec![Err(cause)],
+        first_pass.take().map(|(findings, _)| findings)
+    }
+}
+
+/// Some positions of a game, which one job searches.
+struct Segment {
+    game: Arc<SharedGame>,
+    positions: Range<usize>,
+}
+
+/// A game's segments, or the one reason why it cannot be read.
+fn segments(entry: Entry, limits: Limits) -> Vec<Result<Segment>> {
+    let record = match entry.into_record() {
+        Ok(record) => record,
+        Err(cause) => return vec![Err(cause)],
+    };
+    let ranges = judge::segments(&record.history, limits);
+    let first_pass = Mutex::new(Some((Findings::new(&record.history), ranges.len())));
+    let game = Arc::new(SharedGame { record, first_pass });
+    ranges.into_iter().map(|positions| Ok(Segment { game: game.clone(), positions })).collect()
+}
+
+impl Engine<Position> {
+    /// Reviews a game in steps, within the options' limits. `show` gets a quick review at once, and
+    /// then better ones, each with the share of the work that is done. The last has a share of 1.
+    pub(crate) fn review_progressively(
+        &mut self,
+        game: &Record,
+        stop: &StopFlag,
+        show: impl FnMut(&Review, f64),
+    ) -> Result<(), Error> {
+        let limits = self.options().review_limits();
+        review::progressively(self.pvs()?, game, limits, stop, show);
+        Ok(())
     }
 }
 
 impl Blueprint<Position> {
     /// Gives `consume` each game's review, or the reason why it cannot be read. Even one game uses
-    /// several jobs. Progress is in positions.
+    /// several jobs, for the first pass. Progress is in positions.
     pub fn review_all(
         &self,
         games: impl Iterator<Item = Entry> + Send,
@@ -77,25 +116,18 @@ impl Blueprint<Position> {
         progress: &dyn Progress,
         mut consume: impl FnMut(Result<Review>) -> Result<()>,
     ) -> Result<()> {
-        let search = |engine: &mut Engine, part: Result<Part>, stop: &StopFlag| {
-            let pvs = engine.pvs()?;
-            Ok(part.map(|part| {
-                (judge::search(pvs, &part.record.history, part.stretch.clone(), method, stop), part)
-            }))
-        };
-        let mut backwards = Vec::new();
-        self.in_order(jobs, games.flat_map(|entry| parts(entry, method.limits)), search, |judged| {
-            let (findings, part) = match judged {
-                Ok(judged) => judged,
-                Err(cause) => return consume(Err(cause)),
+        let search = |engine: &mut Engine, segment: Result<Segment>, stop: &StopFlag| {
+            let Segment { game, positions } = match segment {
+                Ok(segment) => segment,
+                Err(cause) => return Ok(Some(Err(cause))),
             };
-            progress.advance(findings.len() as u64);
-            backwards.extend(findings);
-            if part.stretch.start > 0 {
-                return Ok(());
-            }
-            let record = Arc::unwrap_or_clone(part.record);
-            consume(Ok(judge::conclude(record, method.limits, std::mem::take(&mut backwards))))
-        })
+            let pvs = engine.pvs()?;
+            let found = judge::search(pvs, &game.record.history, positions.clone(), method, stop);
+            progress.advance(found.len() as u64);
+            let Some(findings) = game.complete(positions, found) else { return Ok(None) };
+            Ok(Some(Ok(confirm::mistakes(pvs, &game.record, findings, method.limits, stop))))
+        };
+        let segments = games.flat_map(|entry| segments(entry, method.limits));
+        self.in_order(jobs, segments, search, |review| review.map_or(Ok(()), &mut consume))
     }
 }

@@ -1,24 +1,22 @@
-//! The searches of a review, and how they become one story.
-//!
-//! A move is worth what the position after it is, and a position the better of that and its best
-//! other move. So what is learned late corrects what came before, and the value changes only where
-//! a move is charged with a loss.
+//! The first pass of a review, which searches each position of the game for the best alternative
+//! to the move played.
 
 use std::ops::Range;
 
-use super::{Review, Verdict};
-use crate::games::othello::{Board, History, Move, Position, Square, squares};
+use super::effort::{Claim, Effort};
+use super::findings::Finding;
+use crate::games::othello::{Board, History, Move, Square};
 use crate::pvs::Pvs;
-use crate::records::Record;
-use crate::search::{Limits, Line, Query, Score, StopFlag, WIN, unwatched};
+use crate::search::{Limits, Line, MoveSet, Query, Score, StopFlag, unwatched};
 
-/// A game is searched in stretches of this many positions, so that it can use several cores. Each
-/// starts with an empty table, which makes the result the same for any number of them.
-const STRETCH: usize = 12;
-/// A solve from this many empty squares is a stretch of its own.
-const DEAR_EMPTIES: u32 = 23;
-/// The most that is spent on the moves that are neither played nor best.
-const GLANCE: Limits = Limits { depth: Some(8), endgame: 14, nodes: None, time: None };
+/// A game is searched in segments of this many positions, so that it can use several cores. Each
+/// starts with an empty table, which makes the result the same for any number of cores.
+const SEGMENT_POSITIONS: usize = 12;
+/// A solve from this many empty squares takes long enough to be a segment of its own.
+const LONG_SOLVE_EMPTIES: u32 = 23;
+/// The limits of a preview, and of the moves that are neither played nor best.
+const QUICK_DEPTH: u32 = 8;
+const QUICK_ENDGAME: u32 = 14;
 
 /// How a game is reviewed.
 #[derive(Clone, Copy)]
@@ -28,138 +26,118 @@ pub struct Method {
     pub values_all: bool,
 }
 
-/// What was found in one position.
-#[derive(Clone, Default)]
-pub struct Finding {
-    /// The best line, leaving out the game's own move unless the position is solved.
-    rival: Option<Line<Move>>,
-    choices: Vec<(Square, Score)>,
-}
-
-/// The game's positions in stretches, last first.
-pub fn stretches(game: &History, limits: Limits) -> Vec<Range<usize>> {
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    let mut is_open = false;
+/// The numbers of the game's positions, in segments that can be searched apart. The last is first.
+pub fn segments(game: &History, limits: Limits) -> Vec<Range<usize>> {
+    let mut segments: Vec<Range<usize>> = Vec::new();
+    let mut may_extend = false;
     for (index, position) in (0..=game.plies().len()).rev().zip(game.positions().rev()) {
-        let empties = position.board.empties();
-        let is_dear = empties >= DEAR_EMPTIES && solves(limits, position.board);
-        match stretches.last_mut() {
-            Some(last) if is_open && !is_dear && last.len() < STRETCH => last.start = index,
-            _ => stretches.push(index..index + 1),
+        let is_solved = Effort::needed(Claim::Value, limits, position.board).reaches_end();
+        let is_long = is_solved && position.board.empties() >= LONG_SOLVE_EMPTIES;
+        match segments.last_mut() {
+            Some(last) if may_extend && !is_long && last.len() < SEGMENT_POSITIONS => {
+                last.start = index;
+            }
+            _ => segments.push(index..index + 1),
         }
-        is_open = !is_dear;
+        may_extend = !is_long;
     }
-    stretches
+    segments
 }
 
-fn solves(limits: Limits, board: Board) -> bool {
-    let is_unhurried = limits.nodes.is_none() && limits.time.is_none();
-    is_unhurried && limits.reaches_end(board.empties())
-}
-
-/// Searches a stretch, last position first, so that each search finds its sequel in the table.
+/// Gives the findings of a segment, in the order of play.
 pub fn search(
     pvs: &mut Pvs,
     game: &History,
-    stretch: Range<usize>,
+    segment: Range<usize>,
     method: Method,
     stop: &StopFlag,
 ) -> Vec<Finding> {
-    pvs.clear();
-    let mut lines = |query: &Query<Board>| pvs.search(query, stop, &mut unwatched).lines;
-    let find = |index: usize| {
-        let Some(&(before, played)) = game.plies().get(index) else {
-            let last = lines(&Query::new(game.current().board, method.limits));
-            return Finding { rival: last.into_iter().next(), choices: Vec::new() };
-        };
-        let Some(square) = played.square() else { return Finding::default() };
-        let board = before.board;
-        let mut finding = Finding::default();
-        let others = other_moves(board, square);
-        if others != 0 {
-            // A solve is quicker for having the game's move, which is often best.
-            let allowed = if solves(method.limits, board) { u64::MAX } else { others };
-            let allowed = crate::search::MoveSet::of_squares(board, allowed);
-            let query = Query { allowed, ..Query::new(board, method.limits) };
-            finding.rival = lines(&query).into_iter().next();
-        }
-        finding
-    };
-    let mut findings: Vec<Finding> = stretch.clone().rev().map(find).collect();
+    let effort = |board| Effort::needed(Claim::Value, method.limits, board);
+    let mut findings = search_backwards(pvs, game, segment.clone(), effort, stop);
     if method.values_all {
-        for (finding, index) in findings.iter_mut().zip(stretch.rev()) {
-            let Some((before, _)) = game.plies().get(index) else { continue };
-            let all = Query::new(before.board, glance(method.limits)).lines(64);
-            let choice = |line: Line<Move>| Some((line.moves.first()?.square()?, line.score));
-            finding.choices = lines(&all).into_iter().filter_map(choice).collect();
+        for (index, finding) in segment.zip(&mut findings).rev() {
+            if let Some((before, _)) = game.plies().get(index) {
+                finding.choices = quick_values(pvs, before.board, method.limits, stop);
+            }
         }
     }
     findings
 }
 
-pub fn glance(limits: Limits) -> Limits {
-    let depth = [limits.depth, GLANCE.depth].into_iter().flatten().min();
-    Limits { depth, endgame: limits.endgame.min(GLANCE.endgame), ..limits }
+/// Gives quick findings for the whole game, to show until there are better ones.
+pub fn preview(pvs: &mut Pvs, game: &History, limits: Limits, stop: &StopFlag) -> Vec<Finding> {
+    let effort = |_| Effort::Within(quick_limits(limits));
+    search_backwards(pvs, game, 0..game.plies().len() + 1, effort, stop)
 }
 
-/// The moves that differ from `played` by more than a symmetry.
-fn other_moves(board: Board, played: Square) -> u64 {
-    let reached = board.play(played).canonical();
-    let others = squares(board.moves()).filter(|&other| board.play(other).canonical() != reached);
-    others.map(Square::bit).sum()
-}
-
-/// `findings` has one for each of the game's positions, last first.
-pub fn conclude(record: Record, limits: Limits, findings: Vec<Finding>) -> Review {
-    let mut findings = findings.into_iter();
-    let mut verdicts = Vec::new();
-    let game = &record.history;
-    if let Some(mut best) = findings.next().and_then(|last| last.rival) {
-        for (&(before, played), finding) in game.plies().iter().rev().zip(findings) {
-            let refutation = best.moves;
-            let value = opposite(best.score);
-            let own = Line { score: value, moves: [&[played], &refutation[..]].concat() };
-            best = better(own, finding.rival);
-            if played != Move::Pass {
-                verdicts.push(Verdict {
-                    number: number(game, before),
-                    before,
-                    played,
-                    value,
-                    best: best.moves[0],
-                    best_value: best.score,
-                    loss: best.score.value() - value.value(),
-                    line: best.moves.clone(),
-                    refutation,
-                    choices: finding.choices,
-                });
-            }
-        }
+/// The last position is searched first, so that each search finds the next position in the table.
+fn search_backwards(
+    pvs: &mut Pvs,
+    game: &History,
+    positions: Range<usize>,
+    effort: impl Fn(Board) -> Effort,
+    stop: &StopFlag,
+) -> Vec<Finding> {
+    pvs.clear();
+    let mut findings = Vec::new();
+    for index in positions.rev() {
+        let (board, played) = turn(game, index);
+        let alternative = best_alternative(pvs, board, played, effort(board), stop);
+        findings.push(Finding { alternative, ..Finding::default() });
     }
-    verdicts.reverse();
-    Review { record, limits, verdicts }
+    findings.reverse();
+    findings
 }
 
-fn number(game: &History, before: Position) -> u32 {
-    game.start().board.empties() - before.board.empties() + 1
-}
-
-fn opposite(score: Score) -> Score {
-    match score {
-        Score::Exact { discs } => Score::Exact { discs: -discs },
-        other => Score::Estimate { hundredths: -other.value() },
+/// The game's position of this number, and the move played there. The last position has none.
+pub(super) fn turn(game: &History, index: usize) -> (Board, Option<Move>) {
+    match game.plies().get(index) {
+        Some(&(before, played)) => (before.board, Some(played)),
+        None => (game.current().board, None),
     }
 }
 
-/// The game's `own` line wins a tie. The result is exact only if both are.
-fn better(own: Line<Move>, rival: Option<Line<Move>>) -> Line<Move> {
-    let Some(rival) = rival else { return own };
-    // Nothing is better than the whole board.
-    let is_exact = own.score.is_exact() && (rival.score.is_exact() || own.score.value() == WIN);
-    let is_other = rival.moves.first().is_some_and(|first| *first != own.moves[0]);
-    let mut best = if is_other && rival.score.value() > own.score.value() { rival } else { own };
-    if !is_exact {
-        best.score = Score::Estimate { hundredths: best.score.value() };
-    }
-    best
+/// The best line that leaves out the move `played`, or `None` if there was no choice.
+pub(super) fn best_alternative(
+    pvs: &mut Pvs,
+    board: Board,
+    played: Option<Move>,
+    effort: Effort,
+    stop: &StopFlag,
+) -> Option<Line<Move>> {
+    let others = match played {
+        Some(played) => other_moves(board, played.square()?)?,
+        None => MoveSet::ALL,
+    };
+    let to_the_end = Query::new(board, Limits::default());
+    let query = match effort {
+        Effort::Within(limits) => Query { allowed: others, limits, ..to_the_end },
+        Effort::Selective(confidence) => Query { allowed: others, confidence, ..to_the_end },
+        // A proof is quicker for including the move played, which is often the best.
+        Effort::Exact => to_the_end,
+    };
+    pvs.search(&query, stop, &mut unwatched).lines.into_iter().next()
+}
+
+/// The moves that differ from `played` by more than a symmetry, if there are any.
+fn other_moves(board: Board, played: Square) -> Option<MoveSet> {
+    let others = board.moves() & !board.mirror_images(played);
+    (others != 0).then(|| MoveSet::of_squares(board, others))
+}
+
+/// A quick value for every legal move.
+fn quick_values(
+    pvs: &mut Pvs,
+    board: Board,
+    limits: Limits,
+    stop: &StopFlag,
+) -> Vec<(Square, Score)> {
+    let query = Query::new(board, quick_limits(limits)).lines(64);
+    let lines = pvs.search(&query, stop, &mut unwatched).lines;
+    lines.iter().filter_map(|line| Some((line.moves.first()?.square()?, line.score))).collect()
+}
+
+fn quick_limits(limits: Limits) -> Limits {
+    let depth = limits.depth.map_or(QUICK_DEPTH, |depth| depth.min(QUICK_DEPTH));
+    Limits { depth: Some(depth), endgame: limits.endgame.min(QUICK_ENDGAME), ..limits }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{DEFAULT_ENDGAME, Review, Standing};
+use super::effort::DEFAULT_ENDGAME;
+use super::verdict::{Review, Standing};
 use crate::games::othello::Color;
 use crate::search::DISC;
 use crate::text::printable;
@@ -50,9 +51,11 @@ impl Players {
         player.games += 1;
         let mut had_win = false;
         for verdict in review.moves_of(color) {
-            let empties = verdict.before.board.empties();
-            let phase =
-                usize::from(empties <= MIDGAME_EMPTIES) + usize::from(empties <= DEFAULT_ENDGAME);
+            let phase = match verdict.before.board.empties() {
+                0..=DEFAULT_ENDGAME => 2,
+                empties if empties <= MIDGAME_EMPTIES => 1,
+                _ => 0,
+            };
             player.discs_lost[phase] += i64::from(verdict.loss);
             had_win |= verdict.is_proved() && Standing::of(verdict.best_value) == Standing::Win;
         }

@@ -1,8 +1,9 @@
 use super::*;
-use crate::games::othello::History;
 use crate::games::othello::testing::{FIFTEEN, history, random_game};
+use crate::games::othello::{History, Move, Position};
 use crate::pvs::tests::frozen;
 use crate::random;
+use crate::search::{DISC, Query, Score};
 
 fn review(game: History, limits: Limits) -> Review {
     let mut pvs = Pvs::new(frozen()).unwrap();
@@ -40,6 +41,39 @@ fn the_value_changes_only_by_a_charged_loss_and_every_line_is_legal() {
         let turning_point = review.turning_point().unwrap();
         assert_eq!(review.worst_moves(turning_point.before.mover)[0], turning_point);
     }
+}
+
+#[test]
+fn a_change_of_result_just_before_the_exact_part_is_proved() {
+    let limits = Limits { endgame: 8, ..Limits::to_depth(1) };
+    let mut pvs = Pvs::new(frozen()).unwrap();
+    let mut solve = |at: Position| pvs.answer(&Query::new(at.board, Limits::default())).score();
+    let mut checked = 0;
+    for index in 0..30 {
+        let review = review(random_game(&mut random::stream(10, index), 0), limits);
+        for verdict in &review.verdicts {
+            let is_just_before = (9..=12).contains(&verdict.before.board.empties());
+            if is_just_before && verdict.change().is_some() {
+                let after = verdict.before.after(verdict.played);
+                assert_eq!(verdict.best_value, solve(verdict.before));
+                assert_eq!(verdict.value.value(), -solve(after).value());
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked >= 10, "{checked}");
+}
+
+#[test]
+fn a_review_in_steps_ends_as_the_whole_review() {
+    let limits = Limits { endgame: 8, ..Limits::to_depth(2) };
+    let game = random_game(&mut random::stream(11, 0), 0);
+    let mut steps = Vec::new();
+    let keep = |review: &Review, done| steps.push((done, review.verdicts.clone()));
+    let mut pvs = Pvs::new(frozen()).unwrap();
+    progressively(&mut pvs, &Record::new(game.clone()), limits, &StopFlag::default(), keep);
+    assert!(steps.is_sorted_by(|earlier, later| earlier.0 < later.0));
+    assert_eq!(steps.pop().unwrap(), (1.0, review(game, limits).verdicts));
 }
 
 #[test]

@@ -35,8 +35,11 @@ fn reference_pastes_are_read_or_refused_briefly() {
 #[ignore = "needs ../shared"]
 fn reference_games_are_judged_rightly() {
     let archive = shared("data/othello/WTH_2024.wtb");
-    let run = Sandbox::new().run(&format!("analyze {archive} --games 3,78,90 --json"));
-    let [third, seventy_eighth, ninetieth] = &run.succeeded().objects()[..] else { panic!() };
+    let run = Sandbox::new().run(&format!("analyze {archive} --games 1,3,78,90 --json"));
+    let reviews = run.succeeded().objects();
+    let [first, third, seventy_eighth, ninetieth] = &reviews[..] else { panic!() };
+    // A midgame search prefers another move here, just before the exact part.
+    assert_eq!(first["moves"][35]["loss"], 0.0);
     let d8 = &third["moves"][38];
     assert_eq!(json!([d8["move"], d8["value"], d8["loss"]]), json!(["d8", 2.0, 0.0]));
     assert_eq!(seventy_eighth["turning_point"], 57);
