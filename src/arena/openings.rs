@@ -1,60 +1,13 @@
-//! Openings. Each depends on the seed and the pair's number alone.
+//! A match's openings from a file.
 
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 
-use crate::engine::options::Options;
-use crate::games::othello::History;
 use crate::games::{Game, Playable};
-use crate::pvs::Pvs;
-use crate::random::{self, Rng};
+use crate::random;
 use crate::records::{Reader, Unsupported};
-use crate::search::Query;
-use crate::search::{DISC, Limits};
-
-/// There are millions of balanced openings this long, so even a long match hardly repeats one.
-const PLIES: usize = 12;
-const JUDGING_DEPTH: u32 = 4;
-const BALANCE: i32 = 2 * DISC;
-
-/// Makes random openings: a deal, or moves of Othello that the embedded weights call level.
-pub struct Opener(Pvs);
-
-impl Opener {
-    pub fn new() -> Result<Self> {
-        Pvs::new(Options { hash: 1, ..Options::default() }.settings()?).map(Self)
-    }
-
-    pub fn generate<G: Game>(&mut self, rng: &mut Rng) -> G {
-        match G::State::OTHELLO {
-            Some(othello) => (othello.own_game)(self.balanced(rng)),
-            None => G::begin(rng.random::<u64>() >> 1),
-        }
-    }
-
-    fn balanced(&mut self, rng: &mut Rng) -> History {
-        loop {
-            let mut game = History::default();
-            while let Some(&chosen) =
-                game.legal_moves().choose(rng).filter(|_| game.plies().len() < PLIES)
-            {
-                game.push(chosen);
-            }
-            let board = game.current().board;
-            // The static value turns most candidates away for nothing.
-            if self.0.estimate(board).abs() <= BALANCE {
-                self.0.clear();
-                let judged = self.0.answer(&Query::new(board, Limits::to_depth(JUDGING_DEPTH)));
-                if judged.score().value().abs() <= BALANCE {
-                    return game;
-                }
-            }
-        }
-    }
-}
 
 /// The distinct unfinished games and positions of a file, shuffled by the seed.
 pub struct List<G> {
@@ -83,9 +36,7 @@ impl<G: Game> List<G> {
         }
         ensure!(!openings.is_empty(), "{name} has no unfinished game to start from");
         openings.shuffle(&mut random::stream(seed, 0));
-        Ok(Self {
-            id: format!("{} openings, checksum {:08x}", openings.len(), checksum.finalize()),
-            openings,
-        })
+        let id = format!("{} openings, checksum {:08x}", openings.len(), checksum.finalize());
+        Ok(Self { openings, id })
     }
 }

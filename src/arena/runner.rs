@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::contestant::Contestant;
-use super::openings::{List, Opener};
+use super::openings::List;
 use super::pair::{Conditions, Pair};
 use super::referee::Referee;
 use super::run_file::RunFile;
 use super::summary::Summary;
 use crate::engine::clock::Clock;
+use crate::engine::opener::Opener;
 use crate::games::Game;
 use crate::jobs::{self, Progress};
 use crate::search::StopFlag;

@@ -5,6 +5,7 @@ mod blueprint;
 mod books;
 pub mod building;
 pub mod clock;
+pub mod opener;
 pub mod options;
 mod pace;
 #[cfg(feature = "board")]

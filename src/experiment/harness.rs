@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 
 use crate::arena::contestant::{Contestant, Own, SharedCounts};
-use crate::arena::openings::Opener;
 use crate::arena::runner::Match;
 use crate::arena::stats::Moments;
 use crate::arena::summary::Summary;
 use crate::engine::Blueprint;
+use crate::engine::opener::Opener;
 use crate::engine::options::Options;
 use crate::games::Playable;
 use crate::jobs::{self, Progress};

@@ -10,12 +10,13 @@ use rand::RngExt;
 
 use super::{Found, Step, Task};
 use crate::arena::contestant::Own;
-use crate::arena::openings::{List, Opener};
+use crate::arena::openings::List;
 use crate::arena::pair::Conditions;
 use crate::arena::referee::Referee;
 use crate::arena::run_file::RunFile;
 use crate::engine::Blueprint;
 use crate::engine::clock::Clock;
+use crate::engine::opener::Opener;
 use crate::games::Playable;
 use crate::plot::Page;
 use crate::search::StopFlag;

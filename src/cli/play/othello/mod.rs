@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail};
 
 use screen::Screen;
 
-use crate::arena::openings::Opener;
 use crate::cli::{tell, typed_game};
+use crate::engine::opener::Opener;
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, Engine};
 use crate::games::Game;
