@@ -53,7 +53,7 @@ pub use engine::Engine;
 pub use engine::options::Options;
 pub use error::Error;
 pub use games::othello::{Color, Move, Position};
-pub use records::{Record as Game, read_games};
+pub use records::{Mark, Node, Record as Game, Study, Tag, read_games};
 pub use review::{Review, Verdict};
 pub use search::{Bound, Iteration, Line, Outcome, Query, Score, StopFlag};
 

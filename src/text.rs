@@ -30,9 +30,11 @@ pub fn printable(text: &str) -> String {
     escape_unless(text, |character| !character.is_control() && !is_devious(character))
 }
 
-/// The text of a game file, in which such characters can only become spaces.
+/// The text of a game file. It has no escapes for those and for control characters, so they become
+/// spaces. Line ends and tabs stay.
 pub fn tamed(text: &str) -> String {
-    text.replace(is_devious, " ")
+    let is_control = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    text.replace(|character| is_control(character) || is_devious(character), " ")
 }
 
 /// The same JSON value, with those characters escaped. They can stand only in its strings.

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::Record;
 use super::moves::{self, without_comment};
 use super::source::Source;
-use super::{lines, pgn};
+use super::{fen, lines};
 use crate::games::othello::{Color, History, Move, Position};
 
 fn is_cell(glyph: char) -> bool {
@@ -150,7 +150,7 @@ fn read_line(line: &str) -> Result<Record> {
 /// The position at the start of `text`, and the rest.
 fn leading_position(text: &str) -> Result<(Position, &str)> {
     if text.split_whitespace().next().is_some_and(is_fen) {
-        return Ok((pgn::parse_fen(text).context("FEN")?, ""));
+        return Ok((fen::read(text).context("FEN")?, ""));
     }
     text.parse().map(|position| (position, "")).or_else(|cause: crate::Error| {
         // A board has at most 65 words.

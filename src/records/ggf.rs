@@ -7,8 +7,15 @@ use anyhow::{Context, Result, ensure};
 use super::ending::{Cause, Ending};
 use super::properties::{self, Properties};
 use super::source::{Source, narrowed};
+use super::tags::{self, Tag};
 use super::{Record, Unsupported, date, require_size_8};
 use crate::games::othello::{Color, History, Move, Position};
+
+/// GGF's keys, and the tags that they stand for.
+const MAIN_TAGS: [(&str, &str); 4] =
+    [("PC", "Event"), ("DT", "Date"), ("PB", "Black"), ("PW", "White")];
+pub(super) const OTHER_TAGS: [(&str, &str); 3] =
+    [("RB", "BlackElo"), ("RW", "WhiteElo"), ("KM", "Komi")];
 
 /// What is left of one player's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,25 +91,22 @@ pub(super) fn read(game: &Properties) -> Result<Record> {
         return Err(Unsupported(format!("the game '{name:.20}'")).into());
     }
     if game.get("TY").is_some_and(|kind| kind.contains(['a', 'A'])) {
-        return Err(Unsupported("anti-Othello".into()).into());
+        return Err(Unsupported::anti());
     }
     let board = narrowed(game.get("BO").context("the game has no board (BO)")?);
     let (size, cells) = board.split_at(board.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
     ensure!(!size.is_empty(), "the board (BO) does not begin with its size");
     require_size_8(size)?;
 
-    let mut record = Record {
-        players: [game.text("PB"), game.text("PW")],
-        event: game.text("PC"),
-        date: game.text("DT"),
-        ..Record::new(History::new(cells.parse::<Position>()?))
-    };
+    let mut record = Record::new(History::new(cells.parse::<Position>()?));
     for (color, text) in moves(game) {
         // The evaluation and the time are not needed here, and most of the work.
         let plain = Move::named(text.split('/').next().unwrap_or_default());
         record.play(Some(color), plain.map_or_else(|| Ok(parse_move(text)?.0), Ok))?;
     }
-    record.state(game.get("RE").and_then(read_ending));
+    let tag = |&(key, name): &(&str, &str)| Some(Tag::new(name, game.get(key)?));
+    record.set_tags(MAIN_TAGS.iter().chain(&OTHER_TAGS).filter_map(tag).collect())?;
+    record.state(game.get("RE").and_then(read_ending))?;
     Ok(record)
 }
 
@@ -140,8 +144,16 @@ pub fn write(record: &Record) -> String {
         .plies()
         .iter()
         .map(|(before, played)| format!("{:.1}[{}]", before.mover, played.two_capitals()));
+    let mut others = String::new();
+    for (key, name) in OTHER_TAGS {
+        // Other programs fail on a rating or a komi that is no number.
+        if let Some(value) = tags::find(&record.other_tags, name).filter(|it| number(it).is_some())
+        {
+            others += &format!("{key}[{value}]");
+        }
+    }
     format!(
-        "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]RE[{result}]TI[0]TY[8]BO[8 {} {mover}]{};)",
+        "(;GM[Othello]PC[{}]DT[{}]PB[{black}]PW[{white}]{others}RE[{result}]TI[0]TY[8]BO[8 {} {mover}]{};)",
         text(&record.event),
         text(&date::for_ggf(&record.date)),
         start.cells('*', 'O', '-'),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::source::{MAX_ITEM_CHARS, Source, narrowed, too_long};
+use super::source::{MAX_ITEM_BYTES, Source, narrowed, too_long};
 use super::{Record, boards, moves};
 use crate::games::othello::History;
 
@@ -88,7 +88,7 @@ fn read_plain(line: &str, source: &mut Source) -> (String, Result<Record>) {
         });
         let Some(next) = continued else { break };
         text = format!("{text} {next}");
-        if text.len() > MAX_ITEM_CHARS {
+        if text.len() > MAX_ITEM_BYTES {
             source.fail(too_long());
             return (String::new(), Err(too_long()));
         }

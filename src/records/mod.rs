@@ -1,8 +1,10 @@
 //! Game files: reading what people and programs save, and writing the text formats.
 
 mod boards;
+mod builder;
 mod date;
 mod ending;
+mod fen;
 pub mod ggf;
 mod heading;
 mod lines;
@@ -13,19 +15,22 @@ mod properties;
 mod reader;
 mod sgf;
 mod source;
+pub mod study;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod wthor;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-#[cfg(feature = "board")]
-pub use ending::Cause;
-pub use ending::Ending;
+pub use ending::{Cause, Ending};
 pub use reader::Reader;
+pub use study::{Mark, Node, Study};
+pub use tags::Tag;
 pub use wthor::companions;
 
 use crate::Error;
@@ -50,6 +55,12 @@ pub struct Record {
     pub(crate) answers: Vec<(Option<Move>, i32)>,
     /// What an archive gives as Black's margin under perfect play, and from how many empty squares.
     pub(crate) perfect_play: Option<(i32, u32)>,
+    /// The tags that have no field here, in the order of their names.
+    pub(crate) other_tags: Vec<Tag>,
+    /// The variations and notes, if there are any. [`Self::study`] gives them.
+    pub(crate) tree: Option<Arc<Node>>,
+    /// Something in the file that was not taken as it stands, for telling the user.
+    pub(crate) doubt: Option<String>,
 }
 
 impl Record {
@@ -93,18 +104,6 @@ impl Record {
         self.stated.or(self.history.current().result().map(Ending::by_margin))
     }
 
-    /// Keeps a result that the moves do not already give. A count of discs gives way to theirs.
-    fn state(&mut self, stated: Option<Ending>) {
-        let counted = self.history.current().result().map(Ending::by_margin);
-        let adds = |stated: &Ending| match counted {
-            Some(counted) if stated.cause.is_none() => {
-                stated.margin.is_none() && stated.winner != counted.winner
-            }
-            _ => stated.margin.is_none_or(|margin| margin.abs() <= 64),
-        };
-        self.stated = stated.filter(adds);
-    }
-
     /// The game up to the position with this many empty squares, if it has one with a move. An
     /// archive's perfect-play score becomes the answer there.
     pub(crate) fn cut(mut self, empties: u32) -> Option<Self> {
@@ -121,20 +120,28 @@ impl Record {
         Some(self)
     }
 
-    /// Plays the move that `parse` gives. An error names the move's number; passes have none.
     fn play(&mut self, color: Option<Color>, parsed: Result<Move>) -> Result<()> {
-        let history = &mut self.history;
-        let number = history.start().board.empties() - history.current().board.empties() + 1;
-        let played = parsed.and_then(|wanted| match color {
-            Some(color) => Ok(history.play_as(color, wanted)?),
-            None => Ok(history.play(wanted)?),
-        });
-        played.with_context(|| format!("move {number}"))
+        play_numbered(&mut self.history, color, parsed).map(drop)
     }
 
     fn has_standard_start(&self) -> bool {
         self.history.start() == Position::START
     }
+}
+
+/// Plays a move that may not have been readable, for `color` if the file says whose it is. An error
+/// names the move's number, which counts discs and not passes.
+fn play_numbered(line: &mut History, color: Option<Color>, parsed: Result<Move>) -> Result<Move> {
+    let played = parsed.and_then(|wanted| {
+        match color {
+            Some(color) => line.play_as(color, wanted)?,
+            None => line.play(wanted)?,
+        }
+        Ok(wanted)
+    });
+    played.with_context(|| {
+        format!("move {}", line.start().board.empties() - line.current().board.empties() + 1)
+    })
 }
 
 /// The games of a file in any format that the commands read, one at a time. A game that cannot be
@@ -211,6 +218,12 @@ pub fn is_inline(text: &str) -> bool {
 /// The cause for a game that is sound, but not 8 by 8 Othello. It is skipped, and is no failure.
 #[derive(Debug)]
 pub struct Unsupported(String);
+
+impl Unsupported {
+    fn anti() -> anyhow::Error {
+        Self("anti-Othello".into()).into()
+    }
+}
 
 impl fmt::Display for Unsupported {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

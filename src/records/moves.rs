@@ -31,7 +31,7 @@ fn is_separator(character: char) -> bool {
 }
 
 /// The move at the start of `text`, and the rest.
-fn leading_move(text: &str) -> Option<(Move, &str)> {
+pub fn leading_move(text: &str) -> Option<(Move, &str)> {
     let long_pass = ["pass", "pp", "\u{30d1}\u{30b9}"].iter().find_map(|word| {
         let (start, rest) = text.split_at_checked(word.len())?;
         start.eq_ignore_ascii_case(word).then_some((Move::Pass, rest))
@@ -72,11 +72,20 @@ pub fn play(record: &mut Record, text: &str) -> Result<()> {
     tokens(text).try_for_each(|token| match token {
         Token::Number(_) => Ok(()),
         Token::Move(found) => record.play(None, Ok(found)),
-        Token::Junk(text) => {
-            let word = text.split_whitespace().next().unwrap_or_default();
-            record.play(None, Err(anyhow!("'{word:.8}' is not a move (a1 to h8, or pass)")))
-        }
+        Token::Junk(text) => record.play(None, Err(not_a_move(&text))),
     })
+}
+
+/// The error for the first word of `text`.
+pub fn not_a_move(text: &str) -> anyhow::Error {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    anyhow!("'{word:.8}' is not a move (a1 to h8, or pass)")
+}
+
+/// Whether `text`, after any number, begins with a pass or with a letter and a digit.
+pub fn begins_like_a_square(text: &str) -> bool {
+    let rest = text.trim_start_matches(|glyph: char| glyph.is_ascii_digit() || is_separator(glyph));
+    leading_move(rest).is_some() || leading_squares(rest.as_bytes()) > 0
 }
 
 /// A game of nothing but these moves.

@@ -4,32 +4,54 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::source::{MAX_ITEM_CHARS, Source, narrow, too_long};
+use super::source::{MAX_ITEM_BYTES, Source, narrow, too_long};
 
 /// The deepest nesting of variations or comments. A game has at most 128 plies to branch at.
 pub const MAX_NESTING: usize = 1000;
 
-/// The properties on a game's main line.
+/// One game, cut into its parts.
 pub struct Properties {
     /// Keys and values, one after the other.
     text: String,
-    /// Where each key is, and its value.
-    places: Vec<[Range<usize>; 2]>,
+    parts: Vec<Part<Range<usize>>>,
+    /// How many of the parts are on the main line. They come first.
+    main_line_parts: usize,
     pub is_ggf: bool,
 }
 
+#[derive(Clone)]
+pub enum Part<Text> {
+    /// The parenthesis before a variation.
+    Open,
+    /// The one after it.
+    Close,
+    /// The semicolon before a node.
+    Node,
+    /// A key in upper case, and a value. A key with several values appears once for each.
+    Property(Text, Text),
+}
+
 impl Properties {
-    /// Keys are in upper case. One with several values appears once for each.
+    /// All that stands between the game's own parentheses.
+    pub fn parts(&self) -> impl Iterator<Item = Part<&str>> {
+        self.parts.iter().map(|part| match part.clone() {
+            Part::Open => Part::Open,
+            Part::Close => Part::Close,
+            Part::Node => Part::Node,
+            Part::Property(key, value) => Part::Property(&self.text[key], &self.text[value]),
+        })
+    }
+
+    /// The keys and values on the main line.
     pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.places.iter().map(|[key, value]| (&self.text[key.clone()], &self.text[value.clone()]))
+        self.parts().take(self.main_line_parts).filter_map(|part| match part {
+            Part::Property(key, value) => Some((key, value)),
+            _ => None,
+        })
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
         self.all().find(|&(found, _)| found == key).map(|(_, value)| value.trim())
-    }
-
-    pub fn text(&self, key: &str) -> String {
-        self.get(key).unwrap_or_default().to_owned()
     }
 }
 
@@ -37,15 +59,14 @@ impl Properties {
 pub fn read(source: &mut Source) -> Result<Properties> {
     let mut game = Properties {
         text: String::with_capacity(1024),
-        places: Vec::with_capacity(80),
+        parts: Vec::with_capacity(160),
+        main_line_parts: usize::MAX,
         is_ggf: false,
     };
     let mut key = 0..0;
     let mut next_key = 0;
     let mut nesting = 0;
     let mut length = 0;
-    // The main line is the first variation at each branch, so it ends with the first `)`.
-    let mut on_main_line = true;
     while let Some(character) = source.next() {
         length += 1;
         match narrow(character) {
@@ -56,11 +77,19 @@ pub fn read(source: &mut Source) -> Result<Properties> {
                 source.unread("(");
                 break;
             }
-            '(' => nesting += 1,
+            '(' => {
+                if nesting > 0 {
+                    game.parts.push(Part::Open);
+                }
+                nesting += 1;
+            }
+            ';' => game.parts.push(Part::Node),
             ')' if nesting <= 1 => return Ok(game),
             ')' => {
                 nesting -= 1;
-                on_main_line = false;
+                // The main line is the first variation at each branch, so the first `)` ends it.
+                game.main_line_parts = game.main_line_parts.min(game.parts.len());
+                game.parts.push(Part::Close);
             }
             '[' => {
                 let start = game.text.len();
@@ -71,15 +100,13 @@ pub fn read(source: &mut Source) -> Result<Properties> {
                 next_key = game.text.len();
                 game.is_ggf =
                     game.is_ggf || marks_ggf(&game.text[key.clone()], &game.text[start..]);
-                if on_main_line {
-                    game.places.push([key.clone(), start..next_key]);
-                }
+                game.parts.push(Part::Property(key.clone(), start..next_key));
                 length += next_key - start + 1;
             }
             letter if letter.is_ascii_alphabetic() => game.text.push(letter.to_ascii_uppercase()),
             _ => {}
         }
-        if length > MAX_ITEM_CHARS {
+        if length > MAX_ITEM_BYTES {
             source.fail(too_long());
         } else if nesting > MAX_NESTING {
             source.fail(too_deep());
@@ -116,7 +143,7 @@ fn read_value(source: &mut Source, opening: char, game: &mut Properties) -> Resu
             }
             other => game.text.push(other),
         }
-        if game.text.len() - start > MAX_ITEM_CHARS {
+        if game.text.len() - start > MAX_ITEM_BYTES {
             source.fail(too_long());
         }
     }

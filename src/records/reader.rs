@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 
 use super::heading::Heading;
-use super::source::{MAX_ITEM_CHARS, Source, narrow, narrowed};
+use super::source::{MAX_ITEM_BYTES, Source, narrow, narrowed};
 use super::wthor::Archive;
 use super::{Entry, Record, ggf, lines, matches, pgn, properties, sgf};
 
@@ -149,9 +149,8 @@ impl Text {
         let is_stray = number == self.next_in_list && line.contains(char::is_alphanumeric);
         if !is_stray && lines::is_text(&narrow) {
             self.heading.add(line);
-            if self.heading.text.len() > MAX_ITEM_CHARS {
-                self.source
-                    .fail(anyhow!("there is no game in {MAX_ITEM_CHARS} characters of text"));
+            if self.heading.text.len() > MAX_ITEM_BYTES {
+                self.source.fail(anyhow!("there is no game in {MAX_ITEM_BYTES} bytes of text"));
             }
             return None;
         }

@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The most characters in one game or line. Real ones have a few thousand.
-pub const MAX_ITEM_CHARS: usize = 1 << 20;
+/// The most bytes in one game or line. The largest study fits, and most games have a few hundred.
+pub const MAX_ITEM_BYTES: usize = 8 << 20;
 const BLOCK_BYTES: usize = 1 << 16;
 
 /// Gives `\n` for each kind of line end, and drops byte-order marks.
@@ -74,7 +74,7 @@ impl Source {
 
     /// Adds characters to `run` while they pass `test`, and until it is past the limit of an item.
     pub fn take_into(&mut self, run: &mut String, mut test: impl FnMut(char) -> bool) {
-        let limit = run.len() + MAX_ITEM_CHARS;
+        let limit = run.len() + MAX_ITEM_BYTES;
         while run.len() <= limit && self.has_more() {
             let rest = &self.text[self.at..];
             let end = rest.find(|character| !test(character));
@@ -85,6 +85,13 @@ impl Source {
             if end.is_some() {
                 break;
             }
+        }
+    }
+
+    /// Passes over characters while they pass `test`.
+    pub fn skip(&mut self, mut test: impl FnMut(char) -> bool) {
+        while self.peek().is_some_and(&mut test) {
+            self.next();
         }
     }
 
@@ -119,7 +126,7 @@ impl Source {
     pub fn rest_of_line(&mut self) -> Result<String> {
         let line = self.take_run(|character| character != '\n');
         self.find(|&character| character == '\n');
-        if line.len() > MAX_ITEM_CHARS { Err(too_long()) } else { Ok(line) }
+        if line.len() > MAX_ITEM_BYTES { Err(too_long()) } else { Ok(line) }
     }
 
     #[inline]
@@ -196,7 +203,7 @@ fn line_ends(text: &str) -> u64 {
 }
 
 pub fn too_long() -> anyhow::Error {
-    anyhow!("a game or a line is longer than the limit of {MAX_ITEM_CHARS} characters")
+    anyhow!("a game or a line is longer than the limit of {MAX_ITEM_BYTES} bytes")
 }
 
 /// The ASCII character that a full-width one stands for, or the character itself.

@@ -76,7 +76,7 @@ impl Archive {
                 square.map(Move::Place).with_context(|| format!("{code} is not a square")),
             )?;
         }
-        record.state(Some(Ending::by_margin(margin(game[6]))));
+        record.state(Some(Ending::by_margin(margin(game[6]))))?;
         Ok(record)
     }
 }

@@ -1,3 +1,5 @@
+mod studies;
+
 use proptest::prelude::*;
 use rand::RngExt;
 
@@ -30,7 +32,7 @@ fn arbitrary_record(seed: u64, names: [String; 2]) -> Record {
     let skipped = if rng.random() { 0 } else { rng.random_range(0..=whole.plies().len()) };
     let mut record = Record::new(History::new(whole.positions().nth(skipped).unwrap()));
     whole.plies()[skipped..].iter().for_each(|&(_, played)| record.history.push(played));
-    record.state(rng.random_bool(0.5).then(|| Ending::by_margin(rng.random_range(-64..=64))));
+    record.state(rng.random_bool(0.5).then(|| Ending::by_margin(rng.random_range(-64..=64)))).ok();
     Record { players: names, event: "Club night".into(), ..record }
 }
 
@@ -47,7 +49,7 @@ proptest! {
                 match format {
                     Format::Obf => prop_assert_eq!(again.history.current(), record.history.current()),
                     Format::Transcript => prop_assert_eq!(again.history.notation(), record.history.notation()),
-                    _ => prop_assert_eq!(&Record { number: 0, ..again }, record),
+                    _ => prop_assert_eq!(Record { number: 0, ..again }, Record { doubt: None, ..record.clone() }),
                 }
             }
         }
@@ -163,7 +165,7 @@ fn the_three_sgf_dialects_and_variations_are_read() {
         "(;GM[2]SZ[8];B[dc];W[cc];B[bc];W[bb];B[fe];W[ac];B[aa];W[ca];W[ec])",
         "(;GM[2]AB[e4][d5]AW[d4][e5]PL[B]B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[PA];W[e3];)",
         r"(;SZ[8]C[B\[a1\]];B[df];W[cf];B[bf];W[bg];B[fd];W[af];B[ah];W[ch];B[];W[ef])",
-        "(;GM[2];B[dc];W[cc](;B[bc];W[bb];B[fe](;W[ac];B[aa];W[ca];W[ec])(;W[hh]))(;B[cd]))",
+        "(;GM[2];B[dc];W[cc](;B[bc];W[bb];B[fe](;W[ac];B[aa];W[ca];W[ec])(;W[ac]))(;B[cd]))",
     ] {
         assert_eq!(transcripts(text), [WITH_PASS], "{text}");
     }
@@ -188,7 +190,7 @@ fn a_fault_names_its_place_and_costs_one_game() {
         (good(Format::Ggf).replace("BO[8", "BO[10"), "board size 10 is not supported"),
         (good(Format::Sgf).replace("SZ[8]", "SZ[6]"), "board size 6 is not supported"),
         (good(Format::Pgn).replace("d6", "d9"), "move 2: 'd9' is not a move"),
-        ("f5".repeat(source::MAX_ITEM_CHARS), "longer than the limit"),
+        ("f5".repeat(source::MAX_ITEM_BYTES), "longer than the limit"),
     ] {
         let records = read(format!("f5\n{bad}\n{}\nf5d6c3", good(Format::Ggf)));
         assert_eq!(
@@ -213,10 +215,10 @@ fn what_is_no_game_file_is_refused_once() {
         ("(;".repeat(100_000), "nested deeper"),
         (format!("[Event \"\"]\n{}", "(".repeat(100_000)), "nested deeper"),
         (
-            format!("[Event \"\"]\nf5{}", "\n".repeat(source::MAX_ITEM_CHARS)),
+            format!("[Event \"\"]\nf5{}", "\n".repeat(source::MAX_ITEM_BYTES)),
             "longer than the limit",
         ),
-        (format!("(;C[{}", "x\n".repeat(source::MAX_ITEM_CHARS)), "longer than the limit"),
+        (format!("(;C[{}", "x\n".repeat(source::MAX_ITEM_BYTES)), "longer than the limit"),
     ] {
         assert!(matches!(&read(bytes)[..], [Err(found)] if found.contains(message)), "{message}");
     }
