@@ -1,81 +1,119 @@
-//! The option table as command-line flags.
+//! The engine's options as command-line flags.
 //!
-//! Every command accepts every flag, before or after its name. Its help shows those that apply to
-//! it, and the others give a warning.
+//! A flag may stand before or after the name of a command. One that does not apply is refused.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Arg, ArgMatches};
 
-use super::{bench, book, selfplay, train, tune};
-use crate::arena::comparison;
+pub use super::choice::choice;
 use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
-use crate::review;
+use crate::platform;
 use crate::search::parameters::{PARAMETERS, Parameter, Scope};
 
-/// The name of `reluca` without a subcommand.
-const ENGINE: &str = "engine";
+/// The options that one command takes. Each string holds names, with spaces between them.
+#[derive(Default)]
+pub struct CommandOptions {
+    with_any_search: Vec<&'static str>,
+    with_pvs: Vec<&'static str>,
+    with_puct: Vec<&'static str>,
+    /// A SPEC of the command's own defaults.
+    pub defaults: String,
+    /// A SPEC of what it uses when no limit is given. It is only for the help.
+    pub unlimited_defaults: String,
+}
 
-/// A command's own defaults as a SPEC, and the limits that it takes when none is given.
-fn defaults(command: &str) -> (String, String) {
-    let none = String::new;
-    match command {
-        "play" => ("book=on".into(), "skill=casual".into()),
-        "board" => ("book=on".into(), none()),
-        "experiment" => ("game=splendor".into(), none()),
-        "analyze" => {
-            (none(), format!("depth={},endgame={}", review::DEFAULT_DEPTH, review::DEFAULT_ENDGAME))
+impl CommandOptions {
+    pub fn taking(groups: &[&'static str]) -> Self {
+        Self::default().and(groups)
+    }
+
+    pub fn and(mut self, groups: &[&'static str]) -> Self {
+        self.with_any_search.extend(groups);
+        self
+    }
+
+    pub fn with_pvs(self, groups: &[&'static str]) -> Self {
+        Self { with_pvs: groups.into(), ..self }
+    }
+
+    pub fn with_puct(self, groups: &[&'static str]) -> Self {
+        Self { with_puct: groups.into(), ..self }
+    }
+
+    pub fn by_default(self, spec: impl Into<String>) -> Self {
+        Self { defaults: spec.into(), ..self }
+    }
+
+    pub fn without_limit(self, spec: impl Into<String>) -> Self {
+        Self { unlimited_defaults: spec.into(), ..self }
+    }
+
+    /// The names that apply with one search or the other.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        let groups = self.with_any_search.iter().chain(&self.with_pvs).chain(&self.with_puct);
+        groups.flat_map(|group| group.split(' '))
+    }
+
+    fn takes(&self, flag: &str) -> bool {
+        self.names().any(|name| name == listed_name(flag))
+    }
+
+    /// The search without which the command has no use for `flag`.
+    fn search_needed_by(&self, flag: &str) -> Option<Algorithm> {
+        let is_in = |groups: &[&str]| {
+            groups.iter().flat_map(|group| group.split(' ')).any(|name| name == listed_name(flag))
+        };
+        if is_in(&self.with_pvs) {
+            Some(Algorithm::Pvs)
+        } else if is_in(&self.with_puct) {
+            Some(Algorithm::Puct)
+        } else {
+            None
         }
-        "book" | "explore" => (none(), format!("level={}", book::DEFAULT_LEVEL)),
-        "compare" => (none(), format!("depth={}", comparison::DEFAULT_DEPTH)),
-        "bench" => (none(), format!("depth={},sims={}", bench::DEPTH, bench::SIMULATIONS)),
-        "selfplay" => (
-            format!("endgame={}", selfplay::DEFAULT_ENDGAME),
-            format!("depth={},sims={}", selfplay::DEFAULT_DEPTH, selfplay::DEFAULT_SIMULATIONS),
-        ),
-        "train-probcut" => (
-            format!("endgame={}", train::DEFAULT_ENDGAME),
-            format!("depth={}", train::DEFAULT_DEPTH),
-        ),
-        "tune" => {
-            (none(), format!("nodes={},sims={}", tune::DEFAULT_NODES, tune::DEFAULT_SIMULATIONS))
-        }
-        "train-pipeline" => (none(), format!("sims={}", selfplay::DEFAULT_SIMULATIONS)),
-        _ => (none(), none()),
     }
 }
 
-/// The command under whose name the option table lists this one.
-fn listed_as(command: &str) -> &str {
-    if ["tournament", "tune"].contains(&command) { "match" } else { command }
+/// An option is listed under its own name, and a parameter under that of its scope.
+fn listed_name(flag: &str) -> &str {
+    match Parameter::named(flag).map(|parameter| parameter.scope) {
+        None => flag,
+        Some(Scope::Pvs) => "pvs-parameters",
+        Some(Scope::Clock) => "clock-parameters",
+        Some(Scope::Threads) => "thread-parameters",
+        Some(Scope::Puct) => "puct-parameters",
+    }
 }
 
-fn subcommand_name(parent: &str, name: &str) -> String {
-    if parent == ENGINE { name.to_owned() } else { format!("{parent}-{name}") }
+/// Gives the options of the command with these words after `reluca`.
+pub type OptionsOf = fn(&str) -> CommandOptions;
+
+fn subcommand_path(parent: &str, name: &str) -> String {
+    if parent.is_empty() { name.to_owned() } else { format!("{parent} {name}") }
 }
 
-/// Adds the flags to `reluca` and to all its subcommands.
-pub fn add_to(root: clap::Command) -> clap::Command {
-    add_below(root, ENGINE)
-}
+/// Adds their flags to `command`, whose words are `path`, and to all its subcommands.
+pub fn add_to(command: clap::Command, path: &str, options_of: OptionsOf) -> clap::Command {
+    let taken = options_of(path);
+    // Before the name of a subcommand, any flag may be meant for that subcommand.
+    let parses_all = command.has_subcommands();
+    let is_parsed = |flag: &str| parses_all || taken.takes(flag);
 
-fn add_below(command: clap::Command, name: &str) -> clap::Command {
-    let (own, limits) = defaults(name);
-    let usual: Options = own.parse().unwrap_or_default();
-    let unlimited = usual.with_spec(&limits).unwrap_or_default();
-    let flags = OPTIONS.iter().map(|option| {
+    let usual: Options = taken.defaults.parse().unwrap_or_default();
+    let unlimited = usual.with_spec(&taken.unlimited_defaults).unwrap_or_default();
+    let options = OPTIONS.iter().filter(|option| is_parsed(option.name)).map(|option| {
         let mut default = (option.get)(&unlimited);
         if default != (option.get)(&usual) {
             default += ", if no limit is given";
         }
-        let applies = option.commands().any(|its| its.split(':').next() == Some(listed_as(name)));
-        flag(option).help(format!("{} [{default}]", option.help)).hide(!applies)
+        flag(option).help(format!("{} [{default}]", option.help)).hide(!taken.takes(option.name))
     });
-    let hidden = PARAMETERS.iter().map(|Parameter { name, .. }| {
+    let parameters = PARAMETERS.iter().filter(|parameter| is_parsed(parameter.name));
+    let parameters = parameters.map(|Parameter { name, .. }| {
         Arg::new(name).long(name).value_name("N").allow_negative_numbers(true).hide(true)
     });
-    command.args(flags).args(hidden).mut_subcommands(|inner| {
-        let name = subcommand_name(name, inner.get_name());
-        add_below(inner, &name)
+    command.args(options).args(parameters).mut_subcommands(|inner| {
+        let path = subcommand_path(path, inner.get_name());
+        add_to(inner, &path, options_of)
     })
 }
 
@@ -90,28 +128,42 @@ fn flag(option: &Definition) -> Arg {
     }
 }
 
-/// The flags of one command line.
+/// The options that one command line gives.
 pub struct Flags {
+    /// The words of the command after `reluca`.
     command: String,
-    /// In the table's order.
+    taken: CommandOptions,
+    /// Names and values, in the order of the options' table.
     given: Vec<(&'static str, String)>,
 }
 
 impl Flags {
-    pub fn of(root: &ArgMatches) -> Self {
-        let mut command = ENGINE.to_owned();
+    /// Fails if a flag before the command's name is not one of that command's.
+    pub fn of(root: &ArgMatches, options_of: OptionsOf) -> Result<Self> {
+        let mut command = String::new();
         let mut levels = vec![root];
         while let Some((name, inner)) = levels[levels.len() - 1].subcommand() {
-            command = subcommand_name(&command, name);
+            command = subcommand_path(&command, name);
             levels.push(inner);
         }
-        let given = |name: &'static str| {
-            let value = levels.iter().rev().find_map(|level| level.get_one::<String>(name));
-            Some((name, value?.clone()))
-        };
+        let mut flags = Self { taken: options_of(&command), command, given: Vec::new() };
         let options = OPTIONS.iter().map(|option| option.name);
-        let names = options.chain(PARAMETERS.iter().map(|parameter| parameter.name));
-        Self { command, given: names.filter_map(given).collect() }
+        for name in options.chain(PARAMETERS.iter().map(|parameter| parameter.name)) {
+            let value_at = |level: &&ArgMatches| level.try_get_one::<String>(name).ok()?.cloned();
+            // The flag that stands last holds.
+            if let Some(value) = levels.iter().rev().find_map(value_at) {
+                if !flags.taken.takes(name) {
+                    return Err(flags.refusal(name));
+                }
+                flags.given.push((name, value));
+            }
+        }
+        Ok(flags)
+    }
+
+    /// The error for a flag that this command does not take.
+    pub fn refusal(&self, flag: &str) -> anyhow::Error {
+        anyhow::anyhow!("--{flag} does not apply to 'reluca {}'", self.command)
     }
 
     pub fn items(&self) -> impl Iterator<Item = (String, String)> {
@@ -123,66 +175,28 @@ impl Flags {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let mut options: Options = defaults(&self.command).0.parse()?;
-        options.default_user_book = super::default_user_book();
-        for (name, value) in self.items() {
-            options.set(&name, &value)?;
+        let mut options: Options = self.taken.defaults.parse()?;
+        options.default_user_book =
+            platform::data_folder().map(|data| data.join("reluca").join("othello.book"));
+        for (name, value) in &self.given {
+            options.set(name, value)?;
         }
         Ok(options)
     }
 
-    /// Warns of the flags that mean nothing to the command, when it runs these searches.
-    pub fn warn_of_idle(&self, searches: &[Algorithm]) {
-        let command = listed_as(&self.command);
-        let with = |search: &Algorithm| format!("{command}:{search:?}").to_lowercase();
-        let mut names: Vec<String> = searches.iter().map(with).collect();
-        names.push(command.into());
-        let applies =
-            |option: &Definition| option.commands().any(|its| names.contains(&its.into()));
+    /// Fails if a flag is only for a search that is not among those that the command will run.
+    pub fn require_use_in(&self, searches: &[Algorithm]) -> Result<()> {
         for &(flag, _) in &self.given {
-            let like = Parameter::named(flag).map_or(flag, option_like);
-            if !OPTIONS.iter().any(|option| option.name == like && applies(option)) {
-                warn_of(flag);
+            match self.taken.search_needed_by(flag) {
+                Some(Algorithm::Pvs) if !searches.contains(&Algorithm::Pvs) => {
+                    bail!("--{flag} does not apply here, since it is for Othello with search=pvs")
+                }
+                Some(Algorithm::Puct) if !searches.contains(&Algorithm::Puct) => {
+                    bail!("--{flag} does not apply here, since it is for Splendor or search=puct")
+                }
+                _ => {}
             }
         }
-    }
-}
-
-/// An option that applies to the same commands.
-fn option_like(parameter: &Parameter) -> &'static str {
-    match parameter.scope {
-        Scope::Pvs => "aspiration",
-        Scope::Clock => "book",
-        Scope::Threads => "threads",
-        Scope::Puct => "cpuct",
-    }
-}
-
-pub fn warn_of(idle_flag: &str) {
-    super::tell(&format!("warning: --{idle_flag} does not apply here, and is ignored"));
-}
-
-pub use super::choice::choice;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn options_name_real_commands_whose_defaults_parse() {
-        let mut names = vec![ENGINE.to_owned()];
-        for command in crate::cli::definition().get_subcommands() {
-            let name = command.get_name();
-            names.push(name.to_owned());
-            names.extend(command.get_subcommands().map(|c| subcommand_name(name, c.get_name())));
-        }
-        for command in OPTIONS.iter().flat_map(Definition::commands) {
-            let name = command.trim_end_matches(":pvs").trim_end_matches(":puct");
-            let is_left_out = name == "board" && !cfg!(feature = "board");
-            assert!(is_left_out || names.iter().any(|known| known == name), "{command}");
-        }
-        for (own, limits) in names.iter().map(|name| defaults(name)) {
-            own.parse::<Options>().unwrap().with_spec(&limits).unwrap();
-        }
+        Ok(())
     }
 }

@@ -21,6 +21,7 @@ mod bench;
 mod board;
 mod book;
 mod choice;
+mod command_options;
 mod compare;
 mod completions;
 mod convert;
@@ -46,7 +47,7 @@ mod train;
 mod tune;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -101,7 +102,7 @@ enum Command {
 }
 
 fn definition() -> clap::Command {
-    flags::add_to(Cli::command())
+    flags::add_to(Cli::command(), "", command_options::of)
 }
 
 #[derive(clap::Args)]
@@ -140,7 +141,7 @@ fn unless_unread(result: Result<()>) -> Result<()> {
 fn run() -> Result<()> {
     let matches = definition().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
-    let flags = Flags::of(&matches);
+    let flags = Flags::of(&matches, command_options::of)?;
     let options = &flags.options()?;
     if cli.version {
         let weights =
@@ -152,18 +153,18 @@ fn run() -> Result<()> {
     platform::handle_interrupts().context("cannot handle Ctrl-C")?;
     for id in engine::FLAGS {
         if matches.value_source(id) == Some(ValueSource::CommandLine) {
-            flags::warn_of(&id.replace('_', "-"));
+            return Err(flags.refusal(&id.replace('_', "-")));
         }
     }
-    // The searches of a match are those of its players.
-    if !matches!(command, Command::Match(_) | Command::Tournament(_)) {
-        flags.warn_of_idle(&[options.algorithm()]);
+    // The searches of a match are those of its players, and a review's is that of its file.
+    if !matches!(command, Command::Match(_) | Command::Tournament(_) | Command::Analyze(_)) {
+        flags.require_use_in(&[options.algorithm()])?;
     }
     match command {
         #[cfg(feature = "board")]
         Command::Board(args) => board::run(args, options),
         Command::Play(args) => play::run(args, options, &flags),
-        Command::Analyze(args) => analyze::run(args, options),
+        Command::Analyze(args) => analyze::run(args, options, &flags),
         Command::Solve(args) => solve::run(args, options),
         Command::Explore(args) => explore::run(args, options),
         Command::Convert(args) => convert::run(args),
@@ -205,10 +206,6 @@ fn typed_game(what: &str, text: Option<&str>) -> Result<History> {
         return Ok(History::default());
     };
     Ok(Reader::from_bytes(what, text)?.next().context("there is no game")?.into_record()?.history)
-}
-
-fn default_user_book() -> Option<PathBuf> {
-    Some(platform::data_folder()?.join("reluca").join("othello.book"))
 }
 
 /// Prints a message, which may quote the user's files, on stderr.

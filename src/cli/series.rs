@@ -101,7 +101,7 @@ impl<S: Playable> Series<S> {
             players.push((label, spec));
         }
         let searches: Vec<_> = players.iter().flat_map(|(_, spec)| spec.algorithms()).collect();
-        flags.warn_of_idle(&searches);
+        flags.require_use_in(&searches)?;
         let seed = options.seed.unwrap_or(0);
         let list = args.rules.list(seed)?;
         if let Some(count) = list.as_ref().map(|list| list.openings.len() as u64) {

@@ -17,7 +17,8 @@ fn words(text: &Value) -> impl Iterator<Item = &str> {
 fn every_released_flag_is_accepted() {
     let (released, sandbox) = (released(), Sandbox::new());
     for (command, own) in released["flags"].as_object().unwrap() {
-        for flag in words(own).chain(words(&released["option_flags"])) {
+        let options = if command.is_empty() { &released["option_flags"] } else { own };
+        for flag in words(own).chain(words(options)) {
             // The last flag is unknown, so nothing runs.
             let run = sandbox.run(&format!("{command} --{flag}=1 --no-such-flag"));
             let is_unknown = run.stderr.contains(&format!("unexpected argument '--{flag}"));
@@ -30,7 +31,10 @@ fn every_released_flag_is_accepted() {
 fn every_released_ugi_option_is_declared_as_it_was() {
     let declared = Sandbox::new().pipe("", "ugi\n").succeeded().stdout;
     for option in released()["ugi"].as_array().unwrap() {
-        assert!(declared.lines().any(|line| line == option), "{option}");
+        // An option may have gained choices at the end of its list.
+        let option = option.as_str().unwrap();
+        let is_same = |line: &str| line == option || line.starts_with(&format!("{option} var "));
+        assert!(declared.lines().any(is_same), "{option}");
     }
 }
 
@@ -62,19 +66,24 @@ fn help_shows_a_commands_own_options_with_its_defaults() {
 }
 
 #[test]
-fn a_flag_that_does_nothing_gives_a_warning() {
+fn a_flag_that_does_not_apply_is_refused() {
     let sandbox = Sandbox::new();
-    for (command, idle) in [
-        ("convert - --to obf --cpuct 2", Some("cpuct")),
-        ("--multipv 3 analyze - --depth 1", Some("multipv")),
-        ("--log-days 3 solve - --depth 1", Some("log-days")),
-        ("match --a depth=1 --b random --pairs 1 --reuse off", Some("reuse")),
-        ("match --a search=puct,sims=1 --b random --pairs 1 --reuse off", None),
-        ("--hash 1 solve - --depth 1 --multipv 3", None),
+    for (command, cause) in [
+        ("convert - --to obf --cpuct 2", "unexpected argument '--cpuct'"),
+        ("solve - --search puct", "unexpected argument '--search'"),
+        ("--multipv 3 analyze - --depth 1", "--multipv does not apply to 'reluca analyze'"),
+        ("--log-days 3 solve - --depth 1", "--log-days does not apply to 'reluca solve'"),
+        ("--hash 1 book show", "--hash does not apply to 'reluca book show'"),
+        ("analyze - --depth 1 --first-play 9", "--first-play does not apply here"),
+        ("play --game splendor --probcut off", "--probcut does not apply here"),
+        ("match --a depth=1 --b random --pairs 1 --reuse off", "reuse"),
     ] {
-        let expected =
-            idle.map(|flag| format!("warning: --{flag} does not apply here, and is ignored\n"));
-        let run = sandbox.pipe(command, "f5d6").succeeded();
-        assert_eq!(run.stderr, expected.unwrap_or_default(), "{command}");
+        assert_eq!(sandbox.pipe(command, "f5d6").failed_with(cause).stdout, "");
+    }
+    for command in [
+        "match --a search=puct,sims=1 --b random --pairs 1 --reuse off",
+        "--hash 1 solve - --depth 1 --multipv 3",
+    ] {
+        assert_eq!(sandbox.pipe(command, "f5d6").succeeded().stderr, "");
     }
 }

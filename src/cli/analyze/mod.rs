@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::batch::Tally;
+use super::flags::Flags;
 use super::output::{Content, Inputs};
 use super::selection::{Seen, Selection};
 use super::{Jobs, progress};
 use crate::engine::Blueprint;
-use crate::engine::options::{GameName, Options};
+use crate::engine::options::{Algorithm, GameName, Options};
 use crate::games::othello::Color;
 use crate::review::judge::Method;
 use crate::review::page::Page;
@@ -43,10 +44,12 @@ pub struct Args {
     jobs: Jobs,
 }
 
-pub fn run(args: Args, options: &Options) -> Result<()> {
+pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     if options.game == GameName::Splendor || splendor::is_in(&args.selection.files[0]) {
+        flags.require_use_in(&[Algorithm::Puct])?;
         return splendor::run(args, options);
     }
+    flags.require_use_in(&[Algorithm::Pvs])?;
     let blueprint = Blueprint::with_pvs(options)?;
     let inputs = Inputs::of(options).and(args.selection.paths()?);
     let html = args.html.as_ref().map(|path| inputs.draft(path, Content::Other)).transpose()?;

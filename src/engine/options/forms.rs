@@ -195,8 +195,7 @@ impl Form<Cpu> for CpuPath {
     }
 
     fn shape(&self) -> Shape {
-        // Clients know these. Where the last path runs, `auto` is that one.
-        Choice(&Self::NAMES.0[..3]).shape()
+        Self::NAMES.shape()
     }
 }
 

@@ -16,24 +16,16 @@ use crate::search::Parameters;
 pub struct Definition {
     pub name: &'static str,
     pub help: &'static str,
-    /// The commands that it applies to, in groups. `bench:pvs` is `bench` with that search.
-    commands: &'static [&'static str],
     pub shape: fn() -> Shape,
     pub set: fn(&mut Options, &str) -> Result<()>,
     /// The value as a user would write it.
     pub get: fn(&Options) -> String,
 }
 
-impl Definition {
-    pub fn commands(&self) -> impl Iterator<Item = &'static str> {
-        self.commands.iter().flat_map(|group| group.split(' '))
-    }
-}
-
 macro_rules! options {
     ($(
         #[doc = $help:literal]
-        $name:literal => $field:ident: $type:ty = $default:expr, $form:expr, for $commands:expr;
+        $name:literal => $field:ident: $type:ty = $default:expr, $form:expr;
     )*) => {
         /// The settings of an [`Engine`](crate::Engine), under the names that the manual's page
         /// on options gives them.
@@ -62,7 +54,6 @@ macro_rules! options {
         pub const OPTIONS: &[Definition] = &[$(Definition {
             name: $name,
             help: $help.trim_ascii(),
-            commands: &$commands,
             shape: || Form::<$type>::shape(&$form),
             set: |options, text| $form.read(text).map(|value| options.$field = value),
             get: |options| $form.write(&options.$field),
@@ -70,83 +61,61 @@ macro_rules! options {
     };
 }
 
-/// The commands that search Othello as they are told.
-const SEARCHING: &str = "engine play analyze solve compare book explore board";
-const WITH_PVS: &str = "match:pvs selfplay:pvs bench:pvs";
-const WITH_PUCT: &str =
-    "engine play:puct analyze:puct match:puct selfplay:puct bench:puct train-pipeline";
-const WITH_BOOK: &str = "engine play match board";
-const LOOKING_UP: &str = "book-show explore";
-const WITH_WEIGHTS: &str = "match selfplay bench experiment train-eval train-check train-probcut";
 const ANY: i64 = i64::MAX;
 
 options! {
     /// The game
     "game" => game: GameName = GameName::Othello,
-        Choice(&[("othello", GameName::Othello), ("splendor", GameName::Splendor)]),
-        for ["engine play analyze match selfplay bench experiment train-network train-pipeline"];
+        Choice(&[("othello", GameName::Othello), ("splendor", GameName::Splendor)]);
     /// The search; Splendor always has puct
     "search" => search: Algorithm = Algorithm::Pvs,
-        Choice(&[("pvs", Algorithm::Pvs), ("puct", Algorithm::Puct)]),
-        for ["engine match selfplay bench"];
+        Choice(&[("pvs", Algorithm::Pvs), ("puct", Algorithm::Puct)]);
     /// Sets depth, and endgame to match
-    "level" => level: Option<u32> = None, OrNone(Whole(1, 64)),
-        for [SEARCHING, WITH_PVS, "match train-probcut"];
+    "level" => level: Option<u32> = None, OrNone(Whole(1, 64));
     /// Plies to search; passes use none
-    "depth" => depth: Option<u32> = None, OrNone(Whole(1, 1000)),
-        for [SEARCHING, WITH_PVS, "match train-probcut"];
+    "depth" => depth: Option<u32> = None, OrNone(Whole(1, 1000));
     /// Positions to search
-    "nodes" => nodes: Option<u64> = None, OrNone(Whole(1, ANY)),
-        for [SEARCHING, WITH_PUCT, "match selfplay"];
+    "nodes" => nodes: Option<u64> = None, OrNone(Whole(1, ANY));
     /// Milliseconds to search
-    "movetime" => movetime: Option<Duration> = None, OrNone(Milliseconds),
-        for [SEARCHING, "match selfplay:pvs"];
+    "movetime" => movetime: Option<Duration> = None, OrNone(Milliseconds);
     /// Simulations of PUCT, which are its nodes
-    "sims" => sims: Option<u64> = None, OrNone(Whole(1, ANY)),
-        for [SEARCHING, WITH_PUCT, "match selfplay"];
+    "sims" => sims: Option<u64> = None, OrNone(Whole(1, ANY));
     /// Solve exactly from this many empty squares, whatever depth says
-    "endgame" => endgame: u32 = 0, Whole(0, 64),
-        for [SEARCHING, "match:pvs selfplay:pvs train-probcut"];
+    "endgame" => endgame: u32 = 0, Whole(0, 64);
     /// Below full, a small search that makes slips, for people to play against
-    "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL), for ["engine play match"];
+    "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL);
     /// How many of the best moves get a value
-    "multipv" => multipv: usize = 1, Whole(1, 64), for ["engine solve compare"];
+    "multipv" => multipv: usize = 1, Whole(1, 64);
     /// What a proved draw in the book is worth to Black, in discs
-    "contempt" => contempt: i32 = 0, Whole(-100, 100), for [WITH_BOOK, LOOKING_UP];
+    "contempt" => contempt: i32 = 0, Whole(-100, 100);
     /// Think on the opponent's time
-    "ponder" => ponder: bool = false, Switch, for ["engine"];
+    "ponder" => ponder: bool = false, Switch;
     /// Threads in one search, or all for one on each core; one is exactly repeatable
-    "threads" => threads: usize = 1, Threads,
-        for [SEARCHING, "match selfplay:pvs train-probcut"];
+    "threads" => threads: usize = 1, Threads;
     /// Size of the transposition table, or the most for PUCT's tree, in MiB
-    "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64),
-        for [SEARCHING, WITH_PVS, WITH_PUCT, "train-probcut"];
+    "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64);
     /// Use the transposition table
-    "tt" => tt: bool = true, Switch, for [SEARCHING, WITH_PVS, "train-probcut"];
+    "tt" => tt: bool = true, Switch;
     /// Start each depth with a narrow window
-    "aspiration" => aspiration: bool = true, Switch, for [SEARCHING, WITH_PVS, "train-probcut"];
+    "aspiration" => aspiration: bool = true, Switch;
     /// Skip moves that shallow searches rule out; exact results stay exact
-    "probcut" => probcut: bool = true, Switch, for [SEARCHING, WITH_PVS];
+    "probcut" => probcut: bool = true, Switch;
     /// Play from the opening book
-    "book" => book: bool = false, Switch, for [WITH_BOOK];
+    "book" => book: bool = false, Switch;
     /// The opening book
-    "book-file" => book_file: Option<PathBuf> = None, File("embedded"), for [WITH_BOOK, LOOKING_UP];
+    "book-file" => book_file: Option<PathBuf> = None, File("embedded");
     /// The book that learning writes; by default in the user's data folder
-    "user-book" => user_book: Option<PathBuf> = None, File("default"), for [WITH_BOOK, LOOKING_UP];
+    "user-book" => user_book: Option<PathBuf> = None, File("default");
     /// The code path; all give the same results
-    "cpu" => cpu: Cpu = Cpu::fastest(), CpuPath,
-        for [SEARCHING, WITH_WEIGHTS, "perft train-pipeline train-guide"];
+    "cpu" => cpu: Cpu = Cpu::fastest(), CpuPath;
     /// The evaluation's weights; for PUCT a network, or teacher-trained
-    "weights" => weights: Option<PathBuf> = None, File("embedded"),
-        for [SEARCHING, WITH_WEIGHTS, "train-network"];
+    "weights" => weights: Option<PathBuf> = None, File("embedded");
     /// Fixes all random choices
-    "seed" => seed: Option<u64> = None, OrNone(Whole(0, ANY)),
-        for [WITH_BOOK, WITH_PUCT, "selfplay experiment train-eval train-probcut train-network",
-            "train-guide"];
+    "seed" => seed: Option<u64> = None, OrNone(Whole(0, ANY));
     /// How much PUCT explores
-    "cpuct" => cpuct: f32 = 0.8, Decimal(100.0), for [WITH_PUCT, "experiment"];
+    "cpuct" => cpuct: f32 = 0.8, Decimal(100.0);
     /// PUCT keeps what its last tree knows of the position
-    "reuse" => reuse: bool = true, Switch, for [WITH_PUCT];
+    "reuse" => reuse: bool = true, Switch;
     /// How PUCT draws unseen cards
     "refill" => refill: RefillName = RefillName::Capped,
         Choice(&[
@@ -154,14 +123,13 @@ options! {
             ("distinct", RefillName::Distinct),
             ("bundle", RefillName::Bundle),
             ("capped", RefillName::Capped),
-        ]),
-        for [WITH_PUCT];
+        ]);
     /// The cards that a capped refill starts with
-    "outcomes" => outcomes: u8 = 1, Whole(1, 40), for [WITH_PUCT];
+    "outcomes" => outcomes: u8 = 1, Whole(1, 40);
     /// A capped refill gets one more card at 1, 4, 9... times this many visits
-    "widen" => widen: Option<u32> = Some(16), OrNone(Whole(1, 1_000_000)), for [WITH_PUCT];
+    "widen" => widen: Option<u32> = Some(16), OrNone(Whole(1, 1_000_000));
     /// Replaces sims in Splendor once either player has late-points
-    "late-sims" => late_sims: Option<u64> = None, OrNone(Whole(1, ANY)), for ["engine match:puct"];
+    "late-sims" => late_sims: Option<u64> = None, OrNone(Whole(1, ANY));
     /// The points at which late-sims begins
-    "late-points" => late_points: u8 = 11, Whole(0, 15), for ["engine match:puct"];
+    "late-points" => late_points: u8 = 11, Whole(0, 15);
 }
