@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Jobs;
 use super::batch::Tally;
-use super::output::{Content, Inputs};
+use super::output::{Content, Force, Outputs};
 use super::progress::Bars;
 use crate::book::foreign::Import;
 use crate::book::grow::Syllabus;
@@ -78,6 +78,8 @@ enum Command {
         to: String,
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
 }
 
@@ -85,7 +87,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.command {
         Some(Command::Show { moves, json }) => show(moves.as_deref(), json, options),
         Some(Command::Import { file, out }) => import(&file, &out),
-        Some(Command::Export { book, out, .. }) => export(&book, &out),
+        Some(Command::Export { book, out, force, .. }) => export(&book, &out, force),
         None => build(args, options),
     }
 }
@@ -129,8 +131,8 @@ fn import(file: &Path, out: &Path) -> Result<()> {
     say!("{read}; {}", describe(book, out))
 }
 
-fn export(source: &Path, out: &Path) -> Result<()> {
-    let draft = Inputs::default().and([source]).draft(out, Content::ExportedBook)?;
+fn export(source: &Path, out: &Path, force: Force) -> Result<()> {
+    let draft = Outputs::new(force).reading([source]).draft(out, Content::ExportedBook)?;
     let book = if source == "embedded" { Book::embedded()? } else { Book::load(source)?.into() };
     let now = Utc::now();
     let saved = [now.year() as u32, now.month(), now.day(), now.hour(), now.minute(), now.second()];

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::batch::Tally;
 use super::flags::Flags;
-use super::output::Inputs;
+use super::output::{Force, Outputs};
 use super::{Jobs, bench, progress, series};
 use crate::arena::comparison::{Comparison, DEFAULT_DEPTH};
 use crate::arena::pages;
@@ -37,6 +37,8 @@ pub struct Args {
     /// Write a page of plots to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -58,8 +60,9 @@ fn parse(text: &str, options: &Options, flags: &Flags) -> Result<Spec<Position>>
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let a = parse(&args.a, options, flags).context("--a")?;
     let b = parse(&args.b, options, flags).context("--b")?;
-    let inputs = Inputs::default().and(&args.file).and(a.files()).and(b.files());
-    let page = inputs.page(args.html.as_deref())?;
+    let outputs =
+        Outputs::new(args.force).reading(&args.file).reading(a.files()).reading(b.files());
+    let page = outputs.page(args.html.as_deref(), "compare")?;
     let positions =
         args.file.as_deref().map_or_else(bench::built_in_positions, super::open_games)?;
     let search = |[a, b]: &mut [Tracer; 2], entry: Entry, stop: &StopFlag| {

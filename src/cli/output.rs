@@ -1,133 +1,170 @@
-//! The one check of every file that a command will replace.
+//! The one check of every file that a command will write. It replaces only what the same command
+//! wrote earlier, or what the user forces, and never one of its own inputs.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-use crate::book::{edax, egaroucid};
+use crate::book::edax;
 use crate::engine::options::Options;
 use crate::files::{Draft, IfBusy, folder_of};
 use crate::plot::Page;
+use crate::pvs::Weights;
 use crate::pvs::guide::Guide;
-use crate::records::{self, Reader};
-use crate::weights;
+use crate::{records, weights};
 
-/// What a file holds, as far as losing it matters.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Enough of a file's start to tell its kind.
+const START_BYTES: u64 = 512;
+/// How each game begins that `--ggf` has written.
+const MATCH_GAME_START: &str = "(;GM[Othello]PC[Reluca match, pair ";
+/// More than any such game takes.
+const MAX_GAME_BYTES: u64 = 1 << 16;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Force {
+    /// Replace an output file even if this command did not write it
+    #[arg(long)]
+    force: bool,
+}
+
+/// What a command writes to a file.
+#[derive(Clone, Copy)]
 pub enum Content {
-    /// One of our own containers, by its tag.
-    Container([u8; 4]),
+    Weights,
+    /// Always the same weights, with this checksum. They must not take the place of trained ones.
+    FixedWeights(u32),
+    Guide,
+    #[cfg(feature = "train")]
     Network,
-    /// One of ours in Edax's format, which can be made again.
+    /// One of our books in Edax's format.
     ExportedBook,
-    ForeignBook,
-    /// A match file or a log.
-    JsonLines,
-    Ggf,
-    OtherGames,
-    Program,
-    Other,
+    MatchGames,
+    /// The HTML page of the command with this name.
+    Page(&'static str),
 }
 
 impl Content {
-    pub const WEIGHTS: Self = Self::Container(crate::pvs::Weights::FORMAT.tag);
-    pub const GUIDE: Self = Self::Container(Guide::FORMAT.tag);
-
-    fn of(path: &Path) -> Self {
+    /// Whether the file holds such content, and nothing else.
+    fn is_in(self, path: &Path) -> io::Result<bool> {
         let mut start = Vec::new();
-        let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-        let text = String::from_utf8_lossy(&start).to_ascii_lowercase();
-        let has_games =
-            || Reader::open(path).is_ok_and(|file| file.take(3).any(|entry| entry.record.is_ok()));
-        match start[..] {
-            _ if let Some(tag) = weights::tag_of(&start) => Self::Container(tag),
-            _ if edax::is_export(&start) => Self::ExportedBook,
-            _ if start.starts_with(edax::MAGIC) || start.starts_with(egaroucid::MAGIC) => {
-                Self::ForeignBook
+        File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+        Ok(match self {
+            _ if start.is_empty() => true,
+            Self::Weights => weights::tag_of(&start) == Some(Weights::FORMAT.tag),
+            Self::FixedWeights(checksum) => {
+                Self::Weights.is_in(path)? && crc32fast::hash(&fs::read(path)?) == checksum
             }
-            [0x7f, b'E', b'L', b'F', ..] | [b'M', b'Z', ..] | [b'#', b'!', ..] => Self::Program,
-            // Safetensors begins with the length of its JSON header.
-            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Network,
-            _ if text.trim_start_matches('\u{feff}').starts_with("{\"") => Self::JsonLines,
-            _ if text.contains("(;gm[othello]") => Self::Ggf,
-            _ if !text.starts_with('<') && has_games() => Self::OtherGames,
-            _ => Self::Other,
-        }
+            Self::Guide => weights::tag_of(&start) == Some(Guide::FORMAT.tag),
+            #[cfg(feature = "train")]
+            Self::Network => {
+                String::from_utf8_lossy(&start).contains(r#"{"__metadata__":{"reluca":"#)
+            }
+            Self::ExportedBook => edax::is_export(&start),
+            Self::MatchGames => holds_only_match_games(path)?,
+            Self::Page(command) => String::from_utf8_lossy(&start).contains(&generator(command)),
+        })
     }
+}
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::WEIGHTS => "weights",
-            Self::GUIDE => "a guide",
-            Self::Container(_) => "a book or self-play games",
-            Self::ExportedBook => "a book",
-            Self::ForeignBook => "another program's book",
-            Self::Network => "a network",
-            Self::JsonLines => "a match or a log",
-            Self::Ggf | Self::OtherGames => "games",
-            Self::Program => "a program",
-            Self::Other => "something else",
+fn holds_only_match_games(path: &Path) -> io::Result<bool> {
+    let mut file = BufReader::new(File::open(path)?);
+    loop {
+        let mut line = Vec::new();
+        if file.by_ref().take(MAX_GAME_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(true);
+        }
+        let games = line.windows(2).filter(|pair| pair == b"(;").count();
+        if games != 1 || !line.starts_with(MATCH_GAME_START.as_bytes()) {
+            return Ok(false);
         }
     }
 }
 
-/// The files that a command reads.
-#[derive(Default)]
-pub struct Inputs(Vec<PathBuf>);
+/// The element by which a command knows its own page.
+fn generator(command: &str) -> String {
+    format!(r#"<meta name="generator" content="reluca {command}">"#)
+}
 
-impl Inputs {
-    /// Those that the options name.
-    pub fn of(options: &Options) -> Self {
-        Self::default().and(options.files())
+/// Claims the output files of one command.
+pub struct Outputs {
+    is_forced: bool,
+    inputs: Vec<PathBuf>,
+}
+
+impl Outputs {
+    pub fn new(force: Force) -> Self {
+        Self { is_forced: force.force, inputs: Vec::new() }
     }
 
-    /// `-` is standard input, and an archive of games brings its files of names.
-    pub fn and<P: AsRef<Path>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
+    /// Names files that the command reads. `-` is standard input, and an archive of games brings
+    /// its files of names.
+    pub fn reading<P: AsRef<Path>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
         for path in paths {
-            self.0.extend(records::companions(path.as_ref()));
-            self.0.push(path.as_ref().to_owned());
+            self.inputs.extend(records::companions(path.as_ref()));
+            self.inputs.push(path.as_ref().to_owned());
         }
         self
     }
 
-    /// Claims `output` for `content`, unless that would lose an input or a file of another kind.
+    /// Names the files that an engine with these options reads.
+    pub fn reading_files_of(self, options: &Options) -> Self {
+        self.reading(options.files())
+    }
+
+    /// Claims `output` for `content`, unless that would lose something.
     pub fn draft(&self, output: &Path, content: Content) -> Result<Draft> {
         let name = output.display();
-        let clashes = self.0.iter().any(|input| are_same(input, output));
-        ensure!(!clashes, "{name} is also an input, and would be lost");
-        if output.is_file() {
-            let old = Content::of(output);
-            if old != content && old != Content::Other {
-                bail!("{name} holds {}, which would be lost", old.name());
-            }
+        let is_input = self.inputs.iter().any(|input| are_same(input, output));
+        ensure!(!is_input, "{name} is also an input, and would be lost");
+        if output.is_file() && !self.is_forced {
+            ensure!(
+                content.is_in(output).with_context(|| format!("cannot read {name}"))?,
+                "{name} holds something that this command did not write, which would be lost; \
+                 name another file, or add --force"
+            );
         }
         Draft::new(output, IfBusy::Fail)
     }
 
-    /// Claims the file of `--html`, if that is given.
-    pub fn page(&self, output: Option<&Path>) -> Result<PageFile> {
-        output.map(|path| self.draft(path, Content::Other)).transpose().map(PageFile)
+    /// Claims the file of `--html`, if that is given, for the page of `command`.
+    pub fn page(&self, output: Option<&Path>, command: &'static str) -> Result<PageFile> {
+        let draft = output.map(|path| self.draft(path, Content::Page(command))).transpose()?;
+        Ok(PageFile { draft, command })
     }
 }
 
-pub struct PageFile(Option<Draft>);
+/// The file of `--html`. Without that flag, saving does nothing.
+pub struct PageFile {
+    draft: Option<Draft>,
+    command: &'static str,
+}
 
 impl PageFile {
     pub fn save(self, page: impl FnOnce() -> Page) -> Result<()> {
-        self.0.map_or(Ok(()), |draft| draft.commit(page().html().as_bytes()))
+        self.save_html(|| page().html())
+    }
+
+    /// The page must have a `<head>`.
+    pub fn save_html(self, html: impl FnOnce() -> String) -> Result<()> {
+        let Some(draft) = self.draft else { return Ok(()) };
+        let head = format!("<head>\n{}", generator(self.command));
+        draft.commit(html().replacen("<head>", &head, 1).as_bytes())
     }
 }
 
 /// Whether two paths lead to one file, which need not exist yet.
 fn are_same(input: &Path, output: &Path) -> bool {
     if output.is_file() {
-        let read = match input {
-            _ if input == Path::new("-") => Handle::stdin().ok(),
+        let read = if input == Path::new("-") {
+            Handle::stdin().ok()
+        } else if input.is_file() {
+            Handle::from_path(input).ok()
+        } else {
             // Opening a pipe would take its writer away from the real reader.
-            _ => input.is_file().then(|| Handle::from_path(input).ok()).flatten(),
+            None
         };
         return read.is_some() && read == Handle::from_path(output).ok();
     }

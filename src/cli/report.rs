@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::output::Inputs;
 use super::statistics::{self, Sequential, Totals};
 use crate::arena::pair::Pair;
 use crate::arena::{pages, run_file};
@@ -56,7 +55,7 @@ impl ReportInput {
 
 pub fn run(args: Args) -> Result<()> {
     ensure!(!args.diff || args.files.len() == 2, "--diff takes two match files");
-    let mut export = args.statistics.export(&Inputs::default().and(&args.files))?;
+    let mut export = args.statistics.export(&args.files)?;
     let json = args.statistics.json;
     // One for all files, or with `--diff` one for each. It is `None` before its first pair.
     let mut all: Vec<Option<Totals>> = Vec::new();

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::Jobs;
 use super::flags::Flags;
-use super::output::Inputs;
 use super::progress::Status;
 use super::statistics::{self, Totals};
 use crate::arena::openings::List;
@@ -126,8 +125,8 @@ impl<S: Playable> Series<S> {
         planned: impl Fn(u64) -> PlannedPair + Send,
     ) -> Result<()> {
         let specs = || self.players.iter().map(|(_, spec)| spec);
-        let inputs = Inputs::default().and(args.out.iter().chain(&args.rules.openings));
-        let mut export = args.statistics.export(&inputs.and(specs().flat_map(Spec::files)))?;
+        let inputs = args.out.iter().chain(&args.rules.openings).cloned();
+        let mut export = args.statistics.export(inputs.chain(specs().flat_map(Spec::files)))?;
         let mut done = HashSet::new();
         let run_file = &RunFile::open(args.out.as_deref(), |pair: Pair| {
             done.insert(pair.pair);

@@ -1,11 +1,11 @@
 //! What `match`, `tournament` and `report` share: how pairs are summed up and exported.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::flags::choice;
-use super::output::{Content, Inputs, PageFile};
+use super::output::{Content, Force, Outputs, PageFile};
 use crate::arena::pages;
 use crate::arena::pair::{Conditions, Pair};
 use crate::arena::sprt::{Model, Sprt};
@@ -30,6 +30,8 @@ pub struct Args {
     /// Write a page of plots to this file
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -71,9 +73,13 @@ impl Sequential {
 }
 
 impl Args {
-    pub fn export(&self, inputs: &Inputs) -> Result<Export> {
-        let games = self.ggf.as_ref().map(|path| inputs.draft(path, Content::Ggf)).transpose()?;
-        Ok(Export { games, page: inputs.page(self.html.as_deref())? })
+    /// Claims the files of `--ggf` and `--html`, for a command that reads `inputs`.
+    pub fn export(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Export> {
+        let outputs = Outputs::new(self.force).reading(inputs);
+        let games = self.ggf.as_ref().map(|path| outputs.draft(path, Content::MatchGames));
+        let games = games.transpose()?;
+        // `report` writes the same page as the run whose file it reads.
+        Ok(Export { games, page: outputs.page(self.html.as_deref(), "report")? })
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::output::{Content, Inputs};
+use super::output::{Content, Force, Outputs};
 use super::{Jobs, network, progress};
 use crate::engine::options::Options;
 use crate::files::Draft;
@@ -41,6 +41,8 @@ enum Part {
     Blank {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
     /// Fit the evaluation; ProbCut's errors are copied from --weights
     Eval(EvalArgs),
@@ -68,6 +70,14 @@ struct Files {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
+}
+
+impl Files {
+    fn outputs(&self) -> Outputs {
+        Outputs::new(self.force).reading(&self.data)
+    }
 }
 
 #[derive(clap::Args)]
@@ -120,10 +130,10 @@ struct GuideArgs {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.part {
-        Part::Blank { out } => {
-            options.require_pvs()?;
-            let draft = Inputs::default().draft(&out, Content::WEIGHTS)?;
-            save(&Network::blank()?, &ErrorModel::default(), draft, &out)
+        Part::Blank { out, force } => {
+            let file = Weights::encode(&Network::blank()?, &ErrorModel::default());
+            let content = Content::FixedWeights(crc32fast::hash(&file));
+            save(&file, Outputs::new(force).draft(&out, content)?, &out)
         }
         #[cfg(not(feature = "train"))]
         Part::Network(_) | Part::Pipeline(_) => anyhow::bail!(crate::learn::policy::NeedsFeature),
@@ -142,16 +152,15 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     }
 }
 
-fn save(network: &Network, errors: &ErrorModel, draft: Draft, path: &Path) -> Result<()> {
-    let file = Weights::encode(network, errors);
-    draft.commit(&file)?;
-    note!("weights {} in {}", Weights::decode(&file)?.id(), path.display())
+fn save(file: &[u8], draft: Draft, path: &Path) -> Result<()> {
+    draft.commit(file)?;
+    note!("weights {} in {}", Weights::decode(file)?.id(), path.display())
 }
 
 fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
     let weights = options.settings()?.weights;
-    let draft =
-        Inputs::of(options).and(&args.files.data).draft(&args.files.out, Content::WEIGHTS)?;
+    let outputs = args.files.outputs().reading_files_of(options);
+    let draft = outputs.draft(&args.files.out, Content::Weights)?;
     let data = Dataset::open(&args.files.data, f32::from(args.backup) / 100.0)?;
     let samples = data.samples();
     note!("{} games: {samples} positions to fit, {} held out", data.games, data.held_out.len())?;
@@ -168,7 +177,7 @@ fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
     let bar = progress::bar(args.epochs * samples as u64, "positions");
     let network = training.run(&data, &checkpoint, |done| bar.inc(done))?;
     bar.finish_and_clear();
-    save(&network, &weights.errors, draft, &args.files.out)?;
+    save(&Weights::encode(&network, &weights.errors), draft, &args.files.out)?;
     fs::remove_file(checkpoint)?;
 
     let mut accuracy = Accuracy::default();
@@ -196,7 +205,7 @@ fn check(data: &[PathBuf], options: &Options) -> Result<()> {
 fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let settings = options.settings()?;
     // It may replace --weights, whose network it keeps.
-    let draft = Inputs::default().and(&args.files.data).draft(&args.files.out, Content::WEIGHTS)?;
+    let draft = args.files.outputs().draft(&args.files.out, Content::Weights)?;
     let boards = probes::pick_boards(&args.files.data, args.positions, options.seed.unwrap_or(0))?;
     let depth = options.depth.unwrap_or(DEFAULT_DEPTH);
     let limits = Limits { endgame: options.endgame, ..Limits::to_depth(depth) };
@@ -209,7 +218,7 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
     let mut network = settings.weights.network.try_clone()?;
     corrections::apply(&mut network, &mut probes);
     let model = errors::fit(&probes)?;
-    save(&network, &model, draft, &args.files.out)?;
+    save(&Weights::encode(&network, &model), draft, &args.files.out)?;
     for empties in (12..=52).step_by(8) {
         let errors = model.at(empties, 10);
         let discs = |shallow| f64::from(errors.deviation(shallow, 10, TYPICAL_SPREAD)) / 100.0;
@@ -223,8 +232,8 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
 }
 
 fn fit_guide(args: GuideArgs, options: &Options) -> Result<()> {
-    let Files { data, out } = &args.files;
-    let draft = Inputs::of(options).and(data).draft(out, Content::GUIDE)?;
+    let Files { data, out, .. } = &args.files;
+    let draft = args.files.outputs().reading_files_of(options).draft(out, Content::Guide)?;
     let course = Course {
         settings: options.settings()?,
         walks: args.walks,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Jobs;
 use super::flags::Flags;
-use super::output::{Inputs, PageFile};
+use super::output::{Force, Outputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
 use crate::arena::pair::build_id;
@@ -63,6 +63,8 @@ pub struct Args {
     /// Write a page of plots to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -122,9 +124,9 @@ impl<S: Playable> Setup<S> {
         }
         shared.retain(|(key, _)| parameters.iter().all(|knob| knob.name != *key));
         let player = Spec::<S>::of_player("", &shared, &series::base_options(options))?;
-        let inputs = Inputs::default()
-            .and(args.out.iter().chain(&args.positions).chain(&args.rules.openings));
-        let page = inputs.and(player.files()).page(args.html.as_deref())?;
+        let outputs = Outputs::new(args.force)
+            .reading(args.out.iter().chain(&args.positions).chain(&args.rules.openings));
+        let page = outputs.reading(player.files()).page(args.html.as_deref(), "tune")?;
         let task = Task {
             parameters,
             game: S::GAME.into(),

@@ -47,6 +47,13 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
         ("analyze f5d6 --html", "a.wtb"),
         ("analyze f5d6 --html", "match.jsonl"),
         ("analyze f5d6 --html", "g.ggf"),
+        ("analyze f5d6 --html", "WTH.JOU"),
+        ("analyze f5d6 --html", "engine.sh"),
+        ("analyze g.ggf --force --html", "g.ggf"),
+        ("train blank --out", "small.weights"),
+        ("book export embedded --to edax --out", "engine.sh"),
+        ("compare --a depth=1 --b depth=2 --html", "WTH.JOU"),
+        ("report match.jsonl --ggf", "g.ggf"),
         ("report match.jsonl --ggf", "g.txt"),
         (&format!("{versus} cmd=./copy,protocol=ugi --ggf"), "copy"),
         (&format!("{versus} 'cmd=sh engine.sh,protocol=ugi' --ggf"), "engine.sh"),
@@ -60,6 +67,24 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
     let run =
         sandbox.command(&from_stdin).stdin(File::open(sandbox.path("g.ggf")).unwrap()).output();
     assert!(String::from_utf8(run.unwrap().stderr).unwrap().contains("is also an input"));
+}
+
+#[test]
+fn an_output_replaces_what_its_command_wrote_or_what_is_forced() {
+    let sandbox = Sandbox::new();
+    let play = "match --a depth=1 --b random --pairs 2 --ggf games --html page";
+    sandbox.write("games", "");
+    for command in [play, play, "train blank --out blank", "train blank --out blank"] {
+        sandbox.run(command).succeeded();
+    }
+    sandbox.run("analyze f5d6 --depth 1 --html page").failed_with("add --force");
+
+    let own_game = sandbox.pipe("convert - --to ggf", "f5d6").stdout;
+    sandbox.write("games", sandbox.read("games") + &own_game);
+    sandbox.run(play).failed_with("games holds something that this command did not write");
+    assert!(sandbox.read("games").ends_with(&own_game));
+    sandbox.run(&format!("{play} --force")).succeeded();
+    assert_eq!(sandbox.read("games").lines().count(), 4);
 }
 
 #[test]
@@ -88,7 +113,7 @@ fn saving_keeps_the_mode_and_clears_what_a_kill_left() {
     sandbox.write("page", "old");
     sandbox.write("page.reluca-partial", "half");
     fs::set_permissions(sandbox.path("page"), fs::Permissions::from_mode(0o600)).unwrap();
-    sandbox.run("analyze f5d6 --depth 1 --html page").succeeded();
+    sandbox.run("analyze f5d6 --depth 1 --html page --force").succeeded();
     assert_eq!(sandbox.path("page").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert!(sandbox.read("page").contains("<html") && names(&sandbox, "") == ["page"]);
 }

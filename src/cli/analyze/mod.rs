@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::batch::Tally;
 use super::flags::Flags;
-use super::output::{Content, Inputs};
+use super::output::{Force, Outputs};
 use super::selection::{Seen, Selection};
 use super::{Jobs, progress};
 use crate::engine::Blueprint;
@@ -34,6 +34,8 @@ pub struct Args {
     /// Also write a page with a board and a graph
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print only the summary by player
     #[arg(long)]
     summary: bool,
@@ -51,9 +53,9 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     }
     flags.require_use_in(&[Algorithm::Pvs])?;
     let blueprint = Blueprint::with_pvs(options)?;
-    let inputs = Inputs::of(options).and(args.selection.paths()?);
-    let html = args.html.as_ref().map(|path| inputs.draft(path, Content::Other)).transpose()?;
-    let has_page = html.is_some();
+    let outputs = Outputs::new(args.force).reading_files_of(options);
+    let html = outputs.reading(args.selection.paths()?).page(args.html.as_deref(), "analyze")?;
+    let has_page = args.html.is_some();
     let print = |text: String| if has_page { note!("{text}") } else { say!("{text}") };
     let method = Method { limits: options.review_limits(), values_all: has_page };
 
@@ -82,8 +84,8 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
         bar.suspend(|| print(if args.json { json(&review) } else { report::text(&review) }))
     })?;
     bar.finish_and_clear();
-    if let Some(draft) = html.filter(|_| reviewed > 0) {
-        draft.commit(page.html().as_bytes())?;
+    if reviewed > 0 {
+        html.save_html(|| page.html())?;
     }
     if args.summary && args.json {
         players.all().try_for_each(|player| print(json(player)))?;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{NetworkArgs, PipelineArgs};
 use crate::arena::contestant::Own;
 use crate::arena::runner::Match;
-use crate::cli::output::{Content, Inputs};
+use crate::cli::output::{Content, Outputs};
 use crate::cli::progress::Bars;
 use crate::engine::Blueprint;
 use crate::engine::options::{Algorithm, Options, with_game};
@@ -32,14 +32,15 @@ fn announce<S: Playable>(path: &Path, losses: Option<Losses>) -> Result<()> {
 }
 
 fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
-    let NetworkArgs { data, teacher, out, fitting } = args;
+    let NetworkArgs { data, teacher, out, force, fitting } = args;
     ensure!(!out.is_dir(), "{} is a folder", out.display());
     ensure!(
         teacher.is_empty() == (fitting.teacher_share == 0),
         "--teacher and --teacher-share go together"
     );
     ensure!(options.weights.is_none() || fitting.widths.is_none(), "a network keeps its widths");
-    let draft = Inputs::of(options).and(&data).and(&teacher).draft(&out, Content::Network)?;
+    let outputs = Outputs::new(force).reading_files_of(options).reading(&data).reading(&teacher);
+    let draft = outputs.draft(&out, Content::Network)?;
     let start = match options.weights {
         Some(_) => Start::From(options.network().matrices::<S>()?),
         None => Start::Fresh(S::LAYOUT, fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),

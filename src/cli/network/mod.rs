@@ -62,6 +62,8 @@ pub struct NetworkArgs {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
+    force: super::output::Force,
+    #[command(flatten)]
     fitting: Fitting,
 }
 
