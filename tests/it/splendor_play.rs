@@ -1,6 +1,6 @@
 //! Splendor for people: `play`, the adviser and `analyze`.
 
-use crate::harness::{Sandbox, project};
+use crate::harness::{Sandbox, eventually, project};
 
 /// The twelve cards and the three nobles of a real table.
 pub const SETUP: [&str; 15] = [
@@ -70,6 +70,24 @@ fn a_real_table_refuses_impossible_cards_and_takes_blind_ones_as_they_are_shown(
     sandbox.write("notes", "mine");
     sandbox.run("play --game splendor --table notes").failed_with("not a saved game");
     assert_eq!(sandbox.read("notes"), "mine");
+}
+
+#[test]
+fn a_saved_game_is_never_written_over_by_another_session() {
+    let sandbox = Sandbox::new();
+    let command = "play --game splendor --sims 8 --table game";
+    let mut first = sandbox.start(command);
+    first.ask("rw4\nhelp", "Card 1.2> ");
+    sandbox.pipe(command, "uk3\n").failed_with("another command is writing it");
+    first.ask("kg2r\nhelp", "Card 1.3> ");
+
+    // A file sync puts another version in its place.
+    let synced = sandbox.read("game").replace(r#""seat":1"#, r#""seat":2"#);
+    sandbox.write("game", &synced);
+    first.send("uk3");
+    eventually("the session ends", || !sandbox.path("game.reluca-partial").exists());
+    assert_eq!(sandbox.read("game"), synced);
+    assert!(sandbox.pipe(command, "").succeeded().stdout.contains("Card 1.3> "));
 }
 
 #[test]

@@ -33,12 +33,12 @@ pub fn play(seat: usize, opening: Option<&str>, options: &Options, rng: &mut Rng
     let screen = Screen { coloured: super::has_colours() };
     say!("You are {human} ({}). {HELP}", screen.disc(human))?;
 
-    let mut sitting = Sitting { opening_plies: game.plies().len(), game, human, engine, screen };
-    sitting.play()?;
-    say!("Transcript: {}", sitting.game.notation())
+    let mut session = Session { opening_plies: game.plies().len(), game, human, engine, screen };
+    session.play()?;
+    say!("Transcript: {}", session.game.notation())
 }
 
-struct Sitting {
+struct Session {
     game: History,
     opening_plies: usize,
     human: Color,
@@ -46,7 +46,7 @@ struct Sitting {
     screen: Screen,
 }
 
-impl Sitting {
+impl Session {
     fn play(&mut self) -> Result<()> {
         loop {
             let position = self.game.current();

@@ -1,18 +1,17 @@
 //! Splendor in the terminal: against the engine, or with its advice at a real table.
 
+mod save_file;
 mod screen;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use save_file::SaveFile;
 use screen::Screen;
 
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, Engine};
-use crate::files;
 use crate::games::splendor::saved::{Awaited, Saved};
 use crate::games::splendor::{Move, Position, SLOTS_PER_TIER, TOKEN_LIMIT, Table};
 use crate::games::{Game, State};
@@ -20,8 +19,6 @@ use crate::search::Query;
 use crate::text::{percent, printable};
 
 const HINTS: usize = 3;
-/// Far more than any game.
-const MAX_FILE_BYTES: u64 = 1 << 16;
 const HELP: &str = "Moves: take red green blue, take 2 red, buy 2.3, buy h1 (from the hand),
 reserve 2.3, reserve 2 (from the deck). Colours may be letters: t rgu. A star
 marks what the mover can buy. Also: hint, its number, undo, table, quit.";
@@ -32,10 +29,9 @@ w, u (blue), g, r and k (black). Also: undo, help, quit.";
 
 /// Without a `deal` it is a real table. A game that `file` holds is resumed.
 pub fn play(seat: usize, deal: Option<u64>, file: Option<&Path>, options: &Options) -> Result<()> {
-    let game = match file.filter(|file| file.exists()) {
-        Some(file) => load(file).with_context(|| format!("cannot resume {}", file.display()))?,
-        None => Saved::new(seat, deal),
-    };
+    let mut save_file = file.map(SaveFile::claim).transpose()?;
+    let saved = save_file.as_ref().map(SaveFile::game).transpose()?.flatten();
+    let game = saved.unwrap_or_else(|| Saved::new(seat, deal));
     ensure!(
         game.is_real == deal.is_none(),
         "that game resumes with {}",
@@ -45,84 +41,86 @@ pub fn play(seat: usize, deal: Option<u64>, file: Option<&Path>, options: &Optio
     names[game.seat] = "You";
     let screen = Screen { is_coloured: super::has_colours(), names };
     let engine = Blueprint::load(options.clone())?.build()?;
-    let mut sitting = Sitting { game, engine, screen, news: Vec::new(), hints: Vec::new() };
-    sitting.news.push(sitting.help().into());
+    let mut session = Session { game, engine, screen, messages: Vec::new(), hints: Vec::new() };
+    session.messages.push(session.help().into());
     loop {
-        file.map_or(Ok(()), |file| files::save(file, sitting.game.write().as_bytes()))?;
-        if !sitting.step()? {
+        save_file = save_file.map(|file| file.save(&session.game)).transpose()?;
+        if !session.step()? {
             break;
         }
     }
-    file.map_or(Ok(()), |file| {
-        say!("Saved in {0}; `reluca analyze {0}` reviews it.", file.display())
-    })
+    if let Some(file) = file {
+        say!("Saved in {0}; `reluca analyze {0}` reviews it.", file.display())?;
+    }
+    Ok(())
 }
 
-fn load(file: &Path) -> Result<Saved> {
-    Saved::read(&io::read_to_string(File::open(file)?.take(MAX_FILE_BYTES))?)
-}
-
-struct Sitting {
+/// A game at the terminal, from its start or its resumption until the person leaves.
+struct Session {
     game: Saved,
     engine: Engine<Position>,
     screen: Screen,
     /// What is still to be told, below the next table.
-    news: Vec<String>,
+    messages: Vec<String>,
     /// The moves that were last advised.
     hints: Vec<Move>,
 }
 
-impl Sitting {
+impl Session {
     fn help(&self) -> &'static str {
         if self.game.awaited().is_some() { CARD_HELP } else { HELP }
     }
 
-    /// Changes the game once. False when the sitting is over.
+    /// Changes the game once. False when the session is over.
     fn step(&mut self) -> Result<bool> {
         self.hints.clear();
         let table = match (self.game.awaited(), self.game.tables.last().cloned()) {
             (None, Some(table)) => table,
             (awaited, _) => {
-                self.tell_news()?;
-                return self.converse(&awaited.map(prompt).unwrap_or_default());
+                self.print_messages()?;
+                return self.ask_until_changed(&awaited.map(prompt).unwrap_or_default());
             }
         };
         let is_own = table.mover() == self.game.seat;
         if let Some(margin) = table.result() {
-            self.news.push(self.verdict(&table, margin));
+            self.messages.push(self.verdict(&table, margin));
             self.show()?;
             // The last entry may have been a wrong one.
-            return if self.game.is_real { self.converse("undo or quit") } else { Ok(false) };
+            return if self.game.is_real {
+                self.ask_until_changed("undo or quit")
+            } else {
+                Ok(false)
+            };
         }
         if !is_own && !self.game.is_real {
             let view = table.mover_view();
             let chosen = self.engine.search(Query::from(view).remembering()).best_move();
             let chosen = chosen.context("the engine found no move")?;
-            self.news.push(format!("Reluca: {}", view.say(chosen)));
+            self.messages.push(format!("Reluca: {}", view.say(chosen)));
             self.game.tables.push(table.play(chosen)?);
             return Ok(true);
         }
         if is_own && self.game.is_real {
             let advice = self.advise()?;
-            self.news.push(advice);
+            self.messages.push(advice);
         }
         self.show()?;
-        self.converse(&move_prompt(table.position(), self.screen.names[table.mover()]))
+        self.ask_until_changed(&move_prompt(table.position(), self.screen.names[table.mover()]))
     }
 
     fn show(&mut self) -> Result<()> {
         if let Some(table) = self.game.tables.last() {
             say!("{}", self.screen.table(&table.position().seen_from(self.game.seat)))?;
         }
-        self.tell_news()
+        self.print_messages()
     }
 
-    fn tell_news(&mut self) -> Result<()> {
-        self.news.drain(..).try_for_each(|line| say!("{line}"))
+    fn print_messages(&mut self) -> Result<()> {
+        self.messages.drain(..).try_for_each(|line| say!("{line}"))
     }
 
     /// Asks until the game has changed. False if the person leaves.
-    fn converse(&mut self, prompt: &str) -> Result<bool> {
+    fn ask_until_changed(&mut self, prompt: &str) -> Result<bool> {
         while let Some(line) = super::ask(prompt)? {
             let changed = match line.as_str() {
                 "help" | "?" => say!("{}", self.help()).map(|()| false),
