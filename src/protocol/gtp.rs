@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use super::dialect::{Dialect, Session, Urgency, split_word};
 use super::info::info_line;
@@ -166,8 +166,13 @@ impl Dialect<Position> for Gtp {
         }
     }
 
+    /// Controllers compare a failure's text with that of the specification, so its details go to
+    /// stderr.
     fn reject(&mut self, cause: &Error, out: &mut Output) {
-        self.reply('?', &format!("{cause:#}").replace('\n', " "), out);
+        if cause.chain().len() > 1 {
+            out.aside(format!("{cause:#}"));
+        }
+        self.reply('?', &cause.to_string().replace('\n', " "), out);
     }
 
     fn forget_command(&mut self) {
@@ -237,7 +242,8 @@ fn answer(command: &str, arguments: &[&str], position: Position) -> Result<Strin
         ("komi", [komi]) if komi.parse::<f64>().is_ok() => String::new(),
         ("quit", _) | ("gogui-analyze_commands" | "gogui-interrupt", []) => String::new(),
         ("final_score", []) => {
-            Color::result_text(position.result().context("cannot score: the game is not over")?)
+            let result = position.result().context("the game is not over");
+            Color::result_text(result.context("cannot score")?)
         }
         ("showboard", []) => position.diagram(),
         ("gogui-rules_board", []) => position.rows().rev().collect::<Vec<_>>().join("\n"),
@@ -252,7 +258,9 @@ fn answer(command: &str, arguments: &[&str], position: Position) -> Result<Strin
             Some(margin) => format!("White wins by {}", -margin),
             None => "The game is not over".into(),
         },
-        _ if COMMANDS.contains(&command) => bail!("syntax error: wrong arguments for {command}"),
+        _ if COMMANDS.contains(&command) => {
+            bail!(anyhow!("wrong arguments for {command}").context("syntax error"))
+        }
         _ => bail!("unknown command"),
     })
 }
