@@ -37,5 +37,11 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             "Reluca reads NBoard, GTP or UGI commands. Try 'go depth 12', 'quit' or 'reluca --help'.",
         );
     }
-    protocol::serve(args.protocol, options.clone(), input, Output::standard(), &args.log.open())
+    protocol::run_engine_loop(
+        args.protocol,
+        options.clone(),
+        input,
+        Output::standard(),
+        &args.log.open(),
+    )
 }

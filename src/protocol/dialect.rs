@@ -1,20 +1,13 @@
-//! What the dialects have in common, and how one is chosen.
+//! What NBoard, GTP and UGI have in common. Each is a dialect of the one engine loop.
 
 use std::time::Duration;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Error, Result};
 
 use super::output::Output;
-use super::task::Work;
-use super::{gtp, nboard, ugi};
-use crate::engine::clock::{Clock, TIME_COMMAND};
-use crate::engine::options::{Options, whole_number};
+use super::session::Session;
 use crate::engine::worker::{Event, Request};
-use crate::games::othello::Position;
-use crate::games::{Game, Playable};
-use crate::search::Limits;
-
-pub const ONLY_UGI: &str = "NBoard and GTP are for Othello; Splendor is played over UGI";
+use crate::games::Playable;
 
 /// Turns commands into requests, and events into text.
 pub trait Dialect<G: Playable> {
@@ -38,111 +31,13 @@ pub trait Dialect<G: Playable> {
     fn forget_command(&mut self) {}
 }
 
-/// A dialect of Othello in another game. It refuses every command, in that dialect's words.
-struct Foreign(Box<dyn Dialect<Position>>);
-
-impl<G: Playable> Dialect<G> for Foreign {
-    fn command(
-        &mut self,
-        _: &str,
-        _: &mut Session<G>,
-        _: &mut Output,
-    ) -> Result<Option<Request<G>>> {
-        bail!(ONLY_UGI)
-    }
-
-    fn event(&mut self, _: &Event<G>, _: &mut Session<G>, _: &mut Output) {}
-
-    fn reject(&mut self, cause: &Error, out: &mut Output) {
-        self.0.reject(cause, out);
-    }
-}
-
-enum NextTime {
-    Move(Duration),
-    Clock(Clock),
-}
-
-/// The state that every dialect keeps.
-pub struct Session<G: Playable = Position> {
-    pub options: Options,
-    pub game: G::Game,
-    /// From [`TIME_COMMAND`].
-    next_time: Option<NextTime>,
-    /// Until a position is sent, the start follows the `seed` option.
-    is_fresh: bool,
-    /// False once the client and the engine may have different boards.
-    trusted: bool,
-}
-
-impl<G: Playable> Session<G> {
-    pub fn new(options: Options) -> Self {
-        let game = Game::begin(options.seed.unwrap_or(0));
-        Self { options, game, next_time: None, is_fresh: true, trusted: true }
-    }
-
-    pub fn restart(&mut self) {
-        *self = Self::new(self.options.clone());
-    }
-
-    pub fn configure(&mut self, options: &Options) {
-        self.options = options.clone();
-        if self.is_fresh && G::Game::IS_DEALT {
-            self.game = Game::begin(options.seed.unwrap_or(0));
-        }
-    }
-
-    /// Takes `move MILLISECONDS` or `clock MILLISECONDS INCREMENT`, for the next search.
-    pub fn set_next_time(&mut self, text: &str) -> Result<()> {
-        let time = |text| {
-            whole_number(text, 0, i32::MAX.into()).map(|ms| Duration::from_millis(ms as u64))
-        };
-        self.next_time = Some(match text.split_whitespace().collect::<Vec<_>>()[..] {
-            ["move", limit] => NextTime::Move(time(limit)?),
-            ["clock", left, increment] => {
-                NextTime::Clock(Clock::new(time(left)?, time(increment)?))
-            }
-            _ => bail!("the form is: {TIME_COMMAND} move MS|clock MS INCREMENT"),
-        });
-        Ok(())
-    }
-
-    /// For the next search. `clock` is what the dialect itself knows.
-    pub fn take_limits(&mut self, position: &G, clock: Option<Clock>) -> Limits {
-        match self.next_time.take() {
-            Some(NextTime::Move(time)) => {
-                Options { movetime: Some(time), ..self.options.clone() }.limits_for(position, None)
-            }
-            Some(NextTime::Clock(exact)) => self.options.limits_for(position, Some(exact)),
-            None => self.options.limits_for(position, clock),
-        }
-    }
-
-    pub fn distrust(&mut self) {
-        self.trusted = false;
-    }
-
-    /// Takes a whole new game, or remembers that one was refused.
-    pub fn replace_game(&mut self, game: Result<G::Game>) -> Result<()> {
-        self.trusted = game.is_ok();
-        self.game = game?;
-        self.is_fresh = false;
-        Ok(())
-    }
-
-    pub fn trusted_game(&self) -> Result<&G::Game> {
-        ensure!(self.trusted, "a position or move was rejected; send a whole new position");
-        Ok(&self.game)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    /// The first command decides
-    Auto,
-    Nboard,
-    Gtp,
-    Ugi,
+/// The kind of request that the worker is busy with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Work {
+    Setting,
+    Search { ends_by_itself: bool },
+    Analysis,
+    Learning,
 }
 
 /// What the reader must know of a line before its turn comes.
@@ -157,46 +52,6 @@ pub enum Urgency {
     Ping,
     ReadyCheck,
     Quit,
-}
-
-impl Protocol {
-    pub fn for_othello(self) -> Option<Box<dyn Dialect<Position>>> {
-        match self {
-            Self::Auto => None,
-            Self::Nboard => Some(Box::new(nboard::Nboard::default())),
-            Self::Gtp => Some(Box::new(gtp::Gtp::default())),
-            Self::Ugi => Some(Box::new(ugi::Ugi::default())),
-        }
-    }
-
-    pub fn for_any_game<G: Playable>(self) -> Option<Box<dyn Dialect<G>>> {
-        match self {
-            Self::Ugi => Some(Box::new(ugi::Ugi::default())),
-            _ => Some(Box::new(Foreign(self.for_othello()?))),
-        }
-    }
-
-    /// Lets `line` decide the dialect if that is still open, and classifies it.
-    pub fn classify(&mut self, line: &str) -> Urgency {
-        let word = split_word(line).0;
-        if *self == Self::Auto {
-            *self = match word.as_str() {
-                "nboard" | "set" | "move" | "hint" | "ping" => Self::Nboard,
-                word if ugi::OWN_WORDS.contains(&word) => Self::Ugi,
-                _ if gtp::recognises(line) => Self::Gtp,
-                _ => Self::Auto,
-            };
-        }
-        match (*self, word.as_str()) {
-            (_, "") => Urgency::Nothing,
-            (Self::Auto | Self::Gtp, _) => gtp::urgency(line),
-            (Self::Nboard, "ping") => Urgency::Ping,
-            (_, "stop") => Urgency::Stop,
-            (Self::Ugi, "isready") => Urgency::ReadyCheck,
-            (_, "quit") => Urgency::Quit,
-            _ => Urgency::InTurn,
-        }
-    }
 }
 
 /// The first word in lower case, and the rest as it is.

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
-use super::dialect::{Dialect, Session, Urgency, split_word};
+use super::dialect::{Dialect, Urgency, split_word};
 use super::info::info_line;
 use super::output::Output;
+use super::session::Session;
 use crate::engine::clock::{Clock, Overtime, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};

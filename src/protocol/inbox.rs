@@ -2,19 +2,35 @@
 
 use std::collections::VecDeque;
 use std::io::{BufRead, Read};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::{Context, Result};
-use crossbeam_channel::{Receiver, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::Input;
-use super::dialect::{Protocol, Urgency};
+use super::detection::Protocol;
+use super::dialect::Urgency;
+use crate::jobs::lock;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub const MAX_QUEUE_BYTES: usize = 16 << 20;
 /// What a waiting command is charged beyond its text.
 const ENTRY_BYTES: usize = 128;
+
+pub struct Input {
+    pub lines: Box<dyn BufRead + Send>,
+    /// A person is typing, so `quit` does not wait for a search.
+    pub is_terminal: bool,
+}
+
+/// A command whose turn has come.
+pub struct Received {
+    /// Its place in the input.
+    pub sequence: u64,
+    /// The dialect that held at that place.
+    pub protocol: Protocol,
+    pub command: Command,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
@@ -50,7 +66,7 @@ struct Queue {
     entries: VecDeque<QueuedLine>,
     bytes: usize,
     protocol: Protocol,
-    /// Lines so far.
+    /// How many lines have arrived.
     sequence: u64,
     /// Searches asked for before this line must stop.
     stop_before: u64,
@@ -91,8 +107,8 @@ impl Queue {
         {
             (self.stop_before, self.stop_pending) = (self.sequence, true);
         }
-        let (command, full) =
-            (line.map_or(Command::TooLong, Command::Line), self.bytes >= MAX_QUEUE_BYTES);
+        let command = line.map_or(Command::TooLong, Command::Line);
+        let full = self.bytes >= MAX_QUEUE_BYTES;
         match urgency {
             _ if self.closed => {}
             Urgency::Nothing | Urgency::Stop => {}
@@ -101,7 +117,9 @@ impl Queue {
             Urgency::InTurn => self.push(command),
             Urgency::Ping => {
                 // Only the newest ping matters to a client, so a full queue keeps just that one.
-                if let Some(earlier) = self.entries.pop_back_if(|_| full && self.ends_in_late_ping)
+                if full
+                    && self.ends_in_late_ping
+                    && let Some(earlier) = self.entries.pop_back()
                 {
                     self.bytes -= earlier.bytes();
                     self.overflow += earlier.overflow;
@@ -125,7 +143,7 @@ impl Queue {
         self.ends_in_late_ping = false;
     }
 
-    fn take(&mut self) -> Option<(u64, Protocol, Command)> {
+    fn take(&mut self) -> Option<Received> {
         let (protocol, ready_checks, overflow) = match self.entries.front_mut() {
             Some(next) => (next.protocol, next.ready_checks, &mut next.overflow),
             None => (self.protocol, self.ready_checks, &mut self.overflow),
@@ -138,41 +156,40 @@ impl Queue {
             Command::ReadyCheck
         } else if let Some(entry) = self.entries.pop_front() {
             self.bytes -= entry.bytes();
-            return Some((entry.sequence, protocol, entry.command));
+            return Some(Received { sequence: entry.sequence, protocol, command: entry.command });
         } else if self.closed {
             Command::End
+        } else if self.stop_pending {
+            self.stop_pending = false;
+            Command::Stop
         } else {
-            std::mem::take(&mut self.stop_pending).then_some(Command::Stop)?
+            return None;
         };
-        Some((self.sequence, protocol, command))
+        Some(Received { sequence: self.sequence, protocol, command })
     }
 }
 
 /// The engine loop's end of the reader.
 pub struct Inbox {
     queue: Arc<Mutex<Queue>>,
-    /// Rings when the queue has changed.
-    pub bell: Receiver<()>,
-    /// Keeps the bell from ringing for ever once the reader has gone.
-    _rope: crossbeam_channel::Sender<()>,
-}
-
-fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Gets a message when the queue has changed.
+    pub changes: Receiver<()>,
+    /// A channel without a sender is always ready, so this one outlasts the reader's.
+    _sender: Sender<()>,
 }
 
 impl Inbox {
     pub fn open(mut input: Input, protocol: Protocol) -> Result<Self> {
-        let (rope, bell) = bounded(1);
+        let (notify, changes) = bounded(1);
         let queue = Arc::new(Mutex::new(Queue::new(protocol)));
-        let inbox = Self { queue: queue.clone(), bell, _rope: rope.clone() };
+        let inbox = Self { queue: queue.clone(), changes, _sender: notify.clone() };
         let read = move || {
             while let Some(line) = read_line(&mut input.lines) {
                 lock(&queue).receive(line, input.is_terminal);
-                let _ = rope.try_send(());
+                let _ = notify.try_send(());
             }
             lock(&queue).closed = true;
-            let _ = rope.try_send(());
+            let _ = notify.try_send(());
         };
         thread::Builder::new()
             .name("reader".into())
@@ -181,8 +198,7 @@ impl Inbox {
         Ok(inbox)
     }
 
-    /// The next command, with its place in the input and the dialect that held there.
-    pub fn take(&self) -> Option<(u64, Protocol, Command)> {
+    pub fn take(&self) -> Option<Received> {
         lock(&self.queue).take()
     }
 
@@ -226,8 +242,10 @@ mod tests {
     use super::*;
 
     fn drain(queue: &mut Queue) -> Vec<Command> {
-        std::iter::from_fn(|| queue.take().map(|taken| taken.2).filter(|c| *c != Command::End))
-            .collect()
+        std::iter::from_fn(|| {
+            queue.take().map(|taken| taken.command).filter(|c| *c != Command::End)
+        })
+        .collect()
     }
 
     #[test]

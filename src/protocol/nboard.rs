@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Error, Result};
 
-use super::dialect::{Dialect, Session, split_word};
+use super::dialect::{Dialect, Work, split_word};
 use super::info::info_line;
 use super::output::Output;
-use super::task::Work;
+use super::session::Session;
 use crate::engine::GameToLearn;
 use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::whole_number;
@@ -168,7 +168,8 @@ impl Nboard {
 
     fn search(&mut self, hints: Option<usize>, session: &mut Session) -> Result<Request<Position>> {
         let position = session.trusted_game()?.current();
-        let time = self.clocks[position.mover as usize].get().filter(|_| hints.is_none());
+        // A hint does not use the player's clock.
+        let time = if hints.is_none() { self.clocks[position.mover as usize].get() } else { None };
         let clock = time.map(|(left, increment)| Clock::new(left, increment));
         let limits = session.take_limits(&position, clock);
         self.hints = hints;

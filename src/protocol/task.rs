@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::dialect::Work;
 use super::inbox::Inbox;
 use crate::engine::worker::Request;
 use crate::platform::Instant;
@@ -10,14 +11,6 @@ use crate::platform::Instant;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 /// Learning that is done this soon keeps its place before a ping.
 const LEARNING_GRACE: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Work {
-    Setting,
-    Search { ends_by_itself: bool },
-    Analysis,
-    Learning,
-}
 
 pub struct Task {
     pub work: Work,

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use proptest::prelude::*;
 
+use super::inbox::MAX_LINE_BYTES;
 use super::*;
+use crate::engine::options::Options;
 use crate::games::othello::testing::property_config;
-use crate::log::Config;
+use crate::log::{Config, Level, Log};
 
 #[derive(Clone, Default)]
 struct Captured(Rc<RefCell<Vec<u8>>>);
@@ -30,7 +32,14 @@ fn session(protocol: Protocol, input: Vec<u8>) -> String {
         (Input { lines: Box::new(Cursor::new(input)), is_terminal: false }, Captured::default());
     let log =
         Log::new(Config { folder: folder.path().into(), level: Level::Warn, days: 1, echo: false });
-    serve(protocol, options, input, Output::new(captured.clone(), captured.clone()), &log).unwrap();
+    run_engine_loop(
+        protocol,
+        options,
+        input,
+        Output::new(captured.clone(), captured.clone()),
+        &log,
+    )
+    .unwrap();
     String::from_utf8(captured.0.take()).unwrap()
 }
 

@@ -6,9 +6,10 @@ use anyhow::{Error, Result, bail, ensure};
 
 use go::Go;
 
-use super::dialect::{Dialect, Session, split_word};
+use super::dialect::{Dialect, split_word};
 use super::info::{info_line, multipv_lines};
 use super::output::Output;
+use super::session::Session;
 use crate::engine::options::{Definition, OPTIONS, Options, Shape};
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::{self, Game, Playable};
