@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::{Context, Error, Result, ensure};
-use crossbeam_channel::bounded;
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::search::{STACK_BYTES, StopFlag};
 
@@ -19,12 +19,12 @@ pub fn filling_cores(threads: usize) -> usize {
     (thread::available_parallelism().map_or(1, NonZero::get) / threads).max(1)
 }
 
-/// Also after another thread has panicked, so that the first panic is the one that is seen.
+/// Locks a mutex even if another thread has panicked with it, so that only the first panic is seen.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Is told how long work is getting on. `()` ignores it.
+/// Receives the progress of long work. `()` ignores it.
 pub trait Progress: Sync {
     /// A new stage has this many units.
     fn begin(&self, _total: u64, _unit: &str) {}
@@ -42,46 +42,79 @@ pub fn in_order<Item, Worker, Output: Send>(
     items: impl Iterator<Item = Item> + Send,
     worker: impl Fn() -> Result<Worker> + Sync,
     work: impl Fn(&mut Worker, Item, &StopFlag) -> Result<Output> + Sync,
-    mut consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
+    consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (items, stop) = (Mutex::new(items.fuse()), StopFlag::default());
-    let (promise, promised) = bounded(jobs * LOOK_AHEAD);
+    let items = Mutex::new(items.fuse());
+    let stop = StopFlag::default();
+    let (enqueue, results) = bounded(jobs * LOOK_AHEAD);
     thread::scope(|scope| {
-        let (items, stop, worker, work) = (&items, &stop, &worker, &work);
-        for promise in std::iter::repeat_n(promise, jobs) {
-            let next = move || {
-                let mut items = items.lock().ok().filter(|_| !stop.is_raised())?;
-                let (item, (deliver, delivery)) = (items.next()?, bounded(1));
-                promise.send(delivery).ok().map(|()| (item, deliver))
-            };
-            let job = move || {
-                let mut state = None;
-                while let Some((item, deliver)) = next() {
-                    let output = state.take().map_or_else(worker, Ok);
-                    let _ =
-                        deliver.send(output.and_then(|new| work(state.insert(new), item, stop)));
-                }
-            };
-            let started = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
-            if let Err(error) = started {
-                stop.raise();
-                drop(promised);
-                return Err(error).context("cannot start a thread");
+        let started = std::iter::repeat_n(enqueue, jobs).try_for_each(|enqueue| {
+            let queue = WorkQueue { items: &items, enqueue, stop: &stop };
+            let thread = thread::Builder::new().stack_size(STACK_BYTES);
+            thread.spawn_scoped(scope, || queue.work_through(&worker, &work)).map(drop)
+        });
+        // Both `results` and `consume` are dropped before the threads are awaited, since a thread
+        // may be waiting for room among the results, or for an item that `consume` makes.
+        let result = match started {
+            Ok(()) => consume_in_order(results, consume),
+            Err(error) => {
+                drop((results, consume));
+                Err(error).context("cannot start a thread")
             }
-        }
-        // It drops `consume` before the jobs are awaited, as their items may come from it.
-        let consume_all = move || {
-            for delivery in promised {
-                if consume(delivery.recv()??)?.is_break() {
-                    break;
-                }
-            }
-            Ok(())
         };
-        let result = consume_all();
         stop.raise();
         result
     })
+}
+
+/// One thread's view of the items. Each item gets a channel for its one result, and those channels
+/// wait in the order of the items.
+struct WorkQueue<'a, Items, Output> {
+    items: &'a Mutex<Items>,
+    enqueue: Sender<Receiver<Result<Output>>>,
+    stop: &'a StopFlag,
+}
+
+impl<Items: Iterator, Output> WorkQueue<'_, Items, Output> {
+    /// The next item, and where to send its result.
+    fn take(&self) -> Option<(Items::Item, Sender<Result<Output>>)> {
+        let mut items = self.items.lock().ok()?;
+        if self.stop.is_raised() {
+            return None;
+        }
+        let item = items.next()?;
+        let (sender, receiver) = bounded(1);
+        // The lock is still held, which keeps the channels in order.
+        self.enqueue.send(receiver).ok()?;
+        Some((item, sender))
+    }
+
+    fn work_through<Worker>(
+        self,
+        make_worker: impl Fn() -> Result<Worker>,
+        work: impl Fn(&mut Worker, Items::Item, &StopFlag) -> Result<Output>,
+    ) {
+        let mut kept = None;
+        while let Some((item, sender)) = self.take() {
+            let worker = kept.take().map_or_else(&make_worker, Ok);
+            let output = worker.and_then(|worker| work(kept.insert(worker), item, self.stop));
+            // This fails only when results are no longer wanted.
+            let _ = sender.send(output);
+        }
+    }
+}
+
+fn consume_in_order<Output>(
+    results: Receiver<Receiver<Result<Output>>>,
+    mut consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    for result in results {
+        let output = result.recv()??;
+        if consume(output)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Part `I` of `N` of a run, counted from 1. It takes every `N`th item.

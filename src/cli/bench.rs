@@ -15,7 +15,7 @@ use crate::records::Reader;
 use crate::search::Limits;
 use crate::search::Query;
 
-/// From our own self-play, with 24 to 50 empty squares.
+/// Positions from our own self-play, with 24 to 50 empty squares.
 const MIDGAME: &str = include_str!("positions/midgame.obf");
 /// The same, with 18 to 20.
 const ENDGAME: &str = include_str!("positions/endgame.obf");

@@ -1,9 +1,9 @@
 //! `reluca perft`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::cpu::with_token;
-use crate::engine::options::{GameName, Options};
+use crate::engine::options::Options;
 use crate::games::othello::{Position, perft};
 use crate::platform::Instant;
 
@@ -19,8 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    ensure!(options.game == GameName::Othello, "perft counts only Othello");
-    let (board, began) = (args.position.unwrap_or(Position::START).board, Instant::now());
+    let board = args.position.unwrap_or(Position::START).board;
+    let began = Instant::now();
     let leaves = with_token!(options.cpu, token => perft(token, board, args.plies));
     say!("depth {} seconds {:.3} leaves {leaves}", args.plies, began.elapsed().as_secs_f64())
 }

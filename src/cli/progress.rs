@@ -13,7 +13,7 @@ pub fn bar(length: u64, unit: &str) -> ProgressBar {
     styled(ProgressBar::new(length), template, unit)
 }
 
-/// For work whose amount is not known.
+/// A bar for work whose amount is not known.
 pub fn spinner(unit: &str) -> ProgressBar {
     let template = "{spinner} {human_pos} {prefix} in {elapsed}  {wide_msg}";
     styled(ProgressBar::no_length(), template, unit)
@@ -47,7 +47,7 @@ impl Status {
     /// The first line comes after this long. The wait then doubles, up to the second.
     const WAITS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(60)];
 
-    /// It leaves 40 of 80 columns for the state.
+    /// The bar leaves 40 of 80 columns for the state.
     pub fn new(done: u64, total: u64, unit: &str) -> Self {
         let template = "{bar:8} {pos}/{len} {prefix}{wide_msg}";
         let bar = styled(ProgressBar::new(total).with_position(done), template, unit);
@@ -58,7 +58,8 @@ impl Status {
         let bar = &self.bar;
         bar.inc(1);
         let elapsed = self.began.elapsed();
-        let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+        let done = bar.position();
+        let total = bar.length().unwrap_or(0);
         let left = time_left(elapsed, done - self.done_before, total.saturating_sub(done));
         let left = HumanDuration(left);
         if !bar.is_hidden() {
@@ -70,7 +71,7 @@ impl Status {
     }
 }
 
-/// At the mean pace so far. The bar's own estimate forgets within seconds, and so misjudges steps
+/// The time left at the mean pace so far. The bar's own estimate forgets within seconds, and so misjudges steps
 /// that end together and minutes apart.
 fn time_left(elapsed: Duration, done: u64, remaining: u64) -> Duration {
     let seconds = elapsed.as_secs_f64() * remaining as f64 / done as f64;

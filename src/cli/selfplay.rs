@@ -62,7 +62,8 @@ pub struct Variety {
 
 impl Variety {
     pub fn recipe(&self, options: &Options) -> Result<Recipe> {
-        let (limits, &Self { random_moves, exact, completed }) = (options.limits(), self);
+        let limits = options.limits();
+        let &Self { random_moves, exact, completed } = self;
         ensure!(
             limits.depth.is_none() && limits.time.is_none() && options.late_sims.is_none(),
             "the only limit of games for a network is --sims"

@@ -12,7 +12,7 @@ use crate::files::Draft;
 use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
-use crate::learn::guide::Course;
+use crate::learn::guide::GuideTraining;
 use crate::learn::{corrections, errors, probes};
 use crate::pvs::Weights;
 use crate::pvs::eval::{Network, TYPICAL_SPREAD};
@@ -121,7 +121,7 @@ struct ProbcutArgs {
 struct GuideArgs {
     #[command(flatten)]
     files: Files,
-    /// How many proofs to walk through; each gives about ten lessons
+    /// How many proofs to walk through; each gives about ten examples
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..=2_000_000))]
     walks: u64,
     #[command(flatten)]
@@ -234,19 +234,20 @@ fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
 fn fit_guide(args: GuideArgs, options: &Options) -> Result<()> {
     let Files { data, out, .. } = &args.files;
     let draft = args.files.outputs().reading_files_of(options).draft(out, Content::Guide)?;
-    let course = Course {
+    let training = GuideTraining {
         settings: options.settings()?,
         walks: args.walks,
         seed: options.seed.unwrap_or(0),
         jobs: args.jobs.count(1),
         progress: &progress::Bars::default(),
     };
-    let (file, grades) = course.run(data)?;
+    let (file, grades) = training.run(data)?;
     draft.commit(&file)?;
     for (empties, grade) in grades {
-        let (lessons, ratio) = (grade.lessons, grade.ratio());
+        let examples = grade.examples;
+        let ratio = grade.ratio();
         say!(
-            "{empties:2} empties: {ratio:.3} times the fewest nodes in {lessons} held-out lessons"
+            "{empties:2} empties: {ratio:.3} times the fewest nodes in {examples} held-out examples"
         )?;
     }
     note!("guide {} in {}", Guide::decode(&file)?.id(), out.display())

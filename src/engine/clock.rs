@@ -47,13 +47,15 @@ impl Clock {
             self.overtime.filter(|_| self.moves_to_go.is_none() && used >= self.left)
         {
             used -= self.left;
-            (self.left, self.moves_to_go) = (overtime.period, Some(overtime.moves));
+            self.left = overtime.period;
+            self.moves_to_go = Some(overtime.moves);
         }
         let in_time = used <= self.left;
         self.left = self.left.saturating_sub(used).saturating_add(self.increment);
         self.moves_to_go = self.moves_to_go.map(|moves| moves.saturating_sub(1));
         if let Some(overtime) = self.overtime.filter(|_| self.moves_to_go == Some(0)) {
-            (self.left, self.moves_to_go) = (overtime.period, Some(overtime.moves));
+            self.left = overtime.period;
+            self.moves_to_go = Some(overtime.moves);
         }
         in_time
     }
@@ -82,7 +84,8 @@ impl Clock {
         // Main time may run over into the first period.
         if let Some(overtime) = self.overtime.filter(|_| self.moves_to_go.is_none()) {
             let (more, at_most) = period_share(overtime.period, overtime.moves.clamp(1, own_moves));
-            (target, maximum) = (target + more, maximum + at_most);
+            target += more;
+            maximum += at_most;
         }
         let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         // Time that is left in a period's last move cannot be saved.
@@ -124,7 +127,8 @@ fn usable(left: Duration, moves: u32) -> f64 {
 
 /// The target and the maximum for one of `moves` moves in `time`.
 fn period_share(time: Duration, moves: u32) -> (f64, f64) {
-    let (usable, moves) = (usable(time, moves), f64::from(moves));
+    let usable = usable(time, moves);
+    let moves = f64::from(moves);
     (usable / moves, 2.0 * usable / (moves + 1.0))
 }
 

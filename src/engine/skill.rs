@@ -18,7 +18,7 @@ pub enum Skill {
 }
 
 impl Skill {
-    /// Each with its name, weakest first.
+    /// Every skill with its name, weakest first.
     pub const ALL: &[(&str, Self)] = &[
         ("beginner", Self::Beginner),
         ("novice", Self::Novice),
@@ -43,11 +43,13 @@ impl Skill {
 }
 
 pub struct Handicap {
-    /// Of PVS, and the most by which it misjudges a move.
+    /// The depth of PVS.
     depth: u32,
+    /// The most by which PVS misjudges a move, in hundredths of a disc.
     error: i32,
-    /// Of PUCT, and the share of its priors that is noise.
+    /// The simulations of PUCT.
     simulations: u64,
+    /// The share of PUCT's priors that is noise.
     noise: f32,
 }
 

@@ -56,7 +56,7 @@ pub enum Finished<G: Playable> {
         outcome: Outcome<G::Move>,
     },
     Analysed,
-    /// Some may be left, if it was stopped.
+    /// The part of the game that is left, which is empty unless the learning was stopped.
     Learned(GameToLearn),
 }
 
@@ -87,7 +87,7 @@ impl<G: Playable> Worker<G> {
         self.requests.send((request, self.stop.clone())).ok().context("the worker has ended")
     }
 
-    /// Those of the latest request so far.
+    /// The nodes of the latest request so far.
     pub fn nodes(&self) -> u64 {
         self.stop.nodes()
     }

@@ -42,7 +42,7 @@ impl Agreement {
         self.error / self.count
     }
 
-    /// Of the truth on the estimate. Above 1, leads are understated.
+    /// The slope of the truth regressed on the estimate. Above 1, leads are understated.
     pub fn slope(&self) -> f64 {
         let covariance = self.product - self.estimate * self.truth / self.count;
         covariance / (self.estimate_squared - self.estimate * self.estimate / self.count)

@@ -13,8 +13,8 @@ use crate::pvs::eval::Network;
 
 /// Shallower searches hardly choose their leaves.
 const FIRST_DEPTH: u32 = 2;
-/// A correction is drawn towards none as by this many pairs of values.
-const DOUBT: usize = 20;
+/// The prior that no correction is needed weighs as much as this many pairs of values.
+const PRIOR_PAIRS: usize = 20;
 
 /// Changes the corrections of `network`, and the values of its `probes` to match.
 pub fn apply(network: &mut Network, probes: &mut [Probe]) {
@@ -23,13 +23,14 @@ pub fn apply(network: &mut Network, probes: &mut [Probe]) {
         let depth_of = |probe: &Probe| probe.empties.checked_sub(empties);
         let sign = |depth: u32| if depth.is_multiple_of(2) { 1.0 } else { -1.0 };
 
-        let mut line = Regression::near_identity(DOUBT);
+        let mut line = Regression::near_identity(PRIOR_PAIRS);
         for probe in probes.iter() {
             for &[(depth, guess), (_, deeper)] in probe.values.array_windows() {
                 if Some(depth) == depth_of(probe) && depth >= FIRST_DEPTH {
                     let [root, guess, deeper] = [probe.values[0].1, guess, deeper]
                         .map(|value| sign(depth) * f64::from(value));
-                    // Any flattening would be compounded all the way up the chain.
+                    // The noise in `guess` would bias the slope towards zero, and that bias would
+                    // grow from one number of empty squares to the next.
                     line.add_noisy([1.0, root], [1.0, guess], deeper);
                 }
             }

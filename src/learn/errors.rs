@@ -11,8 +11,8 @@ use crate::pvs::probcut::{ERROR_PHASES, ErrorModel, Errors, Trend, terms};
 const MEAN_DEVIATION: f64 = 0.797_884_56;
 /// A phase with fewer differences than this borrows the fit of the phase below.
 const MIN_DIFFERENCES: usize = 20;
-/// A trend is drawn towards "no change" as by this many pairs of values.
-const TREND_DOUBT: usize = 40;
+/// The prior that a deep value equals a shallow one weighs as much as this many pairs of values.
+const TREND_PRIOR_PAIRS: usize = 40;
 
 /// A shallow and a deep value of one position.
 #[derive(Clone, Copy)]
@@ -32,7 +32,8 @@ pub fn fit(probes: &[Probe]) -> Result<ErrorModel> {
             for &(shallow, guess) in values {
                 // The search probes with a depth of the same parity, or with the static value.
                 if 2 * shallow <= deep && deep > 0 && (shallow == 0 || shallow % 2 == deep % 2) {
-                    let (guess, truth) = (guess.into(), truth.into());
+                    let guess = guess.into();
+                    let truth = truth.into();
                     differences[phase][solved].push(Difference {
                         shallow,
                         deep,
@@ -97,7 +98,7 @@ fn fit_phase(differences: &[Difference], solved: bool) -> Errors {
 
 /// The offset and the slope of one kind of trend.
 fn fit_line(differences: &[Difference], kind: usize) -> [f64; 2] {
-    let mut line = Regression::near_identity(TREND_DOUBT);
+    let mut line = Regression::near_identity(TREND_PRIOR_PAIRS);
     for found in differences.iter().filter(|found| Trend::kind(found.shallow, found.deep) == kind) {
         line.add([1.0, found.guess], found.truth);
     }

@@ -18,16 +18,16 @@ const MISTAKE_CHANCE: [f64; 2] = [0.03, 0.2];
 /// The same where values are exact, and so lose nothing by a mistake.
 const SOLVED_MISTAKE_CHANCE: f64 = 0.7;
 /// A mistake is the best move after adding noise up to one of these to the static values.
-const NOISE: [i32; 6] = [DISC, 3 * DISC, 6 * DISC, 12 * DISC, 24 * DISC, BLIND];
-/// Noise that hides every value.
-const BLIND: i32 = 1000 * DISC;
+const NOISE: [i32; 6] = [DISC, 3 * DISC, 6 * DISC, 12 * DISC, 24 * DISC, RANDOM];
+/// So much noise that the move is random.
+const RANDOM: i32 = 1000 * DISC;
 /// A game opens with a number of mistakes from this range, all with the same noise.
 const OPENING_MOVES: Range<u32> = 6..18;
-const OPENING_NOISE: [i32; 6] = [3 * DISC, 5 * DISC, 8 * DISC, 12 * DISC, 24 * DISC, BLIND];
+const OPENING_NOISE: [i32; 6] = [3 * DISC, 5 * DISC, 8 * DISC, 12 * DISC, 24 * DISC, RANDOM];
 /// The chance that the game follows a search's line down to the leaf that gave its value.
 const LEAF_CHANCE: f64 = 0.05;
 
-/// The character of one game.
+/// The random choices of one game.
 pub struct Exploration {
     rng: Rng,
     blacks_lead: i32,
@@ -51,7 +51,7 @@ impl Exploration {
     }
 
     /// The square to play, unless that is left to the search that found `best`.
-    pub fn stray(
+    pub fn deviation(
         &mut self,
         pvs: &Pvs,
         board: Board,

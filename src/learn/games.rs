@@ -40,7 +40,8 @@ pub struct Sample {
 impl Game {
     /// The board before each turn, and whether the same side also has the next turn.
     pub fn boards(&self) -> Result<Vec<(Board, bool)>> {
-        let (mut board, mut moves) = (Board::START, Board::START.moves());
+        let mut board = Board::START;
+        let mut moves = Board::START.moves();
         let mut step = |square: Square| {
             ensure!(moves & square.bit() != 0, "{square} is illegal");
             let before = board;
@@ -66,7 +67,10 @@ impl Game {
         let mut later: Option<f32> = None;
         for (turn, (board, again)) in self.turns.iter().zip(self.boards()?).rev() {
             let mut label = f32::from(turn.value);
-            if let Some(later) = later.filter(|_| !turn.exact && !turn.explored) {
+            if !turn.exact
+                && !turn.explored
+                && let Some(later) = later
+            {
                 label += backup * (if again { later } else { -later } - label);
             }
             later = Some(label);
@@ -140,7 +144,8 @@ mod tests {
         let turn = |square| Turn { square, value: 0, exact: false, explored: false };
         let mut turns: Vec<Turn> = squares.map(turn).collect();
         let last = turns.last_mut().unwrap();
-        (last.value, last.exact) = (6000, true);
+        last.value = 6000;
+        last.exact = true;
         Game { lead_in: Vec::new(), turns }
     }
 

@@ -2,12 +2,12 @@
 
 pub struct Regression<const N: usize> {
     products: [[f64; N]; N],
-    evidence: [f64; N],
+    moments: [f64; N],
 }
 
 impl<const N: usize> Default for Regression<N> {
     fn default() -> Self {
-        Self { products: [[0.0; N]; N], evidence: [0.0; N] }
+        Self { products: [[0.0; N]; N], moments: [0.0; N] }
     }
 }
 
@@ -16,11 +16,11 @@ impl<const N: usize> Regression<N> {
         self.add_noisy(regressors, regressors, observed);
     }
 
-    /// For regressors with noise of their own, which would flatten the fit. The `instruments` go
-    /// with them, but not with that noise.
+    /// An observation for instrumental variables. Noise in the `regressors` would bias the fit
+    /// towards zero. The `instruments` are correlated with them, but not with that noise.
     pub fn add_noisy(&mut self, instruments: [f64; N], regressors: [f64; N], observed: f64) {
         for (row, factor) in instruments.into_iter().enumerate() {
-            self.evidence[row] += factor * observed;
+            self.moments[row] += factor * observed;
             for (sum, term) in self.products[row].iter_mut().zip(regressors) {
                 *sum += factor * term;
             }
@@ -28,7 +28,7 @@ impl<const N: usize> Regression<N> {
     }
 
     pub fn solve(self) -> [f64; N] {
-        let Self { mut products, mut evidence } = self;
+        let Self { mut products, mut moments } = self;
         // A slight ridge sends the weight of an unused regressor to zero.
         for (index, row) in products.iter_mut().enumerate() {
             row[index] += 1e-3;
@@ -38,15 +38,16 @@ impl<const N: usize> Regression<N> {
                 let factor = products[row][pivot] / products[pivot][pivot];
                 products[row] =
                     std::array::from_fn(|i| products[row][i] - factor * products[pivot][i]);
-                evidence[row] -= factor * evidence[pivot];
+                moments[row] -= factor * moments[pivot];
             }
         }
-        std::array::from_fn(|index| evidence[index] / products[index][index])
+        std::array::from_fn(|index| moments[index] / products[index][index])
     }
 }
 
 impl Regression<2> {
-    /// For an offset and a slope, which are drawn towards 0 and 1 as by this many pairs of values.
+    /// A fit of an offset and a slope, with a prior of 0 and 1 that weighs as much as `pairs`
+    /// observations.
     pub fn near_identity(pairs: usize) -> Self {
         const USUAL_LEAD: f64 = 1500.0;
         let mut line = Self::default();

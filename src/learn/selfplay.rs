@@ -99,7 +99,7 @@ impl SelfPlay {
             let outcome = pvs.answer(&Query::new(board, limits));
             let Some(best) = outcome.best_move().and_then(Move::square) else { return game };
             let square =
-                exploration.stray(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);
+                exploration.deviation(pvs, board, black_moves, &outcome.lines[0]).unwrap_or(best);
             if labelled {
                 let score = outcome.score();
                 game.turns.push(Turn {

@@ -26,7 +26,8 @@ struct Fixture {
 impl Fixture {
     fn new(folder: &Path, level: Level, echo: bool) -> Self {
         let now = Arc::new(Mutex::new("2026-02-05T12:00:00Z".parse().unwrap()));
-        let (clock, stderr) = (now.clone(), Captured::default());
+        let clock = now.clone();
+        let stderr = Captured::default();
         let config = Config { folder: folder.into(), level, days: 30, echo };
         let clock = Box::new(move || *clock.lock().unwrap());
         Self { log: Log::with_devices(config, clock, Box::new(stderr.clone())), now, stderr }
@@ -71,7 +72,8 @@ fn an_entry_is_one_line_of_json_and_may_be_echoed() {
 
 #[test]
 fn users_text_stays_text() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), "\"}\n{\"a\":\x1b[2J \u{65e5}");
+    let folder = tempfile::tempdir().unwrap();
+    let text = "\"}\n{\"a\":\x1b[2J \u{65e5}";
     let fixture = Fixture::new(folder.path(), Level::Info, true);
     fixture.log.write(Level::Warn, "Test", "Rejected", json!({"line": text}));
     assert_eq!(serde_json::from_str::<Value>(&content(folder.path())).unwrap()["line"], text);

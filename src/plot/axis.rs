@@ -3,17 +3,17 @@
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
     Linear,
-    /// With no tick between whole numbers.
+    /// Linear, with no tick between whole numbers.
     Whole,
     Logarithmic,
 }
 
-/// About as many steps as an axis has.
+/// An axis has about this many steps between its ticks.
 const STEPS: f64 = 6.0;
 
 pub struct Axis {
     scale: Scale,
-    /// In steps, which on a logarithmic axis are of the exponent.
+    /// The first and the last tick, as multiples of `step`. On a logarithmic axis they are exponents.
     ends: [i64; 2],
     step: f64,
     /// Where its ends lie in the drawing.
@@ -48,7 +48,7 @@ impl Axis {
         start + (end - start) * (steps - first) / (last - first)
     }
 
-    /// Each with its place and its label.
+    /// The place and the label of each tick.
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
         (self.ends[0]..=self.ends[1]).map(|steps| {
             let measure = steps as f64 * self.step;
@@ -65,7 +65,7 @@ impl Scale {
     }
 }
 
-/// As `0.25`, `1500` or `1.5M`.
+/// Writes a number as `0.25`, `1500` or `1.5M`.
 pub fn short(value: f64) -> String {
     let units = [(1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")];
     let fitting = units.into_iter().find(|&(from, ..)| value.abs() >= from * 0.999_999);

@@ -5,7 +5,7 @@ use crate::search::{Cause, Counts};
 use crate::text::{html, percent};
 
 const WIDTH: f64 = 480.0;
-/// What the plot itself takes of that.
+/// The edges of the plot itself, inside the labels.
 const LEFT: f64 = 56.0;
 const RIGHT: f64 = 462.0;
 const TOP: f64 = 12.0;
@@ -123,13 +123,12 @@ impl Lines {
         for (index, (_, points)) in self.series.iter().enumerate() {
             let class = &format!("c{index}");
             drawing.path("polyline", class, points.iter().copied().map(place));
-            for &[x, y] in points.iter().filter(|_| points.len() <= MAX_DOTS) {
-                drawing.dot(
-                    class,
-                    place([x, y]),
-                    3.0,
-                    &format!("{} {x}: {}", self.across, short(y)),
-                );
+            if points.len() > MAX_DOTS {
+                continue;
+            }
+            for &[x, y] in points {
+                let tip = format!("{} {x}: {}", self.across, short(y));
+                drawing.dot(class, place([x, y]), 3.0, &tip);
             }
         }
         Some(drawing)

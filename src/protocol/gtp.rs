@@ -284,7 +284,9 @@ fn move_count(text: &str) -> Result<u32> {
 /// With no number of moves, the period is an increment, or the time for each move if it is all
 /// there is.
 fn parse_time_settings(main: &str, period: &str, moves: &str) -> Result<Option<Clock>> {
-    let (main, period, moves) = (seconds(main)?, seconds(period)?, move_count(moves)?);
+    let main = seconds(main)?;
+    let period = seconds(period)?;
+    let moves = move_count(moves)?;
     Ok(match (main.is_zero(), period.is_zero(), moves) {
         (true, true, _) => None,
         (false, true, _) | (false, false, 0) => Some(Clock::new(main, period)),

@@ -105,7 +105,8 @@ impl Queue {
         if matches!(urgency, Urgency::Stop | Urgency::Ping)
             || (urgency == Urgency::Quit && at_terminal)
         {
-            (self.stop_before, self.stop_pending) = (self.sequence, true);
+            self.stop_before = self.sequence;
+            self.stop_pending = true;
         }
         let command = line.map_or(Command::TooLong, Command::Line);
         let full = self.bytes >= MAX_QUEUE_BYTES;

@@ -28,8 +28,8 @@ fn session(protocol: Protocol, input: Vec<u8>) -> String {
     let folder = tempfile::tempdir().unwrap();
     let user_book = Some(folder.path().join("user.book"));
     let options = Options { hash: 1, nodes: Some(200), user_book, ..Options::default() };
-    let (input, captured) =
-        (Input { lines: Box::new(Cursor::new(input)), is_terminal: false }, Captured::default());
+    let input = Input { lines: Box::new(Cursor::new(input)), is_terminal: false };
+    let captured = Captured::default();
     let log =
         Log::new(Config { folder: folder.path().into(), level: Level::Warn, days: 1, echo: false });
     run_engine_loop(

@@ -12,29 +12,30 @@ use super::searcher::{Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
 
-/// A move is looked into if it is within so many steps of the cheapest, and an answer within these.
+/// A move is searched further if it costs at most this much more than the cheapest.
 const MOVE_WIDTH: i32 = Cost::DOUBLING;
+/// The same for an answer to a reply.
 const ANSWER_WIDTH: i32 = Cost::DOUBLING / 4;
 /// A further round is worth its nodes in a tree that is larger by so many doublings.
 const DOUBLINGS_PER_ROUND: u32 = 5;
-/// ProbCut makes a tree smaller by about so many.
+/// ProbCut makes a tree smaller by about this many doublings.
 const DOUBLINGS_CUT: u32 = 3;
 
 #[derive(Clone, Copy)]
-pub struct Prospect {
+pub struct GuidedMove {
     pub square: Square,
     pub flips: u64,
     pub cost: Cost,
 }
 
 /// The moves of a side that wants a margin above `probe`.
-pub struct Prospects {
+pub struct GuidedMoves {
     board: Board,
     probe: i32,
-    pub moves: ArrayVec<Prospect, 64>,
+    pub moves: ArrayVec<GuidedMove, 64>,
 }
 
-impl Prospects {
+impl GuidedMoves {
     #[inline(always)]
     pub fn new(board: Board, probe: i32) -> Self {
         Self { board, probe, moves: ArrayVec::new() }
@@ -42,51 +43,53 @@ impl Prospects {
 
     #[inline(always)]
     fn least(&self) -> Cost {
-        self.moves.iter().fold(Cost::MAX, |least, prospect| least.min(prospect.cost))
+        self.moves.iter().fold(Cost::MAX, |least, guided_move| least.min(guided_move.cost))
     }
 }
 
 impl<K: EvalKernels> Searcher<'_, K> {
     /// Adds `moves`, with the guide's own costs.
     #[inline(always)]
-    pub fn ask_guide(&mut self, prospects: &mut Prospects, moves: u64) {
-        let (cpu, board) = (self.cpu, prospects.board);
-        let choice = Choice::new(board, prospects.probe);
+    pub fn ask_guide(&mut self, guided: &mut GuidedMoves, moves: u64) {
+        let cpu = self.cpu;
+        let board = guided.board;
+        let choice = Choice::new(board, guided.probe);
         for square in squares(moves) {
             let flips = cpu.flips(board, square);
             let child = board.after(square, flips);
             let cost = self.shared.guide.cost(&choice, square, child, cpu.moves(child));
-            prospects.moves.push(Prospect { square, flips, cost });
+            guided.moves.push(GuidedMove { square, flips, cost });
         }
         self.nodes += u64::from(moves.count_ones());
     }
 
     /// Makes the costs truer, by looking as far ahead as the size of the proof warrants.
     #[inline(always)]
-    pub fn foresee(&mut self, prospects: &mut Prospects) -> Searched<()> {
+    pub fn foresee(&mut self, guided: &mut GuidedMoves) -> Searched<()> {
         let cut = if self.certainty == Certainty::Proved { 0 } else { DOUBLINGS_CUT };
         let mut worthwhile = self.parameters.foresight_size + cut;
-        let size = prospects.least().min(Cost::typical(prospects.board.empties()));
-        let limit = prospects.least().plus(MOVE_WIDTH);
-        if prospects.moves.iter().filter(|prospect| prospect.cost <= limit).count() < 2 {
+        let size = guided.least().min(Cost::typical(guided.board.empties()));
+        let limit = guided.least().plus(MOVE_WIDTH);
+        if guided.moves.iter().filter(|guided_move| guided_move.cost <= limit).count() < 2 {
             return Ok(());
         }
         let mut rounds = 1;
         while size >= Cost::doublings(worthwhile) {
-            self.refine(prospects, MOVE_WIDTH, rounds)?;
-            (rounds, worthwhile) = (rounds + 1, worthwhile + DOUBLINGS_PER_ROUND);
+            self.refine(guided, MOVE_WIDTH, rounds)?;
+            rounds += 1;
+            worthwhile += DOUBLINGS_PER_ROUND;
         }
         Ok(())
     }
 
     /// Looks `rounds` replies and answers ahead of the moves within `width` of the cheapest.
     #[inline(always)]
-    fn refine(&mut self, prospects: &mut Prospects, width: i32, rounds: u32) -> Searched<()> {
-        let limit = prospects.least().plus(width);
-        for prospect in prospects.moves.iter_mut().filter(|prospect| prospect.cost <= limit) {
-            let board = prospects.board.after(prospect.square, prospect.flips);
-            if let Some(cost) = self.cost_of_answers(board, prospects.probe, rounds)? {
-                prospect.cost = cost;
+    fn refine(&mut self, guided: &mut GuidedMoves, width: i32, rounds: u32) -> Searched<()> {
+        let limit = guided.least().plus(width);
+        for guided_move in guided.moves.iter_mut().filter(|guided_move| guided_move.cost <= limit) {
+            let board = guided.board.after(guided_move.square, guided_move.flips);
+            if let Some(cost) = self.cost_of_answers(board, guided.probe, rounds)? {
+                guided_move.cost = cost;
             }
         }
         Ok(())
@@ -100,7 +103,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let mut nodes = 0.0;
             for reply in squares(cpu.moves(board)) {
                 let board = board.after(reply, cpu.flips(board, reply));
-                let mut answers = Prospects::new(board, probe);
+                let mut answers = GuidedMoves::new(board, probe);
                 self.ask_guide(&mut answers, cpu.moves(board));
                 if answers.moves.is_empty() {
                     return Ok(None);

@@ -34,8 +34,8 @@ use deepening::Deepening;
 use estimates::Estimates;
 use eval::EvalKernels;
 use guide::Guide;
-use searcher::{Common, Memory, Searcher, Shared};
-use table::{Reuse, Table};
+use searcher::{Searcher, Shared, SharedMemory, ThreadMemory};
+use table::{Reuse, TranspositionTable};
 pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
@@ -64,20 +64,20 @@ pub struct Settings {
 /// A searcher, with all that it remembers between searches.
 pub struct Pvs {
     settings: Settings,
-    common: Common,
+    common: SharedMemory,
     /// One for each thread.
-    memories: Vec<Memory>,
+    memories: Vec<ThreadMemory>,
 }
 
 impl Pvs {
     pub fn new(settings: Settings) -> Result<Self> {
         let threads = settings.threads.max(1);
-        let common = Common {
+        let common = SharedMemory {
             guide: Guide::embedded()?,
-            table: Table::new(settings.hash_mebibytes)?,
+            table: TranspositionTable::new(settings.hash_mebibytes)?,
             estimates: Estimates::new(threads),
         };
-        let memories = (0..threads).map(|_| Memory::default()).collect();
+        let memories = (0..threads).map(|_| ThreadMemory::default()).collect();
         Ok(Self { settings, common, memories })
     }
 

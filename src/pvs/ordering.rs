@@ -1,11 +1,13 @@
 //! Move ordering above the bare endgame solver. The more depth is left, the more it may cost.
+//!
+//! A *preview* is a move's static value or a shallow search of it, made only to order the moves.
 
 use arrayvec::ArrayVec;
 
 use super::INFINITY;
 use super::endgame::probe_for;
 use super::eval::EvalKernels;
-use super::foresight::{Prospect, Prospects};
+use super::foresight::{GuidedMove, GuidedMoves};
 use super::guide::Cost;
 use super::principal::{Variation, Window};
 use super::probcut::Certainty;
@@ -65,9 +67,9 @@ impl TradeOff {
             }
             table
         };
-        let promise = surplus.min(self.safe_surplus)
+        let discounted = surplus.min(self.safe_surplus)
             + (surplus - self.safe_surplus).max(0) * self.slope / 100;
-        promise - self.doubling_cost * DOUBLINGS[weighted_mobility(replies) as usize] / 16
+        discounted - self.doubling_cost * DOUBLINGS[weighted_mobility(replies) as usize] / 16
     }
 }
 
@@ -182,7 +184,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             }
             for square in squares(moves) {
                 let candidate = Candidate::new(self.cpu, node.board, square);
-                let priority = self.promise(node, candidate, depth, beta)?;
+                let priority = self.preview_priority(node, candidate, depth, beta)?;
                 list.push(Candidate { priority, ..candidate });
             }
         }
@@ -201,17 +203,17 @@ impl<K: EvalKernels> Searcher<'_, K> {
         list: &mut MoveList,
     ) -> Searched<()> {
         let Parameters { guide_alone, guide_alone_failing, guide_doubling, .. } = self.parameters;
-        let mut prospects = Prospects::new(node.board, probe_for(beta));
-        self.ask_guide(&mut prospects, moves);
+        let mut guided = GuidedMoves::new(node.board, probe_for(beta));
+        self.ask_guide(&mut guided, moves);
         let order_matters = expect == Expect::Cut || node.empties > guide_alone_failing;
         if order_matters {
-            self.foresee(&mut prospects)?;
+            self.foresee(&mut guided)?;
         }
-        for &Prospect { square, flips, cost } in &prospects.moves {
+        for &GuidedMove { square, flips, cost } in &guided.moves {
             let priority = -cost.steps() * guide_doubling / Cost::DOUBLING;
             let mut candidate = Candidate { square, flips, priority };
             if order_matters && node.empties > guide_alone {
-                candidate.priority += self.promise(node, candidate, node.empties, beta)?;
+                candidate.priority += self.preview_priority(node, candidate, node.empties, beta)?;
             }
             list.push(candidate);
         }
@@ -220,7 +222,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
     /// A move's previewed value, traded against the replies that it leaves.
     #[inline(always)]
-    fn promise(
+    fn preview_priority(
         &mut self,
         node: &Node,
         candidate: Candidate,
@@ -257,7 +259,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
     #[inline(always)]
     fn prefetch_child(&self, board: Board, depth: u32, expect: Expect) {
         self.shared.estimates.prefetch(board);
-        if let Some(table) = self.shared.table.filter(|_| depth > 2 && expect == Expect::All) {
+        if depth > 2
+            && expect == Expect::All
+            && let Some(table) = self.shared.table
+        {
             table.key(board).prefetch();
         }
     }

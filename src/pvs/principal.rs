@@ -6,7 +6,7 @@ use super::eval::EvalKernels;
 use super::ordering::{Candidate, MoveList};
 use super::scout::Best;
 use super::searcher::{Expect, Node, Searched, Searcher};
-use super::table::{Effort, Entry};
+use super::table::{Effort, TableEntry};
 use crate::cpu::enter;
 use crate::games::othello::{Move, Square};
 use crate::search::{Cause, DISC};
@@ -73,10 +73,13 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 .filter(|square| moves & allowed & square.bit() != 0);
 
             let best = self.principal_moves(node, moves & allowed, hint, depth, window, line)?;
-            if let Some((table, key)) = table.filter(|_| moves & !allowed == 0) {
+            let searched_all = moves & !allowed == 0;
+            if searched_all && let Some((table, key)) = table {
                 let Window { alpha, beta } = window;
-                table
-                    .store(key, Entry::new(best.value, alpha, beta, effort, best.candidate.square));
+                table.store(
+                    key,
+                    TableEntry::new(best.value, alpha, beta, effort, best.candidate.square),
+                );
             }
             Ok(best.value)
         })
@@ -111,8 +114,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest);
             if searched.is_err() && cause == Cause::Research {
                 // Its value is not known, but its scout has shown that it is the best so far.
-                let scouted = window.alpha + 1;
-                line.set(scouted, scouted, Move::Place(candidate.square), &[]);
+                let bound = window.alpha + 1;
+                line.set(bound, bound, Move::Place(candidate.square), &[]);
             }
             let value = -searched?;
             self.switch_to(outer);
@@ -142,16 +145,16 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 continue;
             }
             self.spend_on(Cause::Scout);
-            let rival = self.scout_moves(node, &mut list, depth, beta, Expect::All, best)?;
+            let scouted = self.scout_moves(node, &mut list, depth, beta, Expect::All, best)?;
             self.switch_to(outer);
-            if rival.value < beta {
-                return Ok(rival);
+            if scouted.value < beta {
+                return Ok(scouted);
             }
-            if rival.value >= window.beta {
-                line.set(rival.value, window.beta, Move::Place(rival.candidate.square), &[]);
-                return Ok(rival);
+            if scouted.value >= window.beta {
+                line.set(scouted.value, window.beta, Move::Place(scouted.candidate.square), &[]);
+                return Ok(scouted);
             }
-            next = Some(rival.candidate);
+            next = Some(scouted.candidate);
             cause = Cause::Research;
         }
         Ok(best)

@@ -9,7 +9,7 @@ use super::eval::EvalKernels;
 use super::ordering::{Candidate, MoveList};
 use super::probcut::Certainty;
 use super::searcher::{Expect, Node, Searched, Searcher};
-use super::table::{Effort, Entry};
+use super::table::{Effort, TableEntry};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
 use crate::search::{DISC, ShortCut, WIN};
@@ -60,7 +60,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
         if depth == node.empties && depth - 1 <= endgame::MAX_EMPTIES {
             return Ok(-self.solve(node.board.after(square, flips), 1 - beta)?);
         }
-        if let Some(table) = self.shared.table.filter(|_| depth > 2) {
+        if depth > 2
+            && let Some(table) = self.shared.table
+        {
             table.key(node.board.after(square, flips)).prefetch();
         }
         Ok(-self.scout(&node.after(square, flips), depth - 1, 1 - beta, expect.of_child())?)
@@ -221,7 +223,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
 
         if let Some((table, key)) = table {
-            table.store(key, Entry::new(best.value, beta - 1, beta, effort, best.candidate.square));
+            table.store(
+                key,
+                TableEntry::new(best.value, beta - 1, beta, effort, best.candidate.square),
+            );
         }
         Ok(best.value)
     }

@@ -13,7 +13,7 @@ use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::guide::Guide;
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
-use super::table::Table;
+use super::table::TranspositionTable;
 use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
@@ -44,7 +44,8 @@ impl Node {
 
     #[inline(always)]
     pub fn after(&self, square: Square, flips: u64) -> Self {
-        let (views, board) = (self.views.after(square, flips), self.board.after(square, flips));
+        let views = self.views.after(square, flips);
+        let board = self.board.after(square, flips);
         Self { views, board, empties: self.empties - 1 }
     }
 
@@ -82,7 +83,7 @@ pub struct Shared<'a> {
     pub guide: &'a Guide,
     pub estimates: &'a Estimates,
     /// `None` with `tt=off`.
-    pub table: Option<&'a Table>,
+    pub table: Option<&'a TranspositionTable>,
     pub probcut: bool,
     pub parameters: Parameters,
     pub team: Team,
@@ -99,7 +100,7 @@ pub struct Shared<'a> {
 impl<'a> Shared<'a> {
     pub fn new(
         settings: &'a Settings,
-        common: &'a Common,
+        common: &'a SharedMemory,
         stop: &'a StopFlag,
         limits: Limits,
         began: Instant,
@@ -130,15 +131,15 @@ impl<'a> Shared<'a> {
 }
 
 /// What all threads keep from one search to the next.
-pub struct Common {
+pub struct SharedMemory {
     pub guide: Arc<Guide>,
-    pub table: Table,
+    pub table: TranspositionTable,
     pub estimates: Estimates,
 }
 
 /// What a thread keeps from one search to the next.
 #[derive(Default)]
-pub struct Memory {
+pub struct ThreadMemory {
     pub cache: Cache,
     pub history: MoveHistory,
     /// This thread's nodes in the latest search.
@@ -150,24 +151,30 @@ pub struct Memory {
 pub struct Searcher<'a, K> {
     pub cpu: K,
     pub shared: &'a Shared<'a>,
-    pub memory: &'a mut Memory,
-    /// A copy of the shared ones, which saves the hot loops a pointer.
+    pub memory: &'a mut ThreadMemory,
+    /// A copy of the shared parameters, which saves the hot loops a pointer.
     pub parameters: Parameters,
     pub thread: usize,
     pub certainty: Certainty,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
-    /// Those that `shared` has not been told of yet.
+    /// The nodes that this thread has not yet added to `shared`.
     pub nodes: u64,
-    /// What the latest of them were spent on. The first `explained` are in `counts` already.
+    /// What the thread is spending its nodes on now.
     pub cause: Cause,
-    explained: u64,
+    /// How many of `nodes` are in `counts` already.
+    counted: u64,
     pub counts: Counts,
     nodes_until_poll: u64,
 }
 
 impl<'a, K: EvalKernels> Searcher<'a, K> {
-    pub fn new(cpu: K, shared: &'a Shared<'a>, memory: &'a mut Memory, thread: usize) -> Self {
+    pub fn new(
+        cpu: K,
+        shared: &'a Shared<'a>,
+        memory: &'a mut ThreadMemory,
+        thread: usize,
+    ) -> Self {
         Self {
             cpu,
             shared,
@@ -178,7 +185,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
             split: None,
             nodes: 0,
             cause: Cause::Principal,
-            explained: 0,
+            counted: 0,
             counts: Counts::default(),
             nodes_until_poll: 0,
         }
@@ -215,8 +222,8 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     /// Gives the cause until now.
     #[inline(always)]
     pub fn switch_to(&mut self, cause: Cause) -> Cause {
-        self.counts.causes[self.cause as usize] += self.nodes - self.explained;
-        self.explained = self.nodes;
+        self.counts.causes[self.cause as usize] += self.nodes - self.counted;
+        self.counted = self.nodes;
         std::mem::replace(&mut self.cause, cause)
     }
 
@@ -229,7 +236,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
 
     fn report_nodes(&mut self) -> u64 {
         self.switch_to(self.cause);
-        self.explained = 0;
+        self.counted = 0;
         let nodes = std::mem::take(&mut self.nodes);
         // Each shared task reports, and many small ones must still add up to a look at the limits.
         self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
@@ -250,7 +257,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     /// The same for a board that is not among the recent ones.
     #[inline(always)]
     pub fn evaluate(&mut self, board: Board, view: &View, moves: u64) -> Estimate {
-        // They come while the other inputs are worked out.
+        // The patterns' rows come from memory while the other inputs are worked out.
         self.shared.weights.network.prefetch(view);
         let inputs = Inputs::new(self.cpu, board, view, moves);
         let estimate = self.shared.weights.network.evaluate(self.cpu, &inputs);

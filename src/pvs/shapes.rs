@@ -16,10 +16,13 @@ pub const fn place_values<const PATTERNS: usize>(shapes: &[&str]) -> [[u16; PATT
         let names = shapes[pattern % shapes.len()].as_bytes();
         let mut digit = 0;
         while digit * 3 < names.len() {
-            let (mut column, mut row) = (names[digit * 3] - b'a', names[digit * 3 + 1] - b'1');
+            let mut column = names[digit * 3] - b'a';
+            let mut row = names[digit * 3 + 1] - b'1';
             let mut turns = pattern / shapes.len();
             while turns > 0 {
-                (column, row, turns) = (7 - row, column, turns - 1);
+                // A quarter turn clockwise.
+                (column, row) = (7 - row, column);
+                turns -= 1;
             }
             values[(row * 8 + column) as usize][pattern] = 3_u16.pow(digit as u32);
             digit += 1;

@@ -36,14 +36,14 @@ impl Effort {
 
 /// What a search found: `lower <= value <= upper`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TableEntry {
     pub lower: i32,
     pub upper: i32,
     pub effort: Effort,
     pub best: Option<Square>,
 }
 
-impl Entry {
+impl TableEntry {
     /// For a `value` found with the window `alpha` to `beta`.
     #[inline(always)]
     pub fn new(value: i32, alpha: i32, beta: i32, effort: Effort, best: Square) -> Self {
@@ -69,15 +69,15 @@ struct Packed(u64);
 
 impl Packed {
     #[inline(always)]
-    fn new(entry: Entry, generation: u16) -> Self {
+    fn new(entry: TableEntry, generation: u16) -> Self {
         let best = entry.best.map_or(64, Square::index) as u64;
         let bounds = u64::from(entry.lower as u16) | u64::from(entry.upper as u16) << 16;
         Self(bounds | best << 32 | u64::from(entry.effort.0) << 39 | u64::from(generation) << 48)
     }
 
     #[inline(always)]
-    fn entry(self) -> Entry {
-        Entry {
+    fn entry(self) -> TableEntry {
+        TableEntry {
             lower: i32::from(self.0 as i16),
             upper: i32::from((self.0 >> 16) as i16),
             best: Square::new((self.0 >> 32) as u8 & 127),
@@ -92,15 +92,15 @@ impl Packed {
 
     /// The lowest is replaced first: the oldest, and among those the shallowest.
     #[inline(always)]
-    fn worth(self) -> u64 {
+    fn priority(self) -> u64 {
         self.0 >> 39
     }
 }
 
-/// `sealed` is the position's check word XOR `packed`. If two threads write at once and the words
+/// `xored_check` is the position's check word XOR `packed`. If two threads write at once and the words
 /// get mixed, the slot matches no position.
 struct Slot {
-    sealed: AtomicU64,
+    xored_check: AtomicU64,
     packed: AtomicU64,
 }
 
@@ -147,7 +147,7 @@ pub struct Reuse {
     pub earlier: bool,
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Pages<Bucket>,
     /// Counts searches.
     generation: u16,
@@ -156,7 +156,7 @@ pub struct Table {
     reuse: Reuse,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(mebibytes: u32) -> Result<Self> {
         let bytes = u64::from(mebibytes) << 20;
         let mut buckets = Pages::zeroed(usize::try_from(bytes)? / size_of::<Bucket>())
@@ -191,7 +191,8 @@ impl Table {
 
     fn wipe(&mut self) {
         bytemuck::fill_zeroes(&mut self.buckets);
-        (self.generation, self.epoch) = (1, 1);
+        self.generation = 1;
+        self.epoch = 1;
     }
 
     #[inline(always)]
@@ -204,7 +205,7 @@ impl Table {
 
     /// The position's entry, and whether its bounds hold for a search with this `effort`.
     #[inline(always)]
-    pub fn probe(&self, key: Key, effort: Effort) -> Option<(Entry, bool)> {
+    pub fn probe(&self, key: Key, effort: Effort) -> Option<(TableEntry, bool)> {
         let (_, packed) = self.find(key)?;
         let entry = packed.entry();
         let stands_in = self.reuse.deeper
@@ -215,24 +216,26 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: Key, mut entry: Entry) {
+    pub fn store(&self, key: Key, mut entry: TableEntry) {
         let slot = match self.find(key) {
             Some((slot, packed)) => {
                 let known = packed.entry();
                 if known.effort > entry.effort && self.is_current(packed) {
                     return;
                 }
-                let (lower, upper) = (entry.lower.max(known.lower), entry.upper.min(known.upper));
+                let lower = entry.lower.max(known.lower);
+                let upper = entry.upper.min(known.upper);
                 if known.effort == entry.effort && lower <= upper {
-                    (entry.lower, entry.upper) = (lower, upper);
+                    entry.lower = lower;
+                    entry.upper = upper;
                 }
                 entry.best = entry.best.or(known.best);
                 slot
             }
-            None => self.least_worth(key.bucket),
+            None => self.lowest_priority(key.bucket),
         };
         let Packed(packed) = Packed::new(entry, self.generation);
-        slot.sealed.store(key.check ^ packed, Relaxed);
+        slot.xored_check.store(key.check ^ packed, Relaxed);
         slot.packed.store(packed, Relaxed);
     }
 
@@ -245,7 +248,7 @@ impl Table {
     fn find<'a>(&self, key: Key<'a>) -> Option<(&'a Slot, Packed)> {
         for slot in &key.bucket.0 {
             let packed = Packed(slot.packed.load(Relaxed));
-            if slot.sealed.load(Relaxed) ^ packed.0 == key.check
+            if slot.xored_check.load(Relaxed) ^ packed.0 == key.check
                 && packed.generation() >= self.epoch
             {
                 return Some((slot, packed));
@@ -255,13 +258,13 @@ impl Table {
     }
 
     #[inline(always)]
-    fn least_worth<'a>(&self, bucket: &'a Bucket) -> &'a Slot {
-        // All cleared slots are worth the same, so that a cleared table acts like a new one.
+    fn lowest_priority<'a>(&self, bucket: &'a Bucket) -> &'a Slot {
+        // All cleared slots have the same priority, so that a cleared table acts like a new one.
         let cleared = u64::from(self.epoch - 1) << Effort::BITS | ((1 << Effort::BITS) - 1);
         let mut least = u64::MAX;
         for (index, slot) in bucket.0.iter().enumerate() {
-            let worth = Packed(slot.packed.load(Relaxed)).worth().max(cleared);
-            least = least.min(worth << 2 | index as u64);
+            let priority = Packed(slot.packed.load(Relaxed)).priority().max(cleared);
+            least = least.min(priority << 2 | index as u64);
         }
         &bucket.0[least as usize % 4]
     }
@@ -271,15 +274,15 @@ impl Table {
 mod tests {
     use super::*;
 
-    fn entry_for(board: Board) -> Entry {
+    fn entry_for(board: Board) -> TableEntry {
         let value = (board.own % 6400) as i32;
         let effort = Effort::new(10, Certainty::Proved);
-        Entry::new(value, -INFINITY, INFINITY, effort, Square::first(board.own))
+        TableEntry::new(value, -INFINITY, INFINITY, effort, Square::first(board.own))
     }
 
     #[test]
     fn clearing_forgets_also_when_the_generations_run_out() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         let entry = entry_for(Board::START);
         for _ in 0..70_000 {
             assert_eq!(table.probe(table.key(Board::START), entry.effort), None);
@@ -291,14 +294,15 @@ mod tests {
 
     #[test]
     fn racing_writers_never_mix_two_entries() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         let bucket = &table.buckets[0];
         std::thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| {
                     for round in 0..200_000 {
                         let board = Board { own: 1 + round % 6, other: 0 };
-                        let (key, entry) = (Key { bucket, ..table.key(board) }, entry_for(board));
+                        let key = Key { bucket, ..table.key(board) };
+                        let entry = entry_for(board);
                         table.store(key, entry);
                         assert!(table.probe(key, entry.effort).is_none_or(|hit| hit.0 == entry));
                     }

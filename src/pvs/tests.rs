@@ -146,7 +146,8 @@ fn an_exact_margin_is_the_same_with_any_settings() {
 #[test]
 fn the_iterations_account_for_every_node() {
     for (threads, position) in [1, 3].into_iter().cycle().zip(random_positions(15, 12, 14..=50)) {
-        let (mut pvs, mut sum) = (engine(Settings { threads, ..frozen() }), 0);
+        let mut pvs = engine(Settings { threads, ..frozen() });
+        let mut sum = 0;
         let query = Query::new(position.board, Limits { endgame: 18, ..Limits::to_depth(9) });
         let outcome = pvs.search(&query, &StopFlag::default(), &mut |iteration| {
             sum += iteration.nodes;
@@ -300,8 +301,10 @@ fn stale_and_selective_entries_never_leak_into_an_exact_result() {
     for (threads, warm, lines) in [(1, false, 64), (1, true, 6), (8, false, 6), (8, true, 64)] {
         let mut pvs = engine(Settings { threads, ..frozen() });
         let children = squares(fifteen().moves()).map(|square| fifteen().play(square));
-        for board in children.chain([fifteen()]).filter(|_| warm) {
-            [3, 8, 13].into_iter().for_each(|depth| drop(pvs.answer(&to_depth(board, depth))));
+        if warm {
+            for board in children.chain([fifteen()]) {
+                [3, 8, 13].into_iter().for_each(|depth| drop(pvs.answer(&to_depth(board, depth))));
+            }
         }
         let found = ranking(&pvs.answer(&Query { lines, ..solve(fifteen()) }));
         assert_eq!(found[..6], expected);
@@ -443,8 +446,8 @@ fn a_solve_ends_with_the_pass_that_was_asked_for() {
 #[test]
 fn edited_boards_are_searched_like_any_other() {
     use rand::RngExt;
-    let (mut rng, mut pvs) =
-        (crate::random::stream(21, 0), engine(Settings { probcut: false, ..frozen() }));
+    let mut rng = crate::random::stream(21, 0);
+    let mut pvs = engine(Settings { probcut: false, ..frozen() });
     for round in 0..600 {
         let [a, b, c, own]: [u64; 4] = rng.random();
         let taken = [a & b & c & own.rotate_left(7), a & b, a | b, a | b | c][round % 4];

@@ -252,7 +252,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let outer = (self.split.replace(split.clone()), self.certainty);
         self.certainty = split.certainty;
         let outer_cause = self.switch_to(split.cause);
-        let (searcher, SplitPoint { node, depth, beta, .. }) = (&mut *self, &**split);
+        let searcher = &mut *self;
+        let SplitPoint { node, depth, beta, .. } = &**split;
         let value =
             enter!(searcher.cpu, searcher.scout_move(node, candidate, *depth, *beta, Expect::All));
         (self.split, self.certainty) = outer;

@@ -20,7 +20,8 @@ impl Pvs {
     pub fn try_probe(&mut self, board: Board, probe: i32) -> Trial {
         self.clear();
         with_token!(self.settings.cpu, token => self.alone(token, |searcher| {
-            let (node, beta) = (Node::new(board), (probe + 1) * DISC);
+            let node = Node::new(board);
+            let beta = (probe + 1) * DISC;
             let value = searcher.scout(&node, node.empties, beta, Expect::All);
             Trial {
                 is_above: value.is_ok_and(|value| value >= beta),
@@ -32,7 +33,8 @@ impl Pvs {
     /// The move that the solver would try first for a margin above the odd `probe`.
     pub fn first_choice(&mut self, board: Board, probe: i32) -> Option<Square> {
         with_token!(self.settings.cpu, token => self.alone(token, |searcher| enter!(token, {
-            let (node, beta) = (Node::new(board), (probe + 1) * DISC);
+            let node = Node::new(board);
+            let beta = (probe + 1) * DISC;
             let mut list = MoveList::new();
             searcher.order(&node, board.moves(), node.empties, beta, Expect::Cut, &mut list).ok()?;
             Some(list.take_best()?.square)

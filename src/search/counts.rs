@@ -67,7 +67,7 @@ impl Rate {
 pub struct Counts {
     /// The nodes of each [`Cause`].
     pub causes: [u64; Cause::NAMES.len()],
-    /// By [`ShortCut`].
+    /// The rate of each [`ShortCut`].
     pub rates: [Rate; ShortCut::NAMES.len()],
 }
 

@@ -23,7 +23,7 @@ pub use score::{Bound, DISC, Score, WIN};
 /// every ply.
 pub const STACK_BYTES: usize = 16 << 20;
 
-/// Is told of each finished iteration, and may end the search there.
+/// A callback for each finished iteration, which may end the search there.
 pub type Report<'a, M> = &'a mut dyn FnMut(&Iteration<M>) -> ControlFlow<()>;
 
 /// A [`Report`] for a search that nobody watches.
@@ -34,11 +34,11 @@ pub fn unwatched<M>(_: &Iteration<M>) -> ControlFlow<()> {
 /// When a search ends. The first limit reached ends it, but depth 1 always finishes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    /// For PUCT, the mean depth of its simulations.
+    /// In plies. For PUCT it limits the mean depth of the simulations.
     pub depth: Option<u32>,
     /// With this many empty squares or fewer, `depth` does not apply.
     pub endgame: u32,
-    /// For PUCT, simulations.
+    /// The positions that PVS enters, or the simulations of PUCT.
     pub nodes: Option<u64>,
     pub time: Option<TimeBudget>,
 }
@@ -59,8 +59,10 @@ impl Limits {
 
     /// The depth of the last iteration of PVS.
     pub fn last_depth(&self, empties: u32) -> u32 {
-        let limit = self.depth.filter(|_| empties > self.endgame);
-        limit.map_or(empties, |depth| depth.max(1).min(empties))
+        match self.depth {
+            Some(depth) if empties > self.endgame => depth.max(1).min(empties),
+            _ => empties,
+        }
     }
 }
 
@@ -96,7 +98,7 @@ pub enum Goal {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Query<P> {
-    /// As the side that must decide knows it.
+    /// The position as the side that must decide knows it.
     pub(crate) position: P,
     pub(crate) limits: Limits,
     pub(crate) lines: usize,
@@ -137,7 +139,7 @@ impl<P> Query<P> {
         }
     }
 
-    /// For a move in a game, which the book may give.
+    /// Asks for a move in a game, which the book may give.
     pub(crate) fn to_play(position: P, limits: Limits) -> Self {
         Self { book: true, plays: true, ..Self::new(position, limits).remembering() }
     }
@@ -190,10 +192,10 @@ impl<P> Query<P> {
 
 /// Lets another thread end a search early. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<Watched>);
+pub struct StopFlag(Arc<SharedFlag>);
 
 #[derive(Debug, Default)]
-struct Watched {
+struct SharedFlag {
     raised: AtomicBool,
     nodes: AtomicU64,
 }
@@ -209,7 +211,7 @@ impl StopFlag {
         self.0.raised.load(Ordering::Relaxed)
     }
 
-    /// Those of the searches that were given this flag, nearly up to now.
+    /// The nodes of the searches that were given this flag, nearly up to now.
     pub(crate) fn nodes(&self) -> u64 {
         self.0.nodes.load(Ordering::Relaxed)
     }

@@ -10,9 +10,9 @@ use crate::games::othello::{Move, Square};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line<M> {
-    /// For the side that makes the first move.
+    /// The score for the side that makes the first move.
     pub score: Score,
-    /// Empty in a finished game.
+    /// The move and the expected play after it. A finished game has none.
     pub moves: Vec<M>,
 }
 
@@ -41,11 +41,11 @@ impl Display for Reach {
 /// What only PUCT can tell of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TreeFacts {
-    /// Of the root's moves, the inherited ones included.
+    /// The visits of the root's moves, the inherited ones included.
     pub visits: u32,
     /// The visits that came with the tree of an earlier search.
     pub inherited: u32,
-    /// In plies, over the new simulations.
+    /// The mean depth of the new simulations, in plies.
     pub mean_depth: f64,
     /// The best move is not the policy's favourite.
     pub overruled: bool,
@@ -67,12 +67,12 @@ pub struct BookMove {
 /// The answer of a search. It serialises to the object of `reluca solve --json`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<M> {
-    /// That of the last finished iteration.
+    /// How far the last finished iteration has looked.
     pub(crate) reach: Reach,
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) lines: Vec<Line<M>>,
-    /// Those of PVS.
+    /// What PVS spent its nodes on. PUCT leaves it at zero.
     pub(crate) counts: Counts,
     pub(crate) tree: Option<TreeFacts>,
     /// The best moves, if the answer came from the book.
@@ -84,7 +84,7 @@ pub struct Outcome<M> {
 }
 
 impl<M> Outcome<M> {
-    /// One that took no work.
+    /// An outcome that took no work.
     pub(crate) fn new(reach: Reach, lines: Vec<Line<M>>) -> Self {
         Self {
             reach,
@@ -99,7 +99,7 @@ impl<M> Outcome<M> {
         }
     }
 
-    /// The same with its moves in another form.
+    /// The same outcome with its moves in another type.
     pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Outcome<N> {
         let Self { reach, nodes, elapsed, lines, counts, tree, book, thread_nodes, helper_time } =
             self;
@@ -118,17 +118,17 @@ impl<M: Copy + Display> Outcome<M> {
         self.lines[0].moves.first().copied()
     }
 
-    /// That of the best move.
+    /// The score of the best move.
     pub fn score(&self) -> Score {
         self.lines[0].score
     }
 
-    /// Best first, and never empty.
+    /// The lines that were asked for, best first. There is always at least one.
     pub fn lines(&self) -> &[Line<M>] {
         &self.lines
     }
 
-    /// That of the last finished iteration, or the mean depth of PUCT's simulations.
+    /// The depth of the last finished iteration, or the mean depth of PUCT's simulations.
     pub fn depth(&self) -> u32 {
         self.reach.depth
     }

@@ -36,7 +36,7 @@ pub fn whole_number(text: &str, min: i64, max: i64) -> Result<i64> {
     number.ok_or_else(|| anyhow!("'{text:.40}' is not a whole number from {min} to {max}"))
 }
 
-/// From the first number to the second.
+/// A whole number from the first bound to the second.
 pub struct Whole(pub i64, pub i64);
 
 impl<T: TryFrom<i64> + ToString> Form<T> for Whole {
@@ -109,7 +109,7 @@ impl<T, F: Form<T>> Form<Option<T>> for OrNone<F> {
     }
 }
 
-/// From 0 to this.
+/// A decimal number from 0 to this bound.
 pub struct Decimal(pub f32);
 
 impl Form<f32> for Decimal {

@@ -56,7 +56,8 @@ pub enum Algorithm {
     Puct,
 }
 
-/// From each level on, the empty squares from which it solves exactly. Below, twice the level.
+/// Pairs of a level and the empty squares from which that level and higher ones solve exactly.
+/// Levels below the first solve from twice their number.
 const ENDGAME_BY_LEVEL: [(u32, u32); 5] = [(10, 18), (12, 20), (16, 22), (20, 24), (24, 26)];
 
 impl FromStr for Options {
@@ -157,7 +158,7 @@ impl Options {
         if self.uses_puct() { Err(needs_pvs()) } else { Ok(()) }
     }
 
-    /// These options for an engine of `G`. The default game gives way to it.
+    /// These options for an engine of `G`. Othello is only the default, so `G` replaces it.
     pub(crate) fn for_game<G: Playable>(mut self) -> Result<Self, Error> {
         let named = self.game;
         self.set("game", G::GAME)?;
@@ -167,7 +168,7 @@ impl Options {
         Ok(self)
     }
 
-    /// Those that an engine with these options reads.
+    /// The files that an engine with these options reads.
     pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.weights, &self.book_file, &self.user_book, &self.default_user_book]
             .into_iter()
@@ -200,7 +201,7 @@ impl Options {
             && if self.uses_puct() { puct(self) == puct(other) } else { pvs(self) == pvs(other) }
     }
 
-    /// Those of PVS. It loads the weights, if a file is named.
+    /// The settings of PVS. This loads the weights, if a file is named.
     pub(crate) fn settings(&self) -> Result<Settings> {
         self.require_pvs()?;
         Ok(Settings {

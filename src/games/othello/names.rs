@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use super::{Board, History, Move, Position};
 
-/// No named line is longer.
+/// No named position has fewer empty squares.
 const FEWEST_EMPTIES: u32 = 37;
 
-/// Each with the position that its moves lead to.
+/// Every name, with the position that its moves lead to.
 pub fn all() -> impl Iterator<Item = (Position, &'static str)> {
     let lines = include_str!("openings.txt").lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| {
@@ -22,11 +22,13 @@ pub fn of_position(position: Position) -> Option<&'static str> {
     static NAMES: LazyLock<HashMap<Board, &str>> = LazyLock::new(|| {
         all().map(|(position, name)| (position.board.canonical(), name)).collect()
     });
-    (position.board.empties() >= FEWEST_EMPTIES)
-        .then(|| NAMES.get(&position.board.canonical()).copied())?
+    if position.board.empties() < FEWEST_EMPTIES {
+        return None;
+    }
+    NAMES.get(&position.board.canonical()).copied()
 }
 
-/// That of the last position that has one.
+/// The name of the last position in the game that has one.
 pub fn of_game(game: &History) -> Option<&'static str> {
     game.positions().rev().find_map(of_position)
 }

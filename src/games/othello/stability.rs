@@ -19,7 +19,8 @@ static STABLE_ON_EDGE: LazyLock<Box<[[u8; 256]; 256]>> = LazyLock::new(|| {
             for place in (0..8).filter(|place| taken >> place & 1 == 0) {
                 for (mover, waiter) in [(own, other), (other, own)] {
                     let flips = flips_in_line(place, mover, waiter);
-                    let (mover, waiter) = (mover | flips | 1 << place, waiter ^ flips);
+                    let mover = mover | flips | 1 << place;
+                    let waiter = waiter ^ flips;
                     kept &= !flips & stable[usize::from(mover)][usize::from(waiter)];
                 }
             }
@@ -67,14 +68,16 @@ fn full_lines(taken: u64) -> [u64; 4] {
 
     // Smears the empty squares along a diagonal. `leftward` goes with the shift to lower columns.
     let diagonal = |leftward: fn(u64, u32) -> u64, rightward: fn(u64, u32) -> u64, step: u32| {
-        let (mut left, mut right) = (!taken, !taken);
+        let mut left = !taken;
+        let mut right = !taken;
         for distance in [1, 2, 4] {
             left |= leftward(left, step * distance) & (COLUMN_A * (0xff >> distance));
             right |= rightward(right, step * distance) & (COLUMN_A * (0xff << distance & 0xff));
         }
         !(left | right)
     };
-    let (up, back) = (|set, by| set << by, |set, by| set >> by);
+    let up = |set, by| set << by;
+    let back = |set, by| set >> by;
     [across, down, diagonal(up, back, 7), diagonal(back, up, 9)]
 }
 
@@ -91,7 +94,8 @@ mod tests {
             let mut promised = [0; 2];
             for position in random_game(&mut random::stream(3, index), 0).positions() {
                 for color in [Color::Black, Color::White] {
-                    let (discs, promised) = (position.discs(color), &mut promised[color as usize]);
+                    let discs = position.discs(color);
+                    let promised = &mut promised[color as usize];
                     *promised |= stable_discs(discs, position.discs(color.opponent()));
                     assert_eq!(*promised & !discs, 0, "{position}");
                 }

@@ -19,14 +19,14 @@ const HELD_OUT_EVERY: usize = 100;
 const WINDOW_FILES: usize = 256;
 
 /// One file of games.
-struct Part {
+struct GamesFile {
     path: PathBuf,
     /// How many of its samples are for training.
     samples: usize,
 }
 
 pub struct Dataset {
-    parts: Vec<Part>,
+    files: Vec<GamesFile>,
     /// The share of a label that comes from the next one.
     backup: f32,
     pub games: usize,
@@ -39,20 +39,20 @@ impl Dataset {
     /// Reads every file once, so that a damaged one is found before the work.
     pub fn open(paths: &[PathBuf], backup: f32) -> Result<Self> {
         let scan = |path: PathBuf| {
-            let content = Content::read(&path, backup)?;
+            let content = FileSamples::read(&path, backup)?;
             let checksum = files::checksum(&path)?;
-            let part = Part { path, samples: content.training.len() };
-            Ok((part, content.games, content.held_out, checksum))
+            let file = GamesFile { path, samples: content.training.len() };
+            Ok((file, content.games, content.held_out, checksum))
         };
         let files = files::with_extension(paths, Game::EXTENSION)?;
         let scanned: Vec<Result<_>> = files.into_par_iter().map(scan).collect();
 
-        let mut data = Self { parts: Vec::new(), backup, games: 0, held_out: Vec::new(), id: 0 };
+        let mut data = Self { files: Vec::new(), backup, games: 0, held_out: Vec::new(), id: 0 };
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(&backup.to_le_bytes());
         for file in scanned {
-            let (part, games, held_out, checksum) = file?;
-            data.parts.push(part);
+            let (file, games, held_out, checksum) = file?;
+            data.files.push(file);
             data.games += games;
             data.held_out.extend(held_out);
             hasher.update(checksum.as_bytes());
@@ -64,35 +64,35 @@ impl Dataset {
 
     /// How many an epoch has.
     pub fn samples(&self) -> usize {
-        self.parts.iter().map(|part| part.samples).sum()
+        self.files.iter().map(|file| file.samples).sum()
     }
 
     /// The files of one epoch, in windows of about equal size.
     pub fn windows(&self, rng: &mut Rng) -> Vec<Window<'_>> {
-        let mut parts: Vec<&Part> = self.parts.iter().collect();
-        parts.shuffle(rng);
-        let size = parts.len().div_ceil(parts.len().div_ceil(WINDOW_FILES));
+        let mut files: Vec<&GamesFile> = self.files.iter().collect();
+        files.shuffle(rng);
+        let size = files.len().div_ceil(files.len().div_ceil(WINDOW_FILES));
         let window =
-            |parts: &[_]| Window { parts: parts.to_vec(), backup: self.backup, seed: rng.random() };
-        parts.chunks(size).map(window).collect()
+            |files: &[_]| Window { files: files.to_vec(), backup: self.backup, seed: rng.random() };
+        files.chunks(size).map(window).collect()
     }
 }
 
 pub struct Window<'a> {
-    parts: Vec<&'a Part>,
+    files: Vec<&'a GamesFile>,
     backup: f32,
     seed: u64,
 }
 
 impl Window<'_> {
     pub fn samples(&self) -> usize {
-        self.parts.iter().map(|part| part.samples).sum()
+        self.files.iter().map(|file| file.samples).sum()
     }
 
     /// Rotations share their rows, so mirroring half of the samples completes the symmetries.
     pub fn read(&self) -> Result<Vec<Sample>> {
-        let read = |part: &&Part| Ok(Content::read(&part.path, self.backup)?.training);
-        let by_file: Vec<Vec<Sample>> = self.parts.par_iter().map(read).collect::<Result<_>>()?;
+        let read = |file: &&GamesFile| Ok(FileSamples::read(&file.path, self.backup)?.training);
+        let by_file: Vec<Vec<Sample>> = self.files.par_iter().map(read).collect::<Result<_>>()?;
         let mut samples = by_file.concat();
         ensure!(samples.len() == self.samples(), "the games have changed during the fit");
         samples.shuffle(&mut random::stream(self.seed, 0));
@@ -104,13 +104,13 @@ impl Window<'_> {
 }
 
 #[derive(Default)]
-struct Content {
+struct FileSamples {
     games: usize,
     training: Vec<Sample>,
     held_out: Vec<Sample>,
 }
 
-impl Content {
+impl FileSamples {
     fn read(path: &Path, backup: f32) -> Result<Self> {
         let mut content = Self::default();
         for game in Batch::<Game>::load(path)?.games {

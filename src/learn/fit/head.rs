@@ -43,7 +43,7 @@ pub struct Trace {
     input: Vector,
     hidden: [f32; HIDDEN],
     /// The loss's slope at each hidden unit.
-    blames: [f32; HIDDEN],
+    hidden_slopes: [f32; HIDDEN],
     /// The same at each output.
     errors: [f32; 2],
 }
@@ -82,18 +82,18 @@ impl Phase {
     #[inline(always)]
     pub fn backward(&self, errors: [f32; 2], trace: &mut Trace) -> Vector {
         let mut slope = [0.0; WIDTH];
-        let mut blames = [0.0; HIDDEN];
+        let mut hidden_slopes = [0.0; HIDDEN];
         for (output, error) in self.layers.outputs.iter().zip(errors) {
             add_scaled(&mut slope, &output.from_input, error);
-            add_scaled(&mut blames, &output.from_hidden, error);
+            add_scaled(&mut hidden_slopes, &output.from_hidden, error);
         }
-        for (blame, unit) in blames.iter_mut().zip(trace.hidden) {
-            *blame = if unit > 0.0 { *blame } else { 0.0 };
+        for (hidden_slope, unit) in hidden_slopes.iter_mut().zip(trace.hidden) {
+            *hidden_slope = if unit > 0.0 { *hidden_slope } else { 0.0 };
         }
-        for (weights, blame) in self.layers.input_to_hidden.iter().zip(blames) {
-            add_scaled(&mut slope, weights, blame);
+        for (weights, hidden_slope) in self.layers.input_to_hidden.iter().zip(hidden_slopes) {
+            add_scaled(&mut slope, weights, hidden_slope);
         }
-        trace.blames = blames;
+        trace.hidden_slopes = hidden_slopes;
         trace.errors = errors;
         slope
     }
@@ -103,10 +103,10 @@ impl Layers {
     /// Adds one sample to these layers, which stand for a gradient.
     #[inline(always)]
     pub fn add_gradient(&mut self, trace: &Trace) {
-        for (weights, blame) in self.input_to_hidden.iter_mut().zip(trace.blames) {
-            add_scaled(weights, &trace.input, blame);
+        for (weights, hidden_slope) in self.input_to_hidden.iter_mut().zip(trace.hidden_slopes) {
+            add_scaled(weights, &trace.input, hidden_slope);
         }
-        add_scaled(&mut self.hidden_bias, &trace.blames, 1.0);
+        add_scaled(&mut self.hidden_bias, &trace.hidden_slopes, 1.0);
         for (output, error) in self.outputs.iter_mut().zip(trace.errors) {
             add_scaled(&mut output.from_hidden, &trace.hidden, error);
             add_scaled(&mut output.from_input, &trace.input, error);

@@ -22,7 +22,7 @@ use crate::{files, random};
 const CHECKPOINT: Format = Format { name: "training checkpoint", tag: *b"CKPT", version: 2 };
 /// Samples between two reports of progress, and two rounds of weight decay.
 const CHUNK: usize = 512 * BATCH;
-/// The rate rises over this share of the samples, while the rows' wear is still unknown.
+/// The rate rises over this share of the samples, while AdaGrad knows little of the gradients.
 const WARM_UP: f64 = 0.02;
 
 pub struct Training {
@@ -71,7 +71,9 @@ impl Training {
                 continue;
             }
             let samples = window.read()?;
-            if let Some(rows) = self.rows.filter(|_| done == 0) {
+            if done == 0
+                && let Some(rows) = self.rows
+            {
                 model.keep_most_used(&samples, rows);
             }
             for chunk in samples.chunks(CHUNK) {

@@ -1,7 +1,8 @@
 //! The evaluation in floating point, and one step of learning.
 //!
-//! A step first studies a batch of samples against fixed weights, and then lets each table of rows
-//! learn from them in their order. Both halves divide among threads, and neither depends on how.
+//! A step first finds the gradients of a batch of samples against fixed weights, and then applies
+//! them to each table of rows in their order. Both halves are divided among threads, and the result
+//! does not depend on how.
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
@@ -22,8 +23,8 @@ use crate::weights::Payload;
 
 /// The samples of one step.
 pub const BATCH: usize = 512;
-/// Those that one thread studies at a time.
-const SHARE: usize = 32;
+/// The samples that one thread takes at a time.
+const SAMPLES_PER_TASK: usize = 32;
 /// Huber's loss: errors past this count in proportion, and not by their square.
 const LOSS_BEND: f32 = (8 * DISC) as f32 / OUTPUT_VALUE as f32;
 /// The weight of the spread's loss beside that of the value.
@@ -34,9 +35,9 @@ const TYPICAL_STEP: f32 = 0.001;
 const INITIAL_SUM: f32 = 0.25;
 const ROW_STEP: f32 = 0.45;
 /// Damps the first steps of a row, which rest on a single position.
-const INITIAL_WEAR: f32 = 0.5;
+const INITIAL_SQUARED_GRADIENT: f32 = 0.5;
 const DECAY_PER_SAMPLE: f32 = 6e-7;
-/// What a byte can hold.
+/// The largest entry that a byte of the weights file can hold.
 const MAX_ENTRY: f32 = i8::MAX as f32 / ROW_ONE as f32;
 const CLIP: f32 = SIDE_MAX as f32 / ROW_ONE as f32;
 
@@ -44,11 +45,11 @@ const CLIP: f32 = SIDE_MAX as f32 / ROW_ONE as f32;
 #[repr(C, align(64))]
 struct Row(Vector);
 
-/// What one sample teaches.
+/// The gradients of the loss for one sample.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-struct Lesson {
-    /// For the rows of each side.
+struct Gradients {
+    /// The gradient for the rows of each side.
     gradients: [Row; SIDES],
     /// Their squared lengths.
     sizes: [f32; SIDES],
@@ -59,7 +60,7 @@ struct Lesson {
     error: f32,
 }
 
-impl Lesson {
+impl Gradients {
     #[inline(always)]
     fn look_up(&mut self, cpu: impl Kernels, board: Board) {
         let view = View::of(board);
@@ -74,15 +75,15 @@ impl Lesson {
 }
 
 /// The part of the model that one thread changes in a step.
-enum Learner<'a> {
-    Table { table: usize, rows: &'a mut [Row], wear: &'a mut [f32] },
+enum Part<'a> {
+    Table { table: usize, rows: &'a mut [Row], squared_gradients: &'a mut [f32] },
     Heads { heads: &'a mut Heads, typical_errors: &'a mut [f32; 64] },
 }
 
 pub struct Model {
     rows: Pages<Row>,
     /// Each row's sum of squared gradients (AdaGrad). Infinity freezes the row.
-    wear: Vec<f32>,
+    squared_gradients: Vec<f32>,
     heads: Heads,
     /// The mean error by the number of empty squares. The spread is an error's ratio to it.
     typical_errors: [f32; 64],
@@ -113,7 +114,7 @@ impl Model {
     fn with_heads(heads: Heads) -> Result<Self> {
         Ok(Self {
             rows: Pages::zeroed(ROWS)?,
-            wear: vec![INITIAL_WEAR; ROWS],
+            squared_gradients: vec![INITIAL_SQUARED_GRADIENT; ROWS],
             heads,
             typical_errors: [LOSS_BEND / 2.0; 64],
         })
@@ -121,58 +122,70 @@ impl Model {
 
     pub fn keep_most_used(&mut self, samples: &[Sample], count: usize) {
         let mut uses = vec![0_u64; ROWS];
-        let mut lesson = Lesson::zeroed();
+        let mut found = Gradients::zeroed();
         for sample in samples {
-            lesson.look_up(Portable, sample.board);
-            lesson.rows.as_flattened().iter().for_each(|&row| uses[row as usize] += 1);
+            found.look_up(Portable, sample.board);
+            found.rows.as_flattened().iter().for_each(|&row| uses[row as usize] += 1);
         }
         let mut ranking: Vec<usize> = (0..ROWS).collect();
         ranking.sort_by_key(|&row| std::cmp::Reverse(uses[row]));
         for row in ranking.into_iter().skip(count) {
             self.rows[row] = Row::zeroed();
-            self.wear[row] = f32::INFINITY;
+            self.squared_gradients[row] = f32::INFINITY;
         }
     }
 
     /// `rate` scales the step sizes, and is asked with the number of samples done.
     pub fn learn(&mut self, cpu: impl Kernels, samples: &[Sample], rate: impl Fn(usize) -> f32) {
-        let mut lessons = vec![Lesson::zeroed(); BATCH];
+        let mut batch_gradients = vec![Gradients::zeroed(); BATCH];
         for (index, batch) in samples.chunks(BATCH).enumerate() {
-            let lessons = &mut lessons[..batch.len()];
+            let batch_gradients = &mut batch_gradients[..batch.len()];
             let model = &*self;
-            (lessons.par_chunks_mut(SHARE).zip(batch.par_chunks(SHARE)))
-                .for_each(|(lessons, samples)| enter!(cpu, model.study(cpu, samples, lessons)));
-            let lessons = &*lessons;
+            (batch_gradients
+                .par_chunks_mut(SAMPLES_PER_TASK)
+                .zip(batch.par_chunks(SAMPLES_PER_TASK)))
+            .for_each(|(batch_gradients, samples)| {
+                enter!(cpu, model.find_all_gradients(cpu, samples, batch_gradients))
+            });
+            let batch_gradients = &*batch_gradients;
             let rate = rate(index * BATCH);
-            (self.learners().into_par_iter())
-                .for_each(|learner| enter!(cpu, learner.learn(lessons, rate)));
+            (self.parts().into_par_iter())
+                .for_each(|part| enter!(cpu, part.learn(batch_gradients, rate)));
         }
         self.shrink(cpu, rate(samples.len()) * samples.len() as f32 * DECAY_PER_SAMPLE);
     }
 
     #[inline(always)]
-    fn study(&self, cpu: impl Kernels, samples: &[Sample], lessons: &mut [Lesson]) {
-        for (lesson, sample) in lessons.iter_mut().zip(samples) {
-            lesson.look_up(cpu, sample.board);
+    fn find_all_gradients(
+        &self,
+        cpu: impl Kernels,
+        samples: &[Sample],
+        batch_gradients: &mut [Gradients],
+    ) {
+        for (found, sample) in batch_gradients.iter_mut().zip(samples) {
+            found.look_up(cpu, sample.board);
         }
         for (index, sample) in samples.iter().enumerate() {
             // The next sample's rows come from memory meanwhile.
-            if let Some(next) = lessons.get(index + 1) {
+            if let Some(next) = batch_gradients.get(index + 1) {
                 for &row in next.rows[COMMON_TABLES..].as_flattened() {
                     self.rows[row as usize].0.iter().step_by(16).for_each(prefetch);
                 }
             }
-            self.find_gradients(f32::from(sample.value) / OUTPUT_VALUE as f32, &mut lessons[index]);
+            self.find_gradients(
+                f32::from(sample.value) / OUTPUT_VALUE as f32,
+                &mut batch_gradients[index],
+            );
         }
     }
 
     #[inline(always)]
-    fn find_gradients(&self, target: f32, lesson: &mut Lesson) {
+    fn find_gradients(&self, target: f32, found: &mut Gradients) {
         let mut sums = [[0.0; WIDTH]; SIDES];
         let mut pooled = [0.0; WIDTH];
         for (side, clipped) in sums.iter_mut().enumerate() {
             let mut sum = [0.0; WIDTH];
-            for rows in &lesson.rows {
+            for rows in &found.rows {
                 add_scaled(&mut sum, &self.rows[rows[side] as usize].0, 1.0);
             }
             for unit in 0..WIDTH {
@@ -181,54 +194,58 @@ impl Model {
             }
         }
 
-        let phase = &self.heads.phases[lesson.phase];
-        let [value, extra_spread] = phase.forward(&pooled, &mut lesson.trace);
-        lesson.error = (value - target).abs();
-        let spread = lesson.error / self.typical_errors[lesson.empties];
+        let phase = &self.heads.phases[found.phase];
+        let [value, extra_spread] = phase.forward(&pooled, &mut found.trace);
+        found.error = (value - target).abs();
+        let spread = found.error / self.typical_errors[found.empties];
         let errors = [
             clip(value - target, -LOSS_BEND, LOSS_BEND),
             clip(1.0 + extra_spread - spread, -4.0, 4.0) * SPREAD_WEIGHT,
         ];
-        let slope = phase.backward(errors, &mut lesson.trace);
+        let slope = phase.backward(errors, &mut found.trace);
 
         for (side, sum) in sums.iter().enumerate() {
             let mut gradient = [0.0; WIDTH];
             for unit in 0..WIDTH {
                 gradient[unit] = if sum[unit] < CLIP { 2.0 * sum[unit] * slope[unit] } else { 0.0 };
             }
-            lesson.sizes[side] = dot(&gradient, &gradient);
-            lesson.gradients[side] = Row(gradient);
+            found.sizes[side] = dot(&gradient, &gradient);
+            found.gradients[side] = Row(gradient);
         }
     }
 
-    fn learners(&mut self) -> Vec<Learner<'_>> {
-        let Self { rows, wear, heads, typical_errors } = self;
-        let mut learners = vec![Learner::Heads { heads, typical_errors }];
-        let (mut later_rows, mut later_wear) = (&mut rows[..], &mut wear[..]);
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        let Self { rows, squared_gradients, heads, typical_errors } = self;
+        let mut parts = vec![Part::Heads { heads, typical_errors }];
+        let mut later_rows = &mut rows[..];
+        let mut later_squares = &mut squared_gradients[..];
         for table in 0..TABLES {
             let count = FIRST_ROWS[table + 1] - FIRST_ROWS[table];
-            let (rows, wear);
-            (rows, later_rows) = later_rows.split_at_mut(count);
-            (wear, later_wear) = later_wear.split_at_mut(count);
-            learners.push(Learner::Table { table, rows, wear });
+            let (rows, rest) = later_rows.split_at_mut(count);
+            later_rows = rest;
+            let (squared_gradients, rest) = later_squares.split_at_mut(count);
+            later_squares = rest;
+            parts.push(Part::Table { table, rows, squared_gradients });
         }
-        learners
+        parts
     }
 
-    /// Weight decay, which keeps rare patterns modest, and the limits of a byte.
+    /// Weight decay, which keeps the rows of rare patterns small, and clipping to what a byte holds.
     fn shrink(&mut self, cpu: impl Token, decay: f32) {
         const ROWS_AT_A_TIME: usize = 4096;
         let parts = self.rows.par_chunks_mut(ROWS_AT_A_TIME);
-        parts.zip(self.wear.par_chunks(ROWS_AT_A_TIME)).for_each(|(rows, wear)| {
-            enter!(cpu, {
-                for (Row(row), wear) in rows.iter_mut().zip(wear) {
-                    let kept = 1.0 - decay / wear.sqrt();
-                    for entry in row {
-                        *entry = clip(*entry * kept, -MAX_ENTRY, MAX_ENTRY);
+        parts.zip(self.squared_gradients.par_chunks(ROWS_AT_A_TIME)).for_each(
+            |(rows, squared_gradients)| {
+                enter!(cpu, {
+                    for (Row(row), squared_gradients) in rows.iter_mut().zip(squared_gradients) {
+                        let kept = 1.0 - decay / squared_gradients.sqrt();
+                        for entry in row {
+                            *entry = clip(*entry * kept, -MAX_ENTRY, MAX_ENTRY);
+                        }
                     }
-                }
-            })
-        });
+                })
+            },
+        );
     }
 
     pub fn quantised(&self) -> Result<Network> {
@@ -242,7 +259,9 @@ impl Model {
 
     fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         let rows = bytemuck::cast_slice_mut(&mut self.rows);
-        [rows, &mut self.wear, self.heads.numbers(), &mut self.typical_errors].into_iter().flatten()
+        [rows, &mut self.squared_gradients, self.heads.numbers(), &mut self.typical_errors]
+            .into_iter()
+            .flatten()
     }
 
     pub fn store(&mut self, payload: &mut Vec<u8>) {
@@ -258,17 +277,19 @@ impl Model {
     }
 }
 
-impl Learner<'_> {
+impl Part<'_> {
     #[inline(always)]
-    fn learn(self, lessons: &[Lesson], rate: f32) {
+    fn learn(self, batch_gradients: &[Gradients], rate: f32) {
         match self {
-            Self::Table { table, rows, wear } => descend(table, rows, wear, lessons, rate),
+            Self::Table { table, rows, squared_gradients } => {
+                descend(table, rows, squared_gradients, batch_gradients, rate)
+            }
             Self::Heads { heads, typical_errors } => {
                 let mut gradients = [Layers::zeroed(); PHASES];
-                for lesson in lessons {
-                    gradients[lesson.phase].add_gradient(&lesson.trace);
-                    let typical = &mut typical_errors[lesson.empties];
-                    *typical += TYPICAL_STEP * (lesson.error.max(1e-3) - *typical);
+                for found in batch_gradients {
+                    gradients[found.phase].add_gradient(&found.trace);
+                    let typical = &mut typical_errors[found.empties];
+                    *typical += TYPICAL_STEP * (found.error.max(1e-3) - *typical);
                 }
                 heads.step(&gradients, rate);
             }
@@ -278,22 +299,32 @@ impl Learner<'_> {
 
 /// Moves the rows of one table against their gradients.
 #[inline(always)]
-fn descend(table: usize, rows: &mut [Row], wear: &mut [f32], lessons: &[Lesson], rate: f32) {
+fn descend(
+    table: usize,
+    rows: &mut [Row],
+    squared_gradients: &mut [f32],
+    batch_gradients: &[Gradients],
+    rate: f32,
+) {
     const LOOK_AHEAD: usize = 4;
     // A common row takes four steps for each sample.
     let step = rate * if table < COMMON_TABLES { ROW_STEP / 2.0 } else { ROW_STEP };
-    for (index, lesson) in lessons.iter().enumerate() {
-        if let Some(later) = lessons.get(index + LOOK_AHEAD) {
+    for (index, found) in batch_gradients.iter().enumerate() {
+        if let Some(later) = batch_gradients.get(index + LOOK_AHEAD) {
             for row in later.rows[table] {
                 let row = row as usize - FIRST_ROWS[table];
                 rows[row].0.iter().step_by(16).for_each(prefetch);
-                prefetch(&wear[row]);
+                prefetch(&squared_gradients[row]);
             }
         }
         for side in 0..SIDES {
-            let row = lesson.rows[table][side] as usize - FIRST_ROWS[table];
-            wear[row] += lesson.sizes[side];
-            add_scaled(&mut rows[row].0, &lesson.gradients[side].0, -step / wear[row].sqrt());
+            let row = found.rows[table][side] as usize - FIRST_ROWS[table];
+            squared_gradients[row] += found.sizes[side];
+            add_scaled(
+                &mut rows[row].0,
+                &found.gradients[side].0,
+                -step / squared_gradients[row].sqrt(),
+            );
         }
     }
 }

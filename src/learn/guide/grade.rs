@@ -1,13 +1,13 @@
-//! How well a guide orders the moves of lessons that it has not seen.
+//! How well a guide orders the moves of examples that it has not seen.
 
 use std::collections::BTreeMap;
 
-use super::lessons::{Attempt, Lesson};
+use super::examples::{Attempt, Example};
 use crate::pvs::guide::{Choice, Guide};
 
 #[derive(Clone, Copy, Default)]
 pub struct Grade {
-    pub lessons: u64,
+    pub examples: u64,
     /// Up to the first proof in the guide's order.
     nodes: u64,
     /// With the cheapest proof always first.
@@ -24,15 +24,15 @@ impl Grade {
 /// By the number of empty squares.
 pub type Grades = BTreeMap<u32, Grade>;
 
-pub fn grades(guide: &Guide, lessons: &[Lesson]) -> Grades {
+pub fn grades(guide: &Guide, examples: &[Example]) -> Grades {
     let mut grades = Grades::new();
-    for lesson in lessons {
-        let proofs = lesson.attempts().filter(|attempt| attempt.proves);
+    for example in examples {
+        let proofs = example.attempts().filter(|attempt| attempt.proves);
         let Some(fewest_nodes) = proofs.map(|proof| proof.nodes).min() else { continue };
-        let grade = grades.entry(lesson.board.empties()).or_default();
-        grade.lessons += 1;
+        let grade = grades.entry(example.board.empties()).or_default();
+        grade.examples += 1;
         grade.fewest_nodes += u64::from(fewest_nodes);
-        for attempt in in_order(guide, lesson) {
+        for attempt in in_order(guide, example) {
             grade.nodes += u64::from(attempt.nodes);
             if attempt.proves {
                 break;
@@ -42,11 +42,11 @@ pub fn grades(guide: &Guide, lessons: &[Lesson]) -> Grades {
     grades
 }
 
-fn in_order(guide: &Guide, lesson: &Lesson) -> Vec<Attempt> {
-    let choice = Choice::new(lesson.board, lesson.probe);
-    let mut attempts: Vec<Attempt> = lesson.attempts().collect();
+fn in_order(guide: &Guide, example: &Example) -> Vec<Attempt> {
+    let choice = Choice::new(example.board, example.probe);
+    let mut attempts: Vec<Attempt> = example.attempts().collect();
     attempts.sort_by_cached_key(|attempt| {
-        let child = lesson.board.play(attempt.square);
+        let child = example.board.play(attempt.square);
         guide.cost(&choice, attempt.square, child, child.moves())
     });
     attempts

@@ -1,7 +1,7 @@
-//! Making the solver's guide: lessons are gathered with the embedded one, and a new one is fitted.
+//! Making the solver's guide: examples are gathered with the embedded one, and a new one is fitted.
 
+mod examples;
 mod grade;
-mod lessons;
 mod model;
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
@@ -11,8 +11,8 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use examples::{Example, Walk};
 use grade::{Grades, grades};
-use lessons::{Lesson, Walk};
 use model::Model;
 
 use super::games::{Sample, for_each_game};
@@ -32,10 +32,10 @@ const WALKS_PER_TASK: u64 = 100;
 const EPOCHS: usize = 4;
 /// The size of the first step, and of the last.
 const RATES: (f32, f32) = (0.07, 0.007);
-/// One lesson in so many is kept to judge the guide.
+/// One example in so many is kept to judge the guide.
 const HELD_OUT: usize = 25;
 
-pub struct Course<'a> {
+pub struct GuideTraining<'a> {
     pub settings: Settings,
     pub walks: u64,
     pub seed: u64,
@@ -43,17 +43,17 @@ pub struct Course<'a> {
     pub progress: &'a dyn Progress,
 }
 
-impl Course<'_> {
-    /// The guide's file, and how it does on the held-out lessons.
+impl GuideTraining<'_> {
+    /// The guide's file, and how it does on the held-out examples.
     pub fn run(self, games: &[PathBuf]) -> Result<(Vec<u8>, Grades)> {
-        let mut lessons = self.gather(&roots(games)?)?;
-        let held_out = lessons.split_off(lessons.len() - lessons.len() / HELD_OUT);
-        let file = self.fit(&mut lessons).encode();
+        let mut examples = self.gather(&roots(games)?)?;
+        let held_out = examples.split_off(examples.len() - examples.len() / HELD_OUT);
+        let file = self.fit(&mut examples).encode();
         let grades = grades(&Guide::decode(&file)?, &held_out);
         Ok((file, grades))
     }
 
-    fn gather(&self, roots: &[Sample]) -> Result<Vec<Lesson>> {
+    fn gather(&self, roots: &[Sample]) -> Result<Vec<Example>> {
         self.progress.begin(self.walks, "walks");
         let firsts = (0..self.walks).step_by(WALKS_PER_TASK as usize);
         let tasks = firsts.map(|first| first..self.walks.min(first + WALKS_PER_TASK));
@@ -64,7 +64,7 @@ impl Course<'_> {
             || Pvs::new(Settings { hash_mebibytes: 1, parameters, ..self.settings.clone() });
         let work = |pvs: &mut Pvs, walks: Range<u64>, _: &StopFlag| {
             let rng = random::stream(self.seed, 1 + walks.start);
-            let mut walk = Walk { pvs, rng, lessons: Vec::new() };
+            let mut walk = Walk { pvs, rng, examples: Vec::new() };
             for _ in walks {
                 let Some(root) = roots.choose(&mut walk.rng) else { break };
                 let value = i32::from(root.value) / DISC;
@@ -75,28 +75,29 @@ impl Course<'_> {
                 }
                 self.progress.advance(1);
             }
-            Ok(walk.lessons)
+            Ok(walk.examples)
         };
-        let mut lessons = Vec::new();
+        let mut examples = Vec::new();
         jobs::in_order(self.jobs, tasks, worker, work, |found| {
-            lessons.extend(found);
+            examples.extend(found);
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(lessons)
+        Ok(examples)
     }
 
-    fn fit(&self, lessons: &mut [Lesson]) -> Model {
+    fn fit(&self, examples: &mut [Example]) -> Model {
         let mut rng = random::stream(self.seed, 0);
         let mut model = Model::new(&mut rng);
-        let steps = EPOCHS * lessons.len();
+        let steps = EPOCHS * examples.len();
         self.progress.begin(EPOCHS as u64, "epochs");
         for epoch in 0..EPOCHS {
-            lessons.shuffle(&mut rng);
-            for (step, lesson) in (epoch * lessons.len()..).zip(&*lessons) {
+            examples.shuffle(&mut rng);
+            for (step, example) in (epoch * examples.len()..).zip(&*examples) {
                 let rate = RATES.0 + (RATES.1 - RATES.0) * step as f32 / steps as f32;
-                let (model, symmetry) = (&mut model, Symmetry::nth(rng.random_range(0..8)));
+                let model = &mut model;
+                let symmetry = Symmetry::nth(rng.random_range(0..8));
                 with_token!(self.settings.cpu, token => {
-                    enter!(token, model.learn(token, lesson, symmetry, rate));
+                    enter!(token, model.learn(token, example, symmetry, rate));
                 });
             }
             self.progress.advance(1);
@@ -127,23 +128,23 @@ mod tests {
     #[test]
     fn a_fit_orders_unseen_lessons_better_and_is_the_same_on_every_path() {
         let pvs = &mut Pvs::new(frozen()).unwrap();
-        let mut walk = Walk { pvs, rng: random::stream(1, 0), lessons: Vec::new() };
+        let mut walk = Walk { pvs, rng: random::stream(1, 0), examples: Vec::new() };
         for position in random_positions(1, 1500, 11..=12) {
             let probe = (walk.pvs.estimate(position.board) / DISC) | 1;
             walk.prove(position.board, probe);
         }
-        let unseen = walk.lessons.split_off(walk.lessons.len() * 3 / 4);
-        let fit = |cpu, lessons: &[Lesson]| {
+        let unseen = walk.examples.split_off(walk.examples.len() * 3 / 4);
+        let fit = |cpu, examples: &[Example]| {
             let settings = Settings { cpu, ..frozen() };
-            let course = Course { settings, walks: 0, seed: 0, jobs: 1, progress: &() };
-            course.fit(&mut lessons.to_vec()).encode()
+            let training = GuideTraining { settings, walks: 0, seed: 0, jobs: 1, progress: &() };
+            training.fit(&mut examples.to_vec()).encode()
         };
         let ratio = |file: &[u8]| {
             let grades = grades(&Guide::decode(file).unwrap(), &unseen);
             grades.values().map(|grade| grade.ratio()).sum::<f64>() / grades.len() as f64
         };
-        let fitted = fit(Cpu::Portable, &walk.lessons);
+        let fitted = fit(Cpu::Portable, &walk.examples);
         assert!(ratio(&fitted) < 0.7 * ratio(&fit(Cpu::Portable, &[])));
-        assert!(fitted == fit(Cpu::fastest(), &walk.lessons));
+        assert!(fitted == fit(Cpu::fastest(), &walk.examples));
     }
 }

@@ -1,12 +1,13 @@
-//! The guide in floating point, and how one lesson changes it.
+//! The guide in floating point, and how one example changes it.
 //!
-//! A move's search is seen as a wait for a proof, which a failure cuts off. The loss is that of an
-//! exponential wait, so the best cost is the mean nodes divided by the chance of a proof.
+//! The nodes until a move proves the margin are modelled as an exponential waiting time, which is
+//! censored when the move fails. The loss is that model's negative log-likelihood, so the best cost
+//! is the mean nodes divided by the chance of a proof.
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-use super::lessons::{Lesson, MAX_MOVES};
+use super::examples::{Example, MAX_MOVES};
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Kernels, Square, Symmetry};
 use crate::learn::fit::vector::{add_scaled, clip, dot};
@@ -17,8 +18,8 @@ use crate::random::Rng;
 const MAX_ENTRY: f32 = i8::MAX as f32 / ONE as f32;
 /// A search counts for at most so many times its expected cost.
 const MAX_WAIT: f32 = 6.0;
-/// The share of a lesson's common error that is forgiven, since it changes no order.
-const FORGIVEN: f32 = 0.7;
+/// The share of an example's common error that is ignored, since it changes no order.
+const IGNORED_SHARE: f32 = 0.7;
 /// Every move reads one of the first so many rows, so they are where the units begin to differ.
 const SEEDED_ROWS: usize = 64;
 
@@ -26,12 +27,12 @@ type Units = [f32; WIDTH];
 
 /// Weights that take smaller steps the more they have moved (Adagrad).
 #[derive(Clone)]
-struct Learner {
+struct AdagradWeights {
     weights: Units,
     squared_slopes: f32,
 }
 
-impl Learner {
+impl AdagradWeights {
     #[inline(always)]
     fn descend(&mut self, slopes: &Units, rate: f32) {
         self.squared_slopes += dot(slopes, slopes) / WIDTH as f32;
@@ -40,7 +41,7 @@ impl Learner {
 }
 
 /// What the model made of one move.
-struct Guess {
+struct Prediction {
     rows: ArrayVec<u16, READ>,
     units: Units,
     /// The move's nodes, as a share of its expected cost.
@@ -50,51 +51,60 @@ struct Guess {
 }
 
 pub struct Model {
-    rows: Vec<Learner>,
-    outputs: [Learner; OUTPUTS],
+    rows: Vec<AdagradWeights>,
+    outputs: [AdagradWeights; OUTPUTS],
 }
 
 impl Model {
     pub fn new(rng: &mut Rng) -> Self {
-        let mut rows = vec![Learner { weights: [0.0; WIDTH], squared_slopes: 1.0 }; ROWS];
+        let mut rows = vec![AdagradWeights { weights: [0.0; WIDTH], squared_slopes: 1.0 }; ROWS];
         for row in &mut rows[..SEEDED_ROWS] {
             row.weights.fill_with(|| rng.random_range(-0.05..0.25));
         }
         let weights = std::array::from_fn(|unit| if unit % 2 == 0 { 0.5 } else { -0.5 });
-        Self { rows, outputs: [(); OUTPUTS].map(|()| Learner { weights, squared_slopes: 100.0 }) }
+        Self {
+            rows,
+            outputs: [(); OUTPUTS].map(|()| AdagradWeights { weights, squared_slopes: 100.0 }),
+        }
     }
 
     /// The guide's file.
     pub fn encode(&self) -> Vec<u8> {
-        let scaled = |learner: &Learner| learner.weights.map(|w| (w * ONE as f32).round());
+        let scaled = |row: &AdagradWeights| row.weights.map(|w| (w * ONE as f32).round());
         let outputs = self.outputs.each_ref().map(|output| scaled(output).map(|w| w as i16));
         let rows: Vec<_> = self.rows.iter().map(|row| scaled(row).map(|w| w as i8)).collect();
         Guide::encode(&outputs, &rows)
     }
 
-    /// One step for each move of one image of the lesson.
+    /// One step for each move of one image of the example.
     #[inline(always)]
-    pub fn learn(&mut self, cpu: impl Kernels, lesson: &Lesson, symmetry: Symmetry, rate: f32) {
-        let board = lesson.board.transformed(symmetry);
-        let mut guesses = ArrayVec::<Guess, MAX_MOVES>::new();
-        for attempt in lesson.attempts() {
+    pub fn learn(&mut self, cpu: impl Kernels, example: &Example, symmetry: Symmetry, rate: f32) {
+        let board = example.board.transformed(symmetry);
+        let mut predictions = ArrayVec::<Prediction, MAX_MOVES>::new();
+        for attempt in example.attempts() {
             let square = Square::first(symmetry.apply(attempt.square.bit()));
-            let rows = self.rows_of(cpu, board, lesson.probe, square);
+            let rows = self.rows_of(cpu, board, example.probe, square);
             let proofs = f32::from(u8::from(attempt.proves));
-            guesses.push(Guess { rows, units: [0.0; WIDTH], wait: attempt.nodes as f32, proofs });
+            predictions.push(Prediction {
+                rows,
+                units: [0.0; WIDTH],
+                wait: attempt.nodes as f32,
+                proofs,
+            });
         }
-        for guess in &mut guesses {
-            guess.units = self.units(&guess.rows);
-            guess.wait = (guess.wait / self.cost(&guess.units, board).nodes()).min(MAX_WAIT);
+        for prediction in &mut predictions {
+            prediction.units = self.units(&prediction.rows);
+            prediction.wait =
+                (prediction.wait / self.cost(&prediction.units, board).nodes()).min(MAX_WAIT);
         }
 
-        let waits: f32 = guesses.iter().map(|guess| guess.wait).sum();
-        let proofs: f32 = guesses.iter().map(|guess| guess.proofs).sum();
-        let scale = 1.0 + FORGIVEN * (proofs / waits - 1.0);
+        let waits: f32 = predictions.iter().map(|prediction| prediction.wait).sum();
+        let proofs: f32 = predictions.iter().map(|prediction| prediction.proofs).sum();
+        let scale = 1.0 + IGNORED_SHARE * (proofs / waits - 1.0);
         let output = &mut self.outputs[output_for(board.empties())];
         let mut output_slopes = [0.0; WIDTH];
-        for Guess { rows, units, wait, proofs } in guesses {
-            let slope = lesson.weight() * (proofs - wait * scale);
+        for Prediction { rows, units, wait, proofs } in predictions {
+            let slope = example.weight() * (proofs - wait * scale);
             add_scaled(&mut output_slopes, &units, slope);
             let mut slopes = [0.0; WIDTH];
             for unit in 0..WIDTH {

@@ -5,7 +5,7 @@ mod screen;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use save_file::SaveFile;
 use screen::Screen;
@@ -144,10 +144,12 @@ impl Session {
 
     /// The best few moves at full strength, whatever the skill.
     fn advise(&mut self) -> Result<String> {
-        let is_ready = |table: &&Table| table.mover() == self.game.seat && table.result().is_none();
-        let table =
-            self.game.tables.last().filter(is_ready).filter(|_| self.game.awaited().is_none());
-        let view = table.context("a hint is for your own move")?.mover_view();
+        let is_own_turn =
+            |table: &&Table| table.mover() == self.game.seat && table.result().is_none();
+        let view = match self.game.tables.last().filter(is_own_turn) {
+            Some(table) if self.game.awaited().is_none() => table.mover_view(),
+            _ => bail!("a hint is for your own move"),
+        };
         let limits = self.engine.options().limits_for(&view, None);
         let lines = self.engine.answer(&Query::new(view, limits).lines(HINTS)).lines;
         self.hints = lines.iter().map(|line| line.moves[0]).collect();

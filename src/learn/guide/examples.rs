@@ -15,13 +15,13 @@ use crate::random::Rng;
 pub const MAX_MOVES: usize = *EMPTIES.end() as usize;
 const DEFENCES_FOLLOWED: f64 = 0.2;
 /// How often the prover plays a random move, since foresight also asks about those not chosen.
-const STRAYING: f64 = 0.06;
-/// Each further empty square doubles a lesson's cost, so from here on it halves their number.
-const ALWAYS_STUDIED: u32 = 12;
+const RANDOM_MOVE_CHANCE: f64 = 0.06;
+/// Each further empty square doubles an example's cost, so from here on it halves their number.
+const ALWAYS_KEPT: u32 = 12;
 
 /// A position whose mover wants a margin above `probe`.
 #[derive(Clone)]
-pub struct Lesson {
+pub struct Example {
     pub board: Board,
     pub probe: i32,
     /// The moves that prove it.
@@ -38,7 +38,7 @@ pub struct Attempt {
     pub nodes: u32,
 }
 
-impl Lesson {
+impl Example {
     pub fn attempts(&self) -> impl Iterator<Item = Attempt> {
         let attempt = |(square, &nodes): (Square, &u32)| Attempt {
             square,
@@ -48,23 +48,23 @@ impl Lesson {
         squares(self.board.moves()).zip(&self.nodes).map(attempt)
     }
 
-    /// A rare lesson stands for others too.
+    /// Few positions with many empty squares are kept, so each of those counts for more.
     #[inline(always)]
     pub fn weight(&self) -> f32 {
-        share_studied(self.board.empties()).recip().sqrt()
+        share_kept(self.board.empties()).recip().sqrt()
     }
 }
 
-/// The share of the positions with so many empty squares that become lessons.
+/// The share of the positions with so many empty squares that become examples.
 #[inline(always)]
-fn share_studied(empties: u32) -> f32 {
-    1.0 / (1 << empties.saturating_sub(ALWAYS_STUDIED)) as f32
+fn share_kept(empties: u32) -> f32 {
+    1.0 / (1 << empties.saturating_sub(ALWAYS_KEPT)) as f32
 }
 
 pub struct Walk<'a> {
     pub pvs: &'a mut Pvs,
     pub rng: Rng,
-    pub lessons: Vec<Lesson>,
+    pub examples: Vec<Example>,
 }
 
 impl Walk<'_> {
@@ -80,17 +80,17 @@ impl Walk<'_> {
         let has_choice = board.moves() != choice.bit();
         if has_choice
             && EMPTIES.contains(&empties)
-            && self.rng.random_bool(share_studied(empties).into())
+            && self.rng.random_bool(share_kept(empties).into())
         {
-            let lesson = self.study(board, probe);
-            let fails = lesson.proofs == 0;
-            self.lessons.push(lesson);
+            let example = self.solve_moves(board, probe);
+            let fails = example.proofs == 0;
+            self.examples.push(example);
             if fails {
                 return self.defend(board, probe);
             }
         }
-        let other = squares(board.moves()).choose(&mut self.rng);
-        let choice = other.filter(|_| self.rng.random_bool(STRAYING)).unwrap_or(choice);
+        let random_move = squares(board.moves()).choose(&mut self.rng).unwrap_or(choice);
+        let choice = if self.rng.random_bool(RANDOM_MOVE_CHANCE) { random_move } else { choice };
         self.defend(board.play(choice), -probe);
     }
 
@@ -106,15 +106,15 @@ impl Walk<'_> {
         }
     }
 
-    fn study(&mut self, board: Board, probe: i32) -> Lesson {
-        let mut lesson = Lesson { board, probe, proofs: 0, nodes: ArrayVec::new() };
+    fn solve_moves(&mut self, board: Board, probe: i32) -> Example {
+        let mut example = Example { board, probe, proofs: 0, nodes: ArrayVec::new() };
         for square in squares(board.moves()) {
             let reply = self.pvs.try_probe(board.play(square), -probe);
             if !reply.is_above {
-                lesson.proofs |= square.bit();
+                example.proofs |= square.bit();
             }
-            lesson.nodes.push(reply.nodes.try_into().unwrap_or(u32::MAX));
+            example.nodes.push(reply.nodes.try_into().unwrap_or(u32::MAX));
         }
-        lesson
+        example
     }
 }
