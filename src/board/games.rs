@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::shelves::MAX_BROUGHT;
 use super::{Answer, MAX_FILE_BYTES, Shared, Shelf, answer};
 use crate::engine::skill::Skill;
-use crate::explore::{ArchivedGame, Crossing, Filter, NameFilter};
+use crate::explore::{ArchivedGame, Filter, NameFilter, PositionGames};
 use crate::games::Game as _;
 use crate::games::othello::{Color, History, names};
 use crate::jobs::lock;
@@ -137,13 +137,13 @@ pub async fn list(State(studio): Shared, Json(asked): Json<Listing>) -> Answer {
         for (number, shelf) in &shelves {
             let fitting = shelf.mentioning(Some(&search));
             let games = match position {
-                Some(position) => Crossing::find(fitting, position).games,
+                Some(position) => PositionGames::find(fitting, position).games,
                 None => fitting.collect(),
             };
             found.extend(games.into_iter().map(|game| (number, game)));
         }
         let row = |(shelf, game): &(&u32, &ArchivedGame)| {
-            let mut object = game.json();
+            let mut object = json!(game.summary());
             object["shelf"] = json!(shelf);
             object["ending"] = game.heading.stated.map(|ending| ending.text()).into();
             object
@@ -217,7 +217,8 @@ pub async fn opening(State(studio): Shared, Json(asked): Json<Lookup>) -> Answer
         // A game's words have its players' names, and are quicker to try.
         let games = shelves.iter().flat_map(|(_, shelf)| shelf.mentioning(filter.player.as_ref()));
         let games = games.filter(|game| filter.admits(&game.heading));
-        let mut object = Crossing::find(games, position).json(names::of_game(&history), &[]);
+        let mut object =
+            json!(PositionGames::find(games, position).report(names::of_game(&history)));
         let known = |&BookMove { square, value, depth, .. }: &BookMove| {
             let value = discs(value);
             json!({ "move": square.to_string(), "value": value, "depth": depth })

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use chrono::{Datelike, Timelike, Utc};
-use serde_json::json;
 
 use super::Jobs;
 use super::batch::Tally;
@@ -15,13 +14,16 @@ use crate::book::grow::Syllabus;
 use crate::book::{self, Book, BookLookup, edax};
 use crate::engine::building::Builder;
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, reference_book};
+use crate::engine::{Blueprint, Engine, reference_book};
+use crate::explore::Valuer;
+use crate::explore::report::BookReport;
+use crate::explore::tables::heading;
 use crate::files::{Draft, IfBusy};
-use crate::games::othello::{Move, Position, names};
+use crate::games::othello::{Position, names};
 use crate::records;
 use crate::review::report::discs;
-use crate::search::BookMove;
-use crate::text::{TextTable, json};
+use crate::search::StopFlag;
+use crate::text::json;
 
 pub const DEFAULT_LEVEL: u32 = 12;
 
@@ -51,6 +53,15 @@ pub struct Args {
     jobs: Jobs,
 }
 
+/// The flag that `book show` and `explore` share.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Preparation {
+    /// Count the positions to learn after each move, to meet all good replies up to this move number
+    #[arg(long, value_name = "MOVE", value_parser = clap::value_parser!(u32).range(1..=60))]
+    pub learn_to: Option<u32>,
+}
+
 #[derive(clap::Subcommand)]
 enum Command {
     /// Show a book's moves in a position
@@ -58,6 +69,8 @@ enum Command {
         /// The moves that lead to it, or a board [default: the start]
         #[arg(allow_hyphen_values = true)]
         moves: Option<String>,
+        #[command(flatten)]
+        preparation: Preparation,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
@@ -85,7 +98,9 @@ enum Command {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     match args.command {
-        Some(Command::Show { moves, json }) => show(moves.as_deref(), json, options),
+        Some(Command::Show { moves, preparation, json }) => {
+            show(moves.as_deref(), &preparation, json, options)
+        }
         Some(Command::Import { file, out }) => import(&file, &out),
         Some(Command::Export { book, out, force, .. }) => export(&book, &out, force),
         None => build(args, options),
@@ -141,43 +156,36 @@ fn export(source: &Path, out: &Path, force: Force) -> Result<()> {
     say!("{records} records in {}", out.display())
 }
 
-fn show(moves: Option<&str>, as_json: bool, options: &Options) -> Result<()> {
+fn show(
+    moves: Option<&str>,
+    preparation: &Preparation,
+    as_json: bool,
+    options: &Options,
+) -> Result<()> {
     let game = super::typed_game("the position", moves)?;
-    let position = game.current().past_pass();
-    let opening = names::of_game(&game);
-    let moves = reference_book(options)?.lines(position);
-    let line =
-        |book_move: &BookMove| book_move.line.iter().map(Move::to_string).collect::<Vec<_>>();
+    let mut book = reference_book(options)?;
+    let mut report = BookReport::new(&mut book, game.current(), names::of_game(&game));
+    with_valuer(options, &mut book, |valuer| report.add_difficulty(valuer, preparation.learn_to))?;
     if as_json {
-        let object = |one: &BookMove| {
-            json!({
-                "move": one.square.to_string(),
-                "value": discs(one.value),
-                "depth": one.depth,
-                "games": one.games,
-                "pv": line(one),
-            })
-        };
-        let moves: Vec<_> = moves.iter().map(object).collect();
-        return say!(
-            "{}",
-            json(&json!({ "position": position.to_string(), "opening": opening, "moves": moves }))
-        );
+        return say!("{}", json(&report));
     }
-    say!("{}", super::explore::heading(position, opening))?;
-    if moves.is_empty() {
-        return say!("The book does not have this position.");
+    say!("{}", heading(report.position, report.opening))?;
+    match report.table() {
+        Some(table) => say!("{table}"),
+        None => say!("The book does not have this position."),
     }
-    let mut table = TextTable::new(["move", "value", "depth", "games", "line"]).naming(0).naming(4);
-    for one in &moves {
-        let value = format!("{:+.2}", discs(one.value));
-        table.push([
-            one.square.to_string(),
-            value,
-            one.depth.to_string(),
-            one.games.to_string(),
-            line(one).join(" "),
-        ]);
-    }
-    say!("{table}")
+}
+
+/// Runs `work` with a valuer that searches within the options' limits where `book` is not enough.
+pub fn with_valuer(
+    options: &Options,
+    book: &mut BookLookup,
+    work: impl FnOnce(Valuer),
+) -> Result<()> {
+    // The engine only searches, so it need not read the book a second time.
+    let mut engine = Engine::new(Options { book_file: None, ..options.clone() })?;
+    let limits = options.limits_or_level(DEFAULT_LEVEL);
+    let _spinner = super::progress::waiting("valuing the moves");
+    work(engine.valuer(book, limits, &StopFlag::default())?);
+    Ok(())
 }

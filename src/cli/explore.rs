@@ -4,15 +4,19 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use super::batch::Tally;
-use super::book::DEFAULT_LEVEL;
+use super::book::{Preparation, with_valuer};
 use super::flags::choice;
 use super::selection::{Seen, Selection};
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine, reference_book};
-use crate::explore::repertoire::Repertoire;
-use crate::explore::{ArchivedGame, Crossing, Filter, Valuer};
+use crate::engine::reference_book;
+use crate::explore::repertoire::{Repertoire, RepertoireReport};
+use crate::explore::report::{GameSummary, PositionReport};
+use crate::explore::tables::heading;
+use crate::explore::{ArchivedGame, Filter, PositionGames, Valuer};
+use crate::games::Game;
 use crate::games::othello::{Color, Position, names};
 use crate::records;
 use crate::text::json;
@@ -48,6 +52,8 @@ pub struct Args {
     /// Leave moves of fewer games out of the tree [default: one game in 40, and 2 at least]
     #[arg(long, value_name = "N", requires = "tree")]
     min_games: Option<usize>,
+    #[command(flatten)]
+    preparation: Preparation,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -65,15 +71,6 @@ fn parse_years(text: &str) -> Result<RangeInclusive<u32>> {
     Ok(years)
 }
 
-/// The line above a position's moves.
-pub fn heading(position: Position, opening: Option<&str>) -> String {
-    let turn = match position.board.is_over() {
-        true => "The game is over".to_owned(),
-        false => format!("{} to move", position.mover),
-    };
-    opening.map_or(turn.clone(), |name| format!("{name}. {turn}"))
-}
-
 pub fn run(mut args: Args, options: &Options) -> Result<()> {
     // Beside files, a transcript is meant as the position, as in `book show`.
     let files = &mut args.selection.files;
@@ -84,9 +81,8 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
             files.extract_if(.., is_typed).next().map(|it| it.to_string_lossy().into_owned());
     }
     let game = super::typed_game("--moves", args.moves.as_deref())?;
-    let mut engine: Engine = Blueprint::with_pvs(options)?.build()?;
-    let limits = options.limits_or_level(DEFAULT_LEVEL);
-    let mut valuer = Valuer { book: reference_book(options)?, pvs: engine.pvs()?, limits };
+    options.require_pvs()?;
+    let mut book = reference_book(options)?;
 
     let filter = Filter {
         player: args.selection.player.clone(),
@@ -106,12 +102,22 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
         super::tell(&format!("note: left out {undated} without a year"));
     }
     if tally.has_good_items() {
-        let crossing = Crossing::find(&archive, game.current());
-        let repertoire =
-            |color| repertoire(&archive, &filter, color, &args, crossing.position, &mut valuer);
-        let trees: Vec<Repertoire> =
-            filter.colors().filter(|_| args.tree).map(repertoire).collect();
-        print(&args, &crossing, names::of_game(&game), &trees, &mut valuer)?;
+        let reached = PositionGames::find(&archive, game.current());
+        let mut report = reached.report(names::of_game(&game));
+        let mut trees = Vec::new();
+        with_valuer(options, &mut book, |mut valuer| {
+            report.add_values(&mut valuer, args.preparation.learn_to);
+            if args.tree {
+                let root = reached.position;
+                let tree = |color| repertoire(&archive, &filter, color, &args, root, &mut valuer);
+                trees.extend(filter.colors().map(tree));
+            }
+        })?;
+        if args.json {
+            print_json(&args, &reached, report, &trees)?;
+        } else {
+            print_text(&args, &reached, &report, &trees)?;
+        }
     }
     args.selection.finish(seen, tally)
 }
@@ -126,35 +132,58 @@ fn repertoire(
 ) -> Repertoire {
     let filter = Filter { color: Some(color), ..filter.clone() };
     let games =
-        Crossing::find(archive.iter().filter(|game| filter.admits(&game.heading)), root).games;
+        PositionGames::find(archive.iter().filter(|game| filter.admits(&game.heading)), root).games;
     let min_games = args.min_games.unwrap_or((games.len() / TREE_SHARE).max(2));
     Repertoire::new(&games, color, root, min_games, valuer)
 }
 
-fn print(
+/// The object that `--json` prints.
+#[derive(Serialize)]
+struct Output {
+    #[serde(flatten)]
+    position: PositionReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    list: Option<Vec<ListedGame>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repertoire: Option<Vec<RepertoireReport>>,
+}
+
+#[derive(Serialize)]
+struct ListedGame {
+    #[serde(flatten)]
+    summary: GameSummary,
+    transcript: String,
+}
+
+fn print_json(
     args: &Args,
-    crossing: &Crossing,
-    opening: Option<&str>,
+    reached: &PositionGames,
+    position: PositionReport,
     trees: &[Repertoire],
-    valuer: &mut Valuer,
 ) -> Result<()> {
-    let values = valuer.moves(crossing.position, &crossing.played());
-    if args.json {
-        let mut object = crossing.json(opening, &values);
-        if args.list {
-            object["list"] = crossing.list_json();
-        }
-        if args.tree {
-            object["repertoire"] = trees.iter().map(Repertoire::json).collect();
-        }
-        return say!("{}", json(&object));
+    let listed = |game: &&ArchivedGame| ListedGame {
+        summary: game.summary(),
+        transcript: game.record().history.notation(),
+    };
+    let list = args.list.then(|| reached.games.iter().map(listed).collect());
+    let repertoire = args.tree.then(|| trees.iter().map(Repertoire::report).collect());
+    say!("{}", json(&Output { position, list, repertoire }))
+}
+
+fn print_text(
+    args: &Args,
+    reached: &PositionGames,
+    report: &PositionReport,
+    trees: &[Repertoire],
+) -> Result<()> {
+    say!("{}; {} games", heading(report.position, report.opening), reached.games.len())?;
+    if let Some(table) = report.table()
+        && (!args.tree || args.preparation.learn_to.is_some())
+    {
+        say!("{table}")?;
     }
-    say!("{}; {} games", heading(crossing.position, opening), crossing.games.len())?;
-    if !crossing.branches.is_empty() && !args.tree {
-        say!("{}", crossing.table(&values))?;
-    }
-    if args.list && !crossing.games.is_empty() {
-        say!("\n{}", crossing.list())?;
+    if args.list && !reached.games.is_empty() {
+        say!("\n{}", reached.list())?;
     }
     trees.iter().try_for_each(|tree| say!("\n{}", tree.text()))
 }

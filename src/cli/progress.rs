@@ -19,6 +19,11 @@ pub fn spinner(unit: &str) -> ProgressBar {
     styled(ProgressBar::no_length(), template, unit)
 }
 
+/// For work that has nothing to count.
+pub fn waiting(activity: &str) -> ProgressBar {
+    styled(ProgressBar::no_length(), "{spinner} {prefix}, {elapsed}", activity)
+}
+
 fn styled(bar: ProgressBar, template: &str, unit: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

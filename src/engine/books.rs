@@ -7,8 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
+use super::Engine;
 use super::options::{GameName, Options};
 use crate::book::{self, Book, BookLookup, PackedPages, Page, grow};
+use crate::explore::Valuer;
 use crate::games::othello::{Board, History, Move, Position};
 use crate::platform::Instant;
 use crate::pvs::Pvs;
@@ -162,6 +164,18 @@ impl OpeningBooks {
             }
         }
         Ok(())
+    }
+}
+
+impl Engine<Position> {
+    /// Values moves from `book`, or by this engine's search where that is not as deep as `limits`.
+    pub(crate) fn valuer<'a>(
+        &'a mut self,
+        book: &'a mut BookLookup,
+        limits: Limits,
+        stop: &'a StopFlag,
+    ) -> Result<Valuer<'a>, Error> {
+        Ok(Valuer::new(book, self.pvs()?, limits, stop))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{ArchivedGame, Crossing, Results, Valuer};
+use super::archive::{ArchivedGame, PositionGames, Results};
+use super::report::ResultsReport;
+use super::values::Valuer;
 use crate::games::othello::{Board, Color, Move, Position, Square, names};
-use crate::review::report::discs;
+use crate::review::report::{color_name, discs};
 use crate::search::DISC;
 use crate::text::{TextTable, percent};
 
@@ -16,19 +18,21 @@ const MAX_PLIES: usize = 24;
 const NOTABLE_LOSS: i32 = 2 * DISC;
 /// So is a line whose score lies this many standard errors below the player's usual one.
 const NOTABLE_SHORTFALL: f64 = 1.5;
+/// At most this many weak spots of each of those two kinds are listed.
 const WEAK_LINES: usize = 5;
 
+/// A move in the tree.
 struct Node {
-    /// From the root.
+    /// The moves from the root, up to and including this one.
     line: Vec<Square>,
-    /// The player's.
+    /// The player's results in the games with this move.
     results: Results,
     name: Option<&'static str>,
     /// For a move of the player's: a better one, and what that gives more.
     better: Option<(Square, i32)>,
-    /// The position stands elsewhere in the tree, with its sequels.
+    /// The position stands elsewhere in the tree, with its children.
     transposes: bool,
-    sequels: Vec<Node>,
+    children: Vec<Node>,
 }
 
 pub struct Repertoire {
@@ -37,7 +41,33 @@ pub struct Repertoire {
     roots: Vec<Node>,
 }
 
-struct Grower<'a, 'b> {
+/// A repertoire as JSON.
+#[derive(Serialize)]
+pub struct RepertoireReport {
+    color: &'static str,
+    #[serde(flatten)]
+    results: ResultsReport,
+    moves: Vec<NodeReport>,
+    weak: Vec<NodeReport>,
+}
+
+#[derive(Serialize)]
+struct NodeReport {
+    #[serde(rename = "move")]
+    played: Option<String>,
+    #[serde(flatten)]
+    results: ResultsReport,
+    line: String,
+    opening: Option<&'static str>,
+    better: Option<String>,
+    loss: Option<f64>,
+    transposes: bool,
+    /// A weak spot is given without the moves after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<NodeReport>>,
+}
+
+struct TreeBuilder<'a, 'b> {
     games: &'a [&'a ArchivedGame],
     color: Color,
     min_games: usize,
@@ -45,38 +75,39 @@ struct Grower<'a, 'b> {
     seen: HashSet<Board>,
 }
 
-impl Grower<'_, '_> {
-    fn sequels(&mut self, position: Position, line: &[Square]) -> Vec<Node> {
-        let crossing = Crossing::find(self.games.iter().copied(), position);
-        let position = crossing.position;
+impl TreeBuilder<'_, '_> {
+    fn children(&mut self, position: Position, line: &[Square]) -> Vec<Node> {
+        let reached = PositionGames::find(self.games.iter().copied(), position);
+        let position = reached.position;
         let min_games = self.min_games;
         let mut nodes = Vec::new();
-        for branch in crossing.branches.iter().filter(|branch| branch.games.len() >= min_games) {
+        for branch in reached.branches.iter().filter(|branch| branch.games.len() >= min_games) {
             let next = position.after(Move::Place(branch.square));
             let line = [line, &[branch.square]].concat();
             let transposes = !self.seen.insert(next.board.canonical());
+            let better = self.better(position, branch.square);
+            let is_leaf = transposes || line.len() == MAX_PLIES;
+            let children = if is_leaf { Vec::new() } else { self.children(next, &line) };
             nodes.push(Node {
+                line,
                 results: Results::of(&branch.games, self.color),
                 name: names::of_position(next),
-                better: (position.mover == self.color)
-                    .then(|| self.better(position, branch.square))
-                    .flatten(),
+                better,
                 transposes,
-                sequels: if transposes || line.len() == MAX_PLIES {
-                    Vec::new()
-                } else {
-                    self.sequels(next, &line)
-                },
-                line,
+                children,
             });
         }
         nodes
     }
 
+    /// If the player's move gives away a notable amount: the best move, and that amount.
     fn better(&mut self, position: Position, played: Square) -> Option<(Square, i32)> {
-        let (best, worth) = self.valuer.best(position)?;
-        let loss = worth.score.value() - self.valuer.moves(position, &[played])[0].score.value();
-        (loss >= NOTABLE_LOSS).then_some((best, loss))
+        if position.mover != self.color {
+            return None;
+        }
+        let best = self.valuer.best(position);
+        let loss = best.score.value() - self.valuer.value(position, played).score.value();
+        (loss >= NOTABLE_LOSS).then_some((best.square, loss))
     }
 }
 
@@ -85,30 +116,34 @@ fn transcript(line: &[Square]) -> String {
 }
 
 impl Node {
-    fn json(&self) -> Value {
-        let mut object =
-            self.results.added_to(json!({ "move": self.line.last().map(Square::to_string) }));
-        object["line"] = transcript(&self.line).into();
-        object["opening"] = self.name.into();
-        object["better"] = self.better.map(|(square, _)| square.to_string()).into();
-        object["loss"] = self.better.map(|(_, loss)| discs(loss)).into();
-        object["transposes"] = self.transposes.into();
-        object
+    fn report(&self) -> NodeReport {
+        NodeReport {
+            played: self.line.last().map(Square::to_string),
+            results: self.results.into(),
+            line: transcript(&self.line),
+            opening: self.name,
+            better: self.better.map(|(square, _)| square.to_string()),
+            loss: self.better.map(|(_, loss)| discs(loss)),
+            transposes: self.transposes,
+            moves: None,
+        }
     }
 
-    fn tree_json(&self) -> Value {
-        let mut object = self.json();
-        object["moves"] = self.sequels.iter().map(Self::tree_json).collect();
-        object
+    fn tree_report(&self) -> NodeReport {
+        let moves = self.children.iter().map(Self::tree_report).collect();
+        NodeReport { moves: Some(moves), ..self.report() }
     }
 
     fn remarks(&self) -> String {
-        let better = self
-            .better
-            .map(|(square, loss)| format!("{square} is {:.1} discs better", discs(loss)));
-        let remarks =
-            [self.name.map(String::from), better, self.transposes.then(|| "as above".into())];
-        remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+        let mut remarks = Vec::new();
+        remarks.extend(self.name.map(String::from));
+        if let Some((square, loss)) = self.better {
+            remarks.push(format!("{square} is {:.1} discs better", discs(loss)));
+        }
+        if self.transposes {
+            remarks.push("as above".into());
+        }
+        remarks.join("; ")
     }
 
     fn row(&self, moves: String) -> [String; 4] {
@@ -118,7 +153,7 @@ impl Node {
     /// Moves that all its games share stand in one row, unless there is something to say of one.
     fn write(&self, indent: usize, table: &mut TextTable) {
         let mut last = self;
-        while let [only] = &last.sequels[..]
+        while let [only] = &last.children[..]
             && only.results.games == last.results.games
             && last.better.is_none()
             && (last.name.is_none() || only.name.is_some())
@@ -127,11 +162,12 @@ impl Node {
         }
         let moves = transcript(&last.line[self.line.len() - 1..]);
         table.push(last.row(format!("{}{}. {moves}", " ".repeat(indent), self.line.len())));
-        last.sequels.iter().for_each(|sequel| sequel.write(indent + 1, table));
+        last.children.iter().for_each(|child| child.write(indent + 1, table));
     }
 
+    /// This node and all nodes below it.
     fn all(&self) -> Vec<&Self> {
-        [self].into_iter().chain(self.sequels.iter().flat_map(Self::all)).collect()
+        [self].into_iter().chain(self.children.iter().flat_map(Self::all)).collect()
     }
 }
 
@@ -144,9 +180,9 @@ impl Repertoire {
         min_games: usize,
         valuer: &mut Valuer,
     ) -> Self {
-        let results = Results::of(&Crossing::find(games.iter().copied(), root).games, color);
-        let roots =
-            Grower { games, color, min_games, valuer, seen: HashSet::new() }.sequels(root, &[]);
+        let results = Results::of(&PositionGames::find(games.iter().copied(), root).games, color);
+        let roots = TreeBuilder { games, color, min_games, valuer, seen: HashSet::new() }
+            .children(root, &[]);
         Self { color, results, roots }
     }
 
@@ -177,12 +213,13 @@ impl Repertoire {
         weak.into_iter().chain(nodes.into_iter().take(WEAK_LINES)).collect()
     }
 
-    pub fn json(&self) -> Value {
-        let mut object =
-            self.results.added_to(json!({ "color": self.color.to_string().to_lowercase() }));
-        object["moves"] = self.roots.iter().map(Node::tree_json).collect();
-        object["weak"] = self.weak_spots().into_iter().map(Node::json).collect();
-        object
+    pub fn report(&self) -> RepertoireReport {
+        RepertoireReport {
+            color: color_name(self.color),
+            results: self.results.into(),
+            moves: self.roots.iter().map(Node::tree_report).collect(),
+            weak: self.weak_spots().into_iter().map(Node::report).collect(),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -197,12 +234,9 @@ impl Repertoire {
         self.roots.iter().for_each(|root| root.write(0, &mut tree));
         let mut weak = table("where it goes badly");
         self.weak_spots().into_iter().for_each(|node| weak.push(node.row(transcript(&node.line))));
-        text.extend(
-            [tree, weak]
-                .iter()
-                .filter(|table| !table.rows.is_empty())
-                .map(|table| format!("\n\n{table}")),
-        );
+        for table in [tree, weak].iter().filter(|table| !table.rows.is_empty()) {
+            text += &format!("\n\n{table}");
+        }
         text
     }
 }

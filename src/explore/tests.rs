@@ -1,11 +1,23 @@
+use super::archive::{Branch, Results};
 use super::repertoire::Repertoire;
 use super::*;
 use crate::book::{Book, BookLookup};
 use crate::engine::options::Options;
-use crate::games::othello::testing::{WHITE_PASSES, history};
+use crate::games::othello::testing::{WHITE_PASSES, history, random_positions};
+use crate::games::othello::{Color, Move, Position, Square, Symmetry, squares};
 use crate::pvs::Pvs;
-use crate::records::Ending;
-use crate::search::Limits;
+use crate::records::{Ending, Record};
+use crate::search::{DISC, Limits, Query, StopFlag};
+
+fn searcher() -> Pvs {
+    Pvs::new(Options { hash: 1, ..Options::default() }.settings().unwrap()).unwrap()
+}
+
+/// Calls `test` with a valuer that has no book.
+fn with_valuer(limits: Limits, test: impl FnOnce(&mut Valuer)) {
+    let mut book = BookLookup::of(Book::default());
+    test(&mut Valuer::new(&mut book, &mut searcher(), limits, &StopFlag::default()));
+}
 
 /// Each game with Black's margin.
 fn archive(games: &[(&str, i32)]) -> Vec<ArchivedGame> {
@@ -19,13 +31,13 @@ fn archive(games: &[(&str, i32)]) -> Vec<ArchivedGame> {
 }
 
 fn branches(archive: &[ArchivedGame], moves: &str) -> Vec<(String, [u32; 3])> {
-    let crossing = Crossing::find(archive, history(moves).current());
+    let reached = PositionGames::find(archive, history(moves).current());
     let describe = |branch: &Branch| {
         let Results { wins, draws, losses, .. } =
-            Results::of(&branch.games, crossing.position.mover);
+            Results::of(&branch.games, reached.position.mover);
         (branch.square.to_string(), [wins, draws, losses])
     };
-    crossing.branches.iter().map(describe).collect()
+    reached.branches.iter().map(describe).collect()
 }
 
 #[test]
@@ -43,7 +55,7 @@ fn mirrors_and_transpositions_meet_and_moves_come_as_they_were_asked() {
         [("f4".into(), [1, 1, 1]), ("b3".into(), [1, 0, 0])]
     );
     assert_eq!(branches(&games, "c4e3f6e6f5")[0].0, "c5");
-    assert_eq!(Crossing::find(&games, history("f5f6").current()).games.len(), 1);
+    assert_eq!(PositionGames::find(&games, history("f5f6").current()).games.len(), 1);
 }
 
 #[test]
@@ -60,13 +72,65 @@ fn a_repertoire_points_out_the_line_that_loses_and_the_move_that_is_bad() {
     let games = archive(
         &[[("f5d6c3d3", 10); 12].as_slice(), &[("f5f6e6f4g7", -20); 6], &[("f5f4", 2)]].concat(),
     );
-    let pvs = &mut Pvs::new(Options { hash: 1, ..Options::default() }.settings().unwrap()).unwrap();
-    let mut valuer =
-        Valuer { book: BookLookup::of(Book::default()), pvs, limits: Limits::to_depth(8) };
     let games: Vec<&ArchivedGame> = games.iter().collect();
-    let found = Repertoire::new(&games, Color::Black, Position::START, 2, &mut valuer).json();
-    assert_eq!(found["moves"][0]["moves"].as_array().unwrap().len(), 2);
-    let weak = found["weak"].as_array().unwrap();
-    assert!(weak[0]["line"] == "f5f6" && weak[0]["score"] == 0.0);
-    assert!(weak.iter().any(|spot| spot["line"] == "f5f6e6f4g7" && spot["better"].is_string()));
+    with_valuer(Limits::to_depth(8), |valuer| {
+        let repertoire = Repertoire::new(&games, Color::Black, Position::START, 2, valuer);
+        let found = serde_json::json!(repertoire.report());
+        assert_eq!(found["moves"][0]["moves"].as_array().unwrap().len(), 2);
+        let weak = found["weak"].as_array().unwrap();
+        assert!(weak[0]["line"] == "f5f6" && weak[0]["score"] == 0.0);
+        assert!(weak.iter().any(|spot| spot["line"] == "f5f6e6f4g7" && spot["better"].is_string()));
+    });
+}
+
+#[test]
+fn a_move_has_one_value_in_every_orientation() {
+    for position in [Position::START, history("f5d6c3").current()] {
+        let square = Square::first(position.board.moves());
+        let mut values = Vec::new();
+        for symmetry in Symmetry::all() {
+            let turned = Position { board: position.board.transformed(symmetry), ..position };
+            let square = Square::first(symmetry.apply(square.bit()));
+            with_valuer(Limits::to_depth(9), |valuer| {
+                values.push((
+                    valuer.value(turned, square).score,
+                    valuer.good_replies(turned, square),
+                ));
+            });
+        }
+        assert!(values.iter().all(|value| *value == values[0]), "{values:?}");
+    }
+}
+
+#[test]
+fn good_replies_are_those_within_two_discs_of_the_best() {
+    let mut pvs = searcher();
+    with_valuer(Limits::default(), |valuer| {
+        for position in random_positions(41, 20, 10..=12) {
+            for square in squares(position.board.moves()) {
+                let reached = position.after(Move::Place(square));
+                let value = |reply| {
+                    let query = Query::new(reached.board.play(reply), Limits::default());
+                    -pvs.answer(&query).score().value()
+                };
+                let values: Vec<i32> = squares(reached.board.moves()).map(value).collect();
+                let is_good =
+                    |value: &&i32| values.iter().all(|other| *other - **value <= 2 * DISC);
+                let expected = values.iter().filter(is_good).count() as u32;
+                assert_eq!(valuer.good_replies(position, square), expected);
+            }
+        }
+    });
+}
+
+#[test]
+fn there_is_a_position_to_learn_after_each_good_reply() {
+    let f5 = "f5".parse::<Move>().unwrap().square().unwrap();
+    with_valuer(Limits::to_depth(6), |valuer| {
+        let start = Position::START;
+        let replies = valuer.good_replies(start, f5);
+        let counts = [2, 3, 4].map(|last_move| valuer.positions_to_learn(start, f5, last_move));
+        assert_eq!(counts, [0, replies, replies]);
+        assert!(valuer.positions_to_learn(start, f5, 5) >= 2 * replies);
+    });
 }
