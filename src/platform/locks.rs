@@ -4,6 +4,21 @@
 use std::fs::{File, TryLockError};
 use std::io;
 
+/// Whether a lock failed because the file system has no locks at all.
+pub fn means_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    let codes = [libc::ENOLCK, libc::ENOTSUP];
+    #[cfg(windows)]
+    let codes = {
+        use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED};
+        [ERROR_INVALID_FUNCTION as i32, ERROR_NOT_SUPPORTED as i32]
+    };
+    #[cfg(target_family = "wasm")]
+    let codes: [i32; 0] = [];
+    error.kind() == io::ErrorKind::Unsupported
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
 /// Takes the lock, unless another holds it.
 #[cfg(not(windows))]
 pub fn try_lock_file(file: &File) -> Result<(), TryLockError> {

@@ -26,6 +26,6 @@ pub use self::{
 };
 pub use clock::{Instant, ThreadTime};
 pub use entropy::fresh_seed;
-pub use locks::{lock_file, try_lock_file};
+pub use locks::{lock_file, means_no_locks, try_lock_file};
 pub use memory::free_memory;
 pub use pages::Pages;
