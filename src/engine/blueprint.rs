@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::books::OpeningBooks;
 use super::options::Options;
 use super::{Engine, Search};
+use crate::Error;
 use crate::games::{AsOthello, Playable};
+use crate::memory::Reservation;
 use crate::puct::network::Network;
 use crate::puct::{self, RootParallel};
 use crate::pvs::{self, Pvs};
-use crate::{Error, memory};
 
 #[derive(Clone)]
 enum Parts<G: Playable> {
@@ -56,8 +57,9 @@ impl<G: Playable> Blueprint<G> {
     }
 
     pub fn build(&self) -> Result<Engine<G>, Error> {
+        let memory = Reservation::new(self.options.hash)
+            .map_err(|cause| Error::classify(Error::BadOption, cause))?;
         let allocate = || -> anyhow::Result<_> {
-            memory::require_free(self.options.hash)?;
             Ok(match self.parts.clone() {
                 Parts::Pvs(settings, othello) => {
                     let settings =
@@ -72,7 +74,8 @@ impl<G: Playable> Blueprint<G> {
         };
         let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
         let books = OpeningBooks::open(&self.options)?;
-        let mut engine = Engine { blueprint: self.clone(), search, books, luck: None };
+        let mut engine =
+            Engine { blueprint: self.clone(), search, books, luck: None, _memory: memory };
         engine.forget();
         Ok(engine)
     }

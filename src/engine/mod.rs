@@ -26,6 +26,7 @@ use options::Options;
 
 use crate::games::othello::Position;
 use crate::games::{AsOthello, Playable};
+use crate::memory::Reservation;
 use crate::puct::{MoveValue, Puct, RootParallel};
 use crate::pvs::Pvs;
 use crate::records::Record;
@@ -55,6 +56,7 @@ pub struct Engine<G: Playable = Position> {
     books: OpeningBooks,
     /// Stands in for the `seed` option in one game.
     luck: Option<u64>,
+    _memory: Reservation,
 }
 
 impl<G: Playable> Engine<G> {
