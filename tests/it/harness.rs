@@ -11,7 +11,11 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_reluca");
+/// A build for another CPU names a script instead, which starts the binary in an emulator.
+pub const BINARY: &str = match option_env!("RELUCA_EMULATED_BINARY") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_reluca"),
+};
 pub const SMALL_WEIGHTS: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/v1/small.weights");
 pub const WHITE_PASSES: &str =
@@ -116,7 +120,8 @@ impl Sandbox {
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
             .env_remove("RELUCA_LOG_DIR");
-        command.env("HOME", self.path("home")).env("XDG_DATA_HOME", self.path("data"));
+        command.env("HOME", self.path("home"));
+        command.env("XDG_DATA_HOME", self.path("data")).env("APPDATA", self.path("data"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -14,6 +14,7 @@ mod limits;
 mod matches;
 mod nboard;
 mod page;
+mod platforms;
 mod recordings;
 mod reference;
 mod review;

@@ -93,19 +93,9 @@ impl Config {
         if let Some(folder) = &folder {
             ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         }
-        let program = locate(&words.remove(0), folder.as_deref())?;
+        let (program, arguments) = program_and_arguments(&words, folder.as_deref())?;
         let settings = settings(&options, &required);
-        Ok(Self {
-            program,
-            arguments: words,
-            folder,
-            dialect,
-            options,
-            clock,
-            settings,
-            init,
-            timeout,
-        })
+        Ok(Self { program, arguments, folder, dialect, options, clock, settings, init, timeout })
     }
 
     /// The program, and whatever its arguments and options may name.
@@ -128,7 +118,10 @@ fn settings(options: &Options, required: &[&str]) -> Vec<Setting> {
         match (option.shape)() {
             Shape::Switch => value = (value == "on").to_string(),
             // The engine may work in another folder.
-            Shape::File if let Ok(path) = Path::new(&value).canonicalize() => {
+            Shape::File
+                if let Ok(path) = std::path::absolute(&value)
+                    && path.exists() =>
+            {
                 value = path.display().to_string()
             }
             _ => {}
@@ -156,20 +149,34 @@ fn split_command(text: &str) -> Option<Vec<String>> {
     Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
+/// A path with spaces may come without quotes, since Windows' shells often drop them. So the program
+/// is the fewest of the first words that name a file.
+fn program_and_arguments(
+    words: &[String],
+    folder: Option<&Path>,
+) -> Result<(PathBuf, Vec<String>)> {
+    for count in 1..=words.len() {
+        let (name, arguments) = words.split_at(count);
+        if let Some(program) = locate(&name.join(" "), folder) {
+            return Ok((std::path::absolute(program)?, arguments.to_vec()));
+        }
+    }
+    bail!("the program '{}' does not exist", words[0])
+}
+
 /// A path is tried from the engine's folder and then from ours. A bare name is also sought on `PATH`.
-fn locate(name: &str, folder: Option<&Path>) -> Result<PathBuf> {
+fn locate(name: &str, folder: Option<&Path>) -> Option<PathBuf> {
     let mut places: Vec<PathBuf> = folder.map(Path::to_owned).into_iter().collect();
     if Path::new(name).components().count() > 1 {
         places.push(".".into());
     } else {
         places.extend(platform::program_folders());
     }
-    let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
-    let found = places
+    let names = [format!("{name}{}", std::env::consts::EXE_SUFFIX), name.to_owned()];
+    places
         .iter()
         .flat_map(|place| names.iter().map(|name| place.join(name)))
-        .find(|path| path.is_file());
-    Ok(std::path::absolute(found.with_context(|| format!("the program '{name}' does not exist"))?)?)
+        .find(|path| path.is_file())
 }
 
 #[cfg(test)]
