@@ -1,13 +1,29 @@
 //! CPU detection, and the tokens that prove what was detected.
 //!
 //! Hot code is generic over a zero-sized [`Token`]. The binary is built for the oldest CPU of its
-//! architecture, so vector instructions exist only inside [`Token::enter`]: a recursive function
-//! re-enters through it, and everything that it calls is `#[inline(always)]`.
+//! architecture, so newer instructions exist only inside [`enter!`]. A recursive function goes
+//! through that macro at each level, and everything else that it calls is `#[inline(always)]`.
 
 /// Proof that the running CPU has a set of features.
 pub trait Token: Copy + Send + Sync {
-    /// Runs `body`, compiled with the token's features. `body` must be `#[inline(always)]`.
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+    /// Runs `body` in the function of `F` that is compiled with this token's features.
+    fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R;
+}
+
+/// A function for each CPU path, which only runs `body`. [`enter!`] defines a set of them wherever
+/// it is used, so that a profile shows each piece of hot code under its own name.
+pub trait HotFunction {
+    fn portable<R>(body: impl FnOnce() -> R) -> R;
+
+    /// # Safety
+    /// The CPU must have the features that [`Avx2`] proves.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn avx2<R>(body: impl FnOnce() -> R) -> R;
+
+    /// # Safety
+    /// The CPU must have the features that [`Avx512`] proves.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn avx512<R>(body: impl FnOnce() -> R) -> R;
 }
 
 /// The token of every CPU.
@@ -16,12 +32,8 @@ pub struct Portable;
 
 impl Token for Portable {
     #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-        trampoline(body)
+    fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R {
+        F::portable(body)
     }
 }
 
@@ -45,13 +57,9 @@ impl Avx2 {
 #[cfg(target_arch = "x86_64")]
 impl Token for Avx2 {
     #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-        // SAFETY: only `detect` makes the token, after finding each of these features.
-        unsafe { trampoline(body) }
+    fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: only `detect` makes the token, after finding each of the features.
+        unsafe { F::avx2(body) }
     }
 }
 
@@ -69,7 +77,8 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni");
-        Avx2::detect().filter(|_| present).map(Self)
+        let avx2 = Avx2::detect()?;
+        present.then_some(Self(avx2))
     }
 
     #[inline(always)]
@@ -81,14 +90,9 @@ impl Avx512 {
 #[cfg(target_arch = "x86_64")]
 impl Token for Avx512 {
     #[inline(always)]
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vnni")]
-        fn trampoline<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-        // SAFETY: only `detect` makes the token, after finding each of these features.
-        unsafe { trampoline(body) }
+    fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: only `detect` makes the token, after finding each of the features.
+        unsafe { F::avx512(body) }
     }
 }
 
@@ -148,14 +152,43 @@ macro_rules! with_token {
 pub(crate) use with_token;
 
 /// Evaluates `$body` as a function of its own, compiled with the features of `$token`.
+///
+/// A profile shows it under the name of the function that uses the macro, as in
+/// `<...::principal::Hot as HotFunction>::avx2`. A function that uses the macro more than once gives
+/// each body a `$name` to stand in the place of `Hot`.
 macro_rules! enter {
     ($token:expr, $body:expr) => {
-        $crate::cpu::Token::enter(
+        $crate::cpu::enter!($token, Hot, $body)
+    };
+    ($token:expr, $name:ident, $body:expr) => {{
+        struct $name;
+
+        impl $crate::cpu::HotFunction for $name {
+            #[inline(never)]
+            fn portable<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            unsafe fn avx2<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vnni")]
+            unsafe fn avx512<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+        }
+
+        $crate::cpu::Token::enter::<$name, _>(
             $token,
             #[inline(always)]
             move || $body,
         )
-    };
+    }};
 }
 pub(crate) use enter;
 

@@ -39,9 +39,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
             return self.solve(node.board, beta);
         }
         match depth {
-            0 => Ok(enter!(self.cpu, self.leaf(node))),
-            1 => Ok(enter!(self.cpu, self.frontier(node, beta))),
-            _ => enter!(self.cpu, self.interior(node, depth, beta, expect)),
+            0 => Ok(enter!(self.cpu, Leaf, self.leaf(node))),
+            1 => Ok(enter!(self.cpu, Frontier, self.frontier(node, beta))),
+            _ => enter!(self.cpu, Interior, self.interior(node, depth, beta, expect)),
         }
     }
 
