@@ -157,6 +157,11 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     fn starting_at(position: Self::State) -> Self;
 
+    /// The moves in one word of a list, in a game whose moves may be written without spaces.
+    fn split_word(word: &str) -> Vec<&str> {
+        vec![word]
+    }
+
     /// Follows one word of a list of moves. An error changes nothing.
     fn follow(&mut self, word: &str) -> Result<(), Error>;
 
@@ -218,7 +223,7 @@ pub fn read<T: Game>(
         _ if T::IS_DEALT => bail!("the form is: position startpos|seed N|fen FIELDS [moves ...]"),
         _ => bail!("the form is: position startpos|fen BOARD MOVER [moves ...]"),
     };
-    for (word, number) in words.zip(1..) {
+    for (word, number) in words.flat_map(T::split_word).zip(1..) {
         passing(&game);
         game.follow(word).with_context(|| format!("move {number}"))?;
     }

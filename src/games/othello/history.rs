@@ -118,6 +118,18 @@ impl Game for History {
         Self::new(position)
     }
 
+    /// `f5d6pass` is three moves. What follows the last move that can be read stays in one piece.
+    fn split_word(mut word: &str) -> Vec<&str> {
+        let mut moves = Vec::new();
+        while !word.is_empty() {
+            let is_move = |&length: &usize| word.get(..length).and_then(Move::named).is_some();
+            let length = ["pass".len(), "f5".len()].into_iter().find(is_move).unwrap_or(word.len());
+            moves.push(&word[..length]);
+            word = &word[length..];
+        }
+        moves
+    }
+
     fn follow(&mut self, word: &str) -> Result<(), Error> {
         self.play(word.parse()?)
     }
@@ -195,6 +207,24 @@ mod tests {
             assert!(game.play_as(color, wanted.parse().unwrap()).is_err());
             assert_eq!(game, history(transcript));
         }
+    }
+
+    #[test]
+    fn a_list_of_moves_needs_no_spaces_and_its_errors_number_the_move() {
+        let read = |moves: &str| {
+            let game =
+                crate::games::read::<History>(&format!("startpos moves {moves}"), None, |_| {});
+            game.map_err(|cause| format!("{cause:#}"))
+        };
+        for moves in ["f5d6c3", "F5D6 c3", "f5 d6c3"] {
+            assert_eq!(read(moves), Ok(history("f5d6c3")));
+        }
+        for pass in ["pass", "PA", " pass"] {
+            let game = read(&format!("{WHITE_PASSES}{pass}")).unwrap();
+            assert_eq!(game.plies().last().unwrap().1, Move::Pass);
+        }
+        assert!(read("f5d6 c3a1").unwrap_err().starts_with("move 4: a1 is illegal"));
+        assert!(read("f5d6zé9").unwrap_err().starts_with("move 3: 'zé9' is not a move"));
     }
 
     #[test]
