@@ -25,6 +25,8 @@ pub enum Error {
     BadFile(String),
     /// A sound game in a file that is not Othello on 8 by 8.
     OtherGame(String),
+    /// The caller's evaluator failed, or gave a prediction that cannot be used.
+    Evaluator(String),
     /// The system refused a file, memory or a thread.
     Io(io::Error),
 }
@@ -50,7 +52,8 @@ impl fmt::Display for Error {
             | Self::BadPosition(message)
             | Self::BadOption(message)
             | Self::BadFile(message)
-            | Self::OtherGame(message) => out.write_str(message),
+            | Self::OtherGame(message)
+            | Self::Evaluator(message) => out.write_str(message),
             Self::Io(system) => system.fmt(out),
         }
     }

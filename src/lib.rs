@@ -49,13 +49,15 @@ mod weights;
 
 #[cfg(feature = "cli")]
 pub use cli::main;
-pub use engine::Engine;
 pub use engine::options::Options;
+pub use engine::{CustomEngine, Engine, Evaluation};
 pub use error::Error;
+pub use games::observation::Observe;
 pub use games::othello::{Color, Move, Position};
+pub use puct::{Evaluator, EvaluatorError, Prediction};
 pub use records::{Mark, Node, Record as Game, Study, Tag, read_games};
 pub use review::{Review, Verdict};
-pub use search::{Bound, Iteration, Line, Outcome, Query, Score, StopFlag};
+pub use search::{Bound, Iteration, Line, Outcome, Query, RootMove, Score, StopFlag};
 
 /// Splendor for two players.
 pub mod splendor {

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Jobs;
 use super::progress::Bars;
+use crate::engine::Blueprint;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::games::Playable;
 use crate::jobs::Shard;
@@ -115,10 +116,5 @@ fn self_player<S: Playable>(args: &Args, options: &Options) -> Result<SelfPlayer
         );
         return Ok(SelfPlayer::Teacher);
     }
-    Ok(SelfPlayer::Search {
-        network: options.network().load()?,
-        cpu: options.cpu,
-        settings: options.puct_settings(),
-        recipe: args.variety.recipe(options)?,
-    })
+    SelfPlayer::searching(&Blueprint::load(options.clone())?, args.variety.recipe(options)?)
 }

@@ -37,7 +37,9 @@ impl<G: Playable> Blueprint<G> {
         stop: &StopFlag,
     ) -> Result<Vec<Outcome<G::Move>>, Error> {
         let search = |engine: &mut Engine<G>, &query: &Query<G>, _: &_| {
-            Ok(engine.search_with(Query { remembers: false, ..query }, stop, unwatched))
+            let outcome = engine.search_with(Query { remembers: false, ..query }, stop, unwatched);
+            engine.check_evaluator()?;
+            Ok(outcome)
         };
         let mut outcomes = Vec::with_capacity(queries.len());
         let wanted = queries.iter().take_while(|_| !stop.is_raised());

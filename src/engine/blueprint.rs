@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::books::OpeningBooks;
-use super::options::Options;
+use super::options::{Algorithm, Options};
 use super::{Engine, Search};
 use crate::Error;
 use crate::games::{AsOthello, Playable};
 use crate::memory::Reservation;
 use crate::puct::network::Network;
-use crate::puct::{self, RootParallel};
+use crate::puct::{self, AnyEvaluator, Evaluator, RootParallel};
 use crate::pvs::{self, Pvs};
 
 #[derive(Clone)]
 enum Parts<G: Playable> {
     Pvs(pvs::Settings, AsOthello<G>),
-    Puct(puct::Settings, Arc<Network<G>>),
+    Puct(puct::Settings, AnyEvaluator<G>),
 }
 
 #[derive(Clone)]
@@ -29,10 +29,9 @@ impl<G: Playable> Blueprint<G> {
         let options = options.for_game::<G>()?;
         let parts = match G::OTHELLO.filter(|_| !options.uses_puct()) {
             Some(othello) => options.settings().map(|settings| Parts::Pvs(settings, othello)),
-            None => options
-                .network()
-                .load()
-                .map(|network| Parts::Puct(options.puct_settings(), network)),
+            None => options.network().load().map(|network| {
+                Parts::Puct(options.puct_settings(), AnyEvaluator::network(network, options.cpu))
+            }),
         };
         Ok(Self { parts: parts.map_err(|cause| Error::classify(Error::BadFile, cause))?, options })
     }
@@ -45,14 +44,42 @@ impl<G: Playable> Blueprint<G> {
 
     /// For experiments, whose settings and networks no option can name.
     pub fn with_puct(options: Options, settings: puct::Settings, network: Arc<Network<G>>) -> Self {
-        Self { options, parts: Parts::Puct(settings, network) }
+        let evaluator = AnyEvaluator::network(network, options.cpu);
+        Self { options, parts: Parts::Puct(settings, evaluator) }
+    }
+
+    /// For PUCT with the caller's network.
+    pub fn with_evaluator(
+        options: Options,
+        evaluator: Arc<dyn Evaluator<G>>,
+    ) -> Result<Self, Error> {
+        let options = Options { search: Algorithm::Puct, ..options.for_game::<G>()? };
+        if options.weights.is_some() {
+            return Err(Error::BadOption(
+                "an engine takes weights or an evaluator, not both".into(),
+            ));
+        }
+        if options.threads > 1 {
+            let cause = "a search calls its evaluator from one thread; raise batch, not threads";
+            return Err(Error::BadOption(cause.into()));
+        }
+        let evaluator = AnyEvaluator::custom(evaluator, options.parameters.batch as usize);
+        Ok(Self { parts: Parts::Puct(options.puct_settings(), evaluator), options })
+    }
+
+    /// What PUCT is made from, for self-play, which looks inside the search.
+    pub fn puct_parts(&self) -> Option<(puct::Settings, AnyEvaluator<G>)> {
+        match &self.parts {
+            Parts::Pvs(..) => None,
+            Parts::Puct(settings, evaluator) => Some((*settings, evaluator.clone())),
+        }
     }
 
     /// Names the weights.
     pub fn weights_id(&self) -> String {
         match &self.parts {
             Parts::Pvs(settings, _) => settings.weights.id(),
-            Parts::Puct(_, network) => network.id(),
+            Parts::Puct(_, evaluator) => evaluator.id().unwrap_or_default(),
         }
     }
 
@@ -66,9 +93,8 @@ impl<G: Playable> Blueprint<G> {
                         pvs::Settings { parameters: self.options.parameters, ..settings };
                     Search::Pvs(Box::new(Pvs::new(settings)?), othello)
                 }
-                Parts::Puct(settings, network) => {
-                    let Options { cpu, threads, .. } = self.options;
-                    Search::Puct(RootParallel::new(&network, cpu, settings, threads)?)
+                Parts::Puct(settings, evaluator) => {
+                    Search::Puct(RootParallel::new(&evaluator, settings, self.options.threads)?)
                 }
             })
         };

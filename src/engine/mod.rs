@@ -5,6 +5,7 @@ mod blueprint;
 mod books;
 pub mod building;
 pub mod clock;
+mod evaluator;
 pub mod opener;
 pub mod options;
 mod pace;
@@ -22,6 +23,7 @@ pub use blueprint::Blueprint;
 pub use books::GameToLearn;
 use books::OpeningBooks;
 pub use books::reference_book;
+pub use evaluator::{CustomEngine, Evaluation};
 use options::Options;
 
 use crate::games::othello::Position;

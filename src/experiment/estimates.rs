@@ -10,7 +10,6 @@ use crate::arena::stats::Moments;
 use crate::games::splendor::{Move, Position, Stage};
 use crate::games::{Next, Outcomes, State, sign};
 use crate::platform::ThreadTime;
-use crate::puct::network::Inference;
 use crate::puct::{ChanceSampler, LeafEvaluator, Puct, Refill};
 use crate::random;
 use crate::search::Query;
@@ -20,7 +19,7 @@ const POSITIONS: usize = 512;
 const TRIALS: u32 = 32;
 
 /// The network's value for seat 0, averaged over every way in which the chances can fall.
-fn expected_value(network: &mut Inference<Position>, state: Position) -> f64 {
+fn expected_value(network: &mut impl LeafEvaluator<Position>, state: Position) -> f64 {
     match state.next() {
         Next::Over(margin) => margin.signum().into(),
         Next::Decision => (sign(state.seat()) * network.evaluate_one(&state).value).into(),
@@ -68,7 +67,7 @@ pub fn distinct_error(harness: &mut Harness<Position>) -> Result<()> {
     let nodes = views
         .iter()
         .filter_map(|view| of_sixteen(view).map(|(legal, all)| (view.after(legal), all)));
-    let (mut network, mut rng) = (harness.player("")?.inference(), random::stream(harness.seed, 0));
+    let (mut network, mut rng) = (harness.player("")?.evaluator(), random::stream(harness.seed, 0));
     let squares = nodes.map(|(state, all)| {
         let mut values = [0.0; 128];
         all.iter().for_each(|card| {

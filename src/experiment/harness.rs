@@ -18,8 +18,8 @@ use crate::games::Playable;
 use crate::jobs::{self, Progress};
 use crate::learn::policy::play::{decide_by_visits, play_game};
 use crate::learn::policy::record::Decision;
-use crate::puct::network::{Inference, Network};
-use crate::puct::{Puct, Settings};
+use crate::puct::network::Network;
+use crate::puct::{AnyEvaluator, Puct, Settings};
 use crate::random;
 use crate::search::Query;
 use crate::search::TreeFacts;
@@ -76,12 +76,12 @@ pub struct PuctPlayer<S> {
 }
 
 impl<S: Playable> PuctPlayer<S> {
-    pub fn inference(&self) -> Inference<S> {
-        Inference::new(self.network.clone(), self.options.cpu)
+    pub fn evaluator(&self) -> AnyEvaluator<S> {
+        AnyEvaluator::network(self.network.clone(), self.options.cpu)
     }
 
     pub fn puct(&self) -> Result<Puct<S>> {
-        Puct::of(&self.network, self.options.cpu, self.settings, 0)
+        Puct::new(self.settings, self.evaluator())
     }
 
     pub fn new_player(&self) -> Result<Box<dyn Contestant<S::Game>>> {

@@ -28,7 +28,7 @@ pub fn gain<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
         if side == 0 {
             return player.new_player();
         }
-        let mut network = player.inference();
+        let mut network = player.evaluator();
         Ok(Box::new(Rule(move |view: &S| network.evaluate_one(view).top_move())))
     })?;
     harness.report(

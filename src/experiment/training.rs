@@ -27,8 +27,8 @@ impl<S: Playable> Harness<'_, S> {
     }
 
     fn self_player(&self, recipe: Recipe) -> Result<SelfPlayer<S>> {
-        let PuctPlayer { network, settings, .. } = self.player("")?;
-        Ok(SelfPlayer::Search { network, cpu: self.options.cpu, settings, recipe })
+        let player = self.player("")?;
+        Ok(SelfPlayer::Search { evaluator: player.evaluator(), settings: player.settings, recipe })
     }
 
     fn fitted(

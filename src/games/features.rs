@@ -29,6 +29,7 @@ pub struct Layout {
 }
 
 /// The features of one or more positions, one after another.
+#[derive(Clone)]
 pub struct Inputs<M> {
     pub layout: Layout,
     pub globals: Vec<i16>,

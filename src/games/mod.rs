@@ -2,6 +2,7 @@
 //! and [`Playable`], and its table a [`Game`]. Nothing outside the folder is written for it.
 
 pub mod features;
+pub mod observation;
 pub mod othello;
 pub mod splendor;
 
@@ -13,10 +14,13 @@ use arrayvec::ArrayVec;
 use rand::RngExt;
 
 use crate::Error;
-use crate::random::Rng;
+use crate::random::{self, Rng};
 
-/// The moves of one decision. No position of either game has more.
-pub type Moves<M> = ArrayVec<M, 64>;
+/// No position of either game has more legal moves.
+pub const MAX_MOVES: usize = 64;
+
+/// The moves of one decision.
+pub type Moves<M> = ArrayVec<M, MAX_MOVES>;
 
 /// What must happen next in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +107,9 @@ pub trait State: Copy + PartialEq + Send + Sync + 'static {
 }
 
 /// A position that an [`Engine`](crate::Engine) can search.
-pub trait Playable: features::Encoded + Display + FromStr<Err = Error> {
+pub trait Playable:
+    features::Encoded + observation::Observe + Display + FromStr<Err = Error>
+{
     type Game: Game<State = Self, Move = Self::Move>;
 
     /// As the `game` option spells it.
@@ -228,6 +234,24 @@ pub fn read<T: Game>(
         game.follow(word).with_context(|| format!("move {number}"))?;
     }
     Ok(game)
+}
+
+/// The positions in which the players of one random game decide, each as its mover knows it.
+pub fn random_decisions<S: Playable>(seed: u64) -> Vec<S> {
+    let rng = &mut random::stream(seed, 0);
+    let mut state = S::start(rng);
+    let mut decisions = Vec::new();
+    loop {
+        match state.next() {
+            Next::Over(_) => return decisions,
+            Next::Chance(outcomes) => state.reveal(outcomes.draw(rng)),
+            Next::Decision => {
+                decisions.push(state.view());
+                let moves = state.moves();
+                state.apply(moves[rng.random_range(0..moves.len())]);
+            }
+        }
+    }
 }
 
 /// Turns a value for `seat` into one for seat 0, or back.

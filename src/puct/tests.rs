@@ -4,7 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::*;
 
-use super::network::NetworkSource;
+use super::network::{Inference, NetworkSource};
+use super::tree::ROOT;
 use super::*;
 use crate::cpu::Cpu;
 use crate::games::features::{Encoded, Inputs};
@@ -14,7 +15,7 @@ use crate::games::othello::testing::{
 use crate::games::splendor::tests::random_game;
 use crate::games::splendor::{Held, Move, Position, Table};
 use crate::games::{Game, Moves, Outcomes, Playable, othello};
-use crate::search::Limits;
+use crate::search::{Limits, MoveSet};
 
 const BUNDLE: Refill = Refill::Bundle { plies: 1, batched: true };
 const CAPPED: Refill = Refill::Capped { outcomes: 2, widen: Some(8) };
@@ -35,11 +36,11 @@ const PLAIN: Settings = Settings {
 };
 
 fn searcher<S: Playable>(settings: Settings) -> Puct<S> {
-    Puct::new(
-        settings,
-        Inference::new(NetworkSource::TeacherTrained.load().unwrap(), Cpu::fastest()),
-    )
-    .unwrap()
+    Puct::new(settings, teacher_trained()).unwrap()
+}
+
+fn teacher_trained<S: Playable>() -> AnyEvaluator<S> {
+    AnyEvaluator::network(NetworkSource::TeacherTrained.load().unwrap(), Cpu::fastest())
 }
 
 fn search<S: State, E: LeafEvaluator<S>>(
@@ -112,11 +113,7 @@ struct Ignorant;
 
 impl<S: State> LeafEvaluator<S> for Ignorant {
     fn evaluate(&mut self, states: &[S], predictions: &mut Vec<PolicyValue<S::Move>>) {
-        predictions.extend(states.iter().map(|state| {
-            let prior = 1.0 / state.moves().len() as f32;
-            let policy = state.moves().into_iter().map(|action| Edge { action, prior }).collect();
-            PolicyValue { value: 0.0, policy }
-        }));
+        predictions.extend(states.iter().map(PolicyValue::uniform));
     }
 }
 
@@ -396,13 +393,7 @@ fn a_search_without_time_keeps_only_the_top_of_a_large_tree() {
 }
 
 fn trees(threads: usize) -> RootParallel<Position> {
-    RootParallel::new(
-        &NetworkSource::TeacherTrained.load().unwrap(),
-        Cpu::fastest(),
-        PLAIN,
-        threads,
-    )
-    .unwrap()
+    RootParallel::new(&teacher_trained(), PLAIN, threads).unwrap()
 }
 
 #[test]
@@ -440,5 +431,53 @@ fn helpers_end_when_the_caller_stops_declines_or_panics() {
         }
         let panicking = || trees.search(&query, &StopFlag::default(), &mut |_| panic!("no more"));
         assert!(catch_unwind(AssertUnwindSafe(panicking)).is_err());
+    }
+}
+
+#[test]
+fn a_search_chooses_only_among_the_allowed_moves_and_the_next_among_all() {
+    let view = decisions(3)[9].view();
+    let moves = view.moves();
+    let wanted = [moves[1], moves[moves.len() - 1]];
+    let query = Query::from(view).nodes(600).lines(64);
+    let allowed = MoveSet::named(&view, &wanted.map(|one| one.to_string())).unwrap();
+    let restricted = Query { allowed, ..query };
+    for threads in [1, 2] {
+        let settings = Settings { reuse: true, ..PLAIN };
+        let mut trees = RootParallel::new(&teacher_trained(), settings, threads).unwrap();
+        let mut search = |query| trees.search(query, &StopFlag::default(), &mut unwatched);
+        let before = search(&query);
+        let outcome = search(&restricted);
+        assert!(outcome.lines.iter().all(|line| wanted.contains(&line.moves[0])));
+        assert_eq!(outcome.root_moves.len(), 2);
+        assert!((outcome.root_moves.iter().map(|one| one.prior).sum::<f32>() - 1.0).abs() < 1e-4);
+        assert_eq!(search(&query).root_moves, before.root_moves);
+        assert_eq!(before.root_moves.len(), moves.len());
+        assert_eq!(before.root_moves.iter().map(|one| one.visits).sum::<u32>(), 600);
+        assert_eq!(before.best_move(), Some(before.root_moves[0].action));
+    }
+}
+
+fn batches_spend_the_budget_exactly<S: Playable>(refill: Refill) {
+    let positions = crate::games::random_decisions::<S>(4);
+    let ends = [positions[0], positions[positions.len() - 3], positions[positions.len() - 1]];
+    for (batch, simulations) in [(2, 1), (16, 301), (4096, 9000)] {
+        let parameters = Parameters { batch, ..Parameters::DEFAULT };
+        let mut puct = searcher::<S>(Settings { refill, parameters, hash_mebibytes: 1, ..PLAIN });
+        for position in ends {
+            let candidates = search(&mut puct, position, simulations);
+            let visits: u32 = candidates.iter().map(|candidate| candidate.visits).sum();
+            assert_eq!(u64::from(visits), simulations);
+            assert!(candidates.iter().all(|candidate| candidate.value.abs() <= 1.0));
+            assert!(!puct.tree[ROOT].is_pending() && puct.tree.reserved_bytes() <= 1 << 20);
+        }
+    }
+}
+
+#[test]
+fn batches_spend_the_budget_exactly_within_the_hash() {
+    batches_spend_the_budget_exactly::<othello::Position>(Refill::Independent);
+    for refill in REFILLS {
+        batches_spend_the_budget_exactly::<Position>(refill);
     }
 }

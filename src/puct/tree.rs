@@ -12,7 +12,7 @@ use std::ops::{Index, Range};
 
 use super::Edge;
 use super::deadline::Deadline;
-use crate::games::{Next, State};
+use crate::games::{MAX_MOVES, Next, State};
 
 pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
@@ -38,11 +38,22 @@ pub struct Node {
     tried: u8,
     /// How the parent leads here: an edge's index, or an outcome.
     pub label: u8,
+    /// The simulations through this node that wait for their batch to be evaluated.
+    pending: u16,
 }
 
 impl Node {
     pub fn mean(&self) -> f32 {
         self.sum as f32 / self.visits as f32
+    }
+
+    /// The finished visits and the pending ones.
+    pub fn started_visits(&self) -> u32 {
+        self.visits + u32::from(self.pending)
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.pending > 0
     }
 
     pub fn is_expanded(&self) -> bool {
@@ -160,7 +171,7 @@ impl<M: Copy> Tree<M> {
     }
 
     /// Replaces each prior, given with its edge's index.
-    pub fn reweigh(&mut self, node: NodeId, new_prior: impl Fn(usize, f32) -> f32) {
+    pub fn set_priors(&mut self, node: NodeId, new_prior: impl Fn(usize, f32) -> f32) {
         let edges = self[node].edges();
         for (index, edge) in self.edges[edges].iter_mut().enumerate() {
             edge.prior = new_prior(index, edge.prior);
@@ -193,6 +204,25 @@ impl<M: Copy> Tree<M> {
         let node = &mut self.nodes[node as usize];
         node.visits += visits;
         node.sum += f64::from(sum);
+    }
+
+    /// Records the visits at each node of a path.
+    pub fn back_up(&mut self, path: &[NodeId], visits: u32, sum: f32) {
+        for &node in path {
+            self.record(node, visits, sum);
+        }
+    }
+
+    pub fn add_pending_visit(&mut self, path: &[NodeId]) {
+        for &node in path {
+            self.nodes[node as usize].pending += 1;
+        }
+    }
+
+    pub fn clear_pending_visits(&mut self, nodes: &[NodeId]) {
+        for &node in nodes {
+            self.nodes[node as usize].pending = 0;
+        }
     }
 
     /// Orders two children by visits, and then by prior.
@@ -264,6 +294,12 @@ impl<M: Copy> Tree<M> {
     /// Whether the next simulation might not fit.
     pub fn is_full(&self) -> bool {
         is_full(&self.nodes) || is_full(&self.edges)
+    }
+
+    /// Whether the next simulation fits, when this many `leaves` are still to get their edges.
+    pub fn has_room_to_expand(&self, leaves: usize) -> bool {
+        let edges = self.edges.len() + leaves * MAX_MOVES;
+        !is_full(&self.nodes) && edges + HEADROOM <= self.edges.capacity()
     }
 
     /// Drops the least visited parts.

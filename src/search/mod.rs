@@ -15,7 +15,7 @@ use std::time::Duration;
 pub use counts::{Cause, Counts, CountsJson, ShortCut};
 pub use json::OutcomeJson;
 pub use move_set::MoveSet;
-pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, TreeFacts};
+pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, RootMove, TreeFacts};
 pub use parameters::Parameters;
 pub use score::{Bound, DISC, Score, WIN};
 

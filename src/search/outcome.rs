@@ -51,6 +51,20 @@ pub struct TreeFacts {
     pub overruled: bool,
 }
 
+/// What PUCT knows of one legal move of the searched position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RootMove<M> {
+    /// The move.
+    pub action: M,
+    /// The simulations that began with it, those of a reused tree included.
+    pub visits: u32,
+    /// The probability that the network's policy gives it.
+    pub prior: f32,
+    /// The mean value of its visits for the mover, from -1 to 1, if it has any.
+    pub value: Option<f32>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BookMove {
     pub square: Square,
@@ -75,6 +89,7 @@ pub struct Outcome<M> {
     /// What PVS spent its nodes on. PUCT leaves it at zero.
     pub(crate) counts: Counts,
     pub(crate) tree: Option<TreeFacts>,
+    pub(crate) root_moves: Vec<RootMove<M>>,
     /// The best moves, if the answer came from the book.
     pub(crate) book: Vec<BookMove>,
     /// The nodes of each thread, if there were several.
@@ -93,6 +108,7 @@ impl<M> Outcome<M> {
             lines,
             counts: Counts::default(),
             tree: None,
+            root_moves: Vec::new(),
             book: Vec::new(),
             thread_nodes: Vec::new(),
             helper_time: Duration::ZERO,
@@ -101,14 +117,28 @@ impl<M> Outcome<M> {
 
     /// The same outcome with its moves in another type.
     pub(crate) fn map<N>(self, convert: fn(M) -> N) -> Outcome<N> {
-        let Self { reach, nodes, elapsed, lines, counts, tree, book, thread_nodes, helper_time } =
-            self;
         let line = |Line { score, moves }| Line {
             score,
             moves: Vec::into_iter(moves).map(convert).collect(),
         };
-        let lines = lines.into_iter().map(line).collect();
-        Outcome { reach, nodes, elapsed, lines, counts, tree, book, thread_nodes, helper_time }
+        let root_move = |RootMove { action, visits, prior, value }| RootMove {
+            action: convert(action),
+            visits,
+            prior,
+            value,
+        };
+        Outcome {
+            reach: self.reach,
+            nodes: self.nodes,
+            elapsed: self.elapsed,
+            lines: self.lines.into_iter().map(line).collect(),
+            counts: self.counts,
+            tree: self.tree,
+            root_moves: self.root_moves.into_iter().map(root_move).collect(),
+            book: self.book,
+            thread_nodes: self.thread_nodes,
+            helper_time: self.helper_time,
+        }
     }
 }
 
@@ -126,6 +156,12 @@ impl<M: Copy + Display> Outcome<M> {
     /// The lines that were asked for, best first. There is always at least one.
     pub fn lines(&self) -> &[Line<M>] {
         &self.lines
+    }
+
+    /// Each legal move with its visits and its prior, most visited first. It is empty unless PUCT
+    /// has searched.
+    pub fn root_moves(&self) -> &[RootMove<M>] {
+        &self.root_moves
     }
 
     /// The depth of the last finished iteration, or the mean depth of PUCT's simulations.

@@ -140,6 +140,8 @@ parameters! {
         "first-play-root" => first_play_root: i32 = 50 in -500..=1000;
         /// The exploration at the root, in percent of cpuct
         "cpuct-root" => cpuct_root: i32 = 100 in 10..=400;
+        /// The most leaves that the network gets in one call; more than one suits a GPU
+        "batch" => batch: u32 = 1 in 1..=4096;
         /// The most time for a move on a clock, in percent of an even share
         "time-share" => time_share: i32 = 220 in 50..=600;
         /// A search on a clock ends once this percentage of its time left would not change its move

@@ -4,6 +4,7 @@ mod cards;
 mod features;
 mod gems;
 mod moves;
+mod observation;
 mod player;
 mod position;
 #[cfg(test)]

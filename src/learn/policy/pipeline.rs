@@ -15,8 +15,8 @@ use crate::cpu::Cpu;
 use crate::games::Playable;
 use crate::jobs::{Progress, Shard};
 use crate::learn::batch::Order;
-use crate::puct::Settings;
 use crate::puct::network::NetworkSource;
+use crate::puct::{AnyEvaluator, Settings};
 use crate::{files, random};
 
 /// The first network sees each of the teacher's rows this often, on average.
@@ -72,8 +72,8 @@ impl Pipeline {
             Some(previous) => {
                 let Self { settings, cpu, recipe, rate, teacher_share, .. } = *self;
                 let source = NetworkSource::File(self.network(previous));
-                let self_player =
-                    SelfPlayer::<S>::Search { network: source.load()?, cpu, settings, recipe };
+                let evaluator = AnyEvaluator::network(source.load()?, cpu);
+                let self_player = SelfPlayer::<S>::Search { evaluator, settings, recipe };
                 self_player.fill(order(self.games))?;
                 // Early networks change fast, and their games are soon out of date.
                 let window = self.window.min(generation.div_ceil(2));

@@ -1,26 +1,24 @@
 //! Plays training games: the teacher against itself, or PUCT against itself.
 
-use std::sync::Arc;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::record::{Decision, GameSource, Record};
 use super::targets::completed;
 use super::teacher::{solver, teacher};
-use crate::cpu::Cpu;
+use crate::engine::Blueprint;
 use crate::games::{Outcomes, Playable};
 use crate::learn::batch::Order;
-use crate::puct::network::Network;
-use crate::puct::{Candidate, LeafEvaluator, Puct, Settings};
+use crate::puct::{AnyEvaluator, Candidate, LeafEvaluator, Puct, Settings};
 use crate::random::{self, Rng};
-use crate::search::Query;
+use crate::search::{Query, StopFlag, unwatched};
 
 /// The first decisions of a game explore: a search's by its visits, and a teacher's more often.
 const OPENING_DECISIONS: u32 = 10;
 /// The chance that a teacher's game goes on with a random move: in the opening, and later.
-const TEACHER_SLIPS: [f64; 2] = [0.3, 0.04];
+const OPENING_SLIP_CHANCE: f64 = 0.3;
+const SLIP_CHANCE: f64 = 0.04;
 /// The share of searches that get all the simulations and teach the policy. The others only move
 /// the game on, since the value learns more from many games than from careful ones.
 const FULL_SHARE: f64 = 0.25;
@@ -105,81 +103,105 @@ impl Recipe {
     }
 }
 
+/// Who plays both sides of the training games.
 #[allow(clippy::large_enum_variant, reason = "a run has one")]
-pub enum SelfPlayer<S> {
+pub enum SelfPlayer<S: Playable> {
     Teacher,
-    Search { network: Arc<Network<S>>, cpu: Cpu, settings: Settings, recipe: Recipe },
+    Search { evaluator: AnyEvaluator<S>, settings: Settings, recipe: Recipe },
 }
 
 impl<S: Playable> SelfPlayer<S> {
-    fn origin(&self) -> String {
+    pub fn searching(blueprint: &Blueprint<S>, recipe: Recipe) -> Result<Self> {
+        let (settings, evaluator) = blueprint.puct_parts().context("this needs search=puct")?;
+        Ok(Self::Search { evaluator, settings, recipe })
+    }
+
+    /// The settings as a file stores them. A run goes on only with files whose origin is its own.
+    fn origin(&self) -> Result<String> {
+        let Self::Search { evaluator, settings, recipe } = self else {
+            return Ok("teacher".into());
+        };
+        let Settings { cpuct, reuse, refill, parameters, .. } = settings;
+        Ok(format!(
+            "weights={},sims={},cpuct={cpuct},reuse={reuse},refill={refill}{}{}",
+            evaluator.id()?,
+            recipe.simulations,
+            parameters.changes(),
+            recipe.changes()
+        ))
+    }
+
+    /// The game depends on the seed and its `number` alone. Raising `stop` makes it fail.
+    pub fn play(&self, seed: u64, number: u64, stop: &StopFlag) -> Result<Record<S>> {
+        let rng = random::stream(seed, number);
         match self {
-            Self::Teacher => "teacher".into(),
-            Self::Search { network, settings, recipe, .. } => {
-                let Settings { cpuct, reuse, refill, parameters, .. } = settings;
-                let (id, simulations) = (network.id(), recipe.simulations);
-                format!(
-                    "weights={id},sims={simulations},cpuct={cpuct},reuse={reuse},refill={refill}{}{}",
-                    parameters.changes(),
-                    recipe.changes()
-                )
+            Self::Teacher => teacher_game(rng),
+            Self::Search { evaluator, settings, recipe } => {
+                search_game(Puct::new(*settings, evaluator.clone())?, recipe, rng, stop)
             }
         }
     }
 
-    /// The game depends on the seed and its `number` alone.
-    pub fn play(&self, seed: u64, number: u64) -> Result<Record<S>> {
-        let mut rng = random::stream(seed, number);
-        let Self::Search { network, cpu, settings, recipe } = self else {
-            let mut teacher = teacher::<S>()?;
-            return play_game(rng, |view: &S, in_opening, rng| {
-                let (best, value) = teacher(view);
-                let slips = rng.random_bool(TEACHER_SLIPS[usize::from(!in_opening)]);
-                let played = view.moves().choose(rng).copied().filter(|_| slips).unwrap_or(best);
-                Ok(Decision { played, explored: played != best, value, targets: vec![(best, 255)] })
-            });
-        };
-        let mut puct = Puct::of(network, *cpu, *settings, 0)?;
-        let mut solver = (recipe.exact > 0).then(|| solver::<S>(recipe.exact)).transpose()?;
-        puct.new_game(rng.random());
-        let mut random_moves = match recipe.random_moves {
-            0 => 0,
-            most => rng.random_range(0..=most),
-        };
-        play_game(rng, |view: &S, in_opening, rng| {
-            if let Some((best, value)) = solver.as_mut().and_then(|solve| solve(view)) {
-                return Ok(Decision {
-                    played: best,
-                    explored: false,
-                    value,
-                    targets: vec![(best, 255)],
-                });
-            }
-            let is_full = rng.random_bool(FULL_SHARE);
-            let query = Query::from(*view);
-            puct.answer(&if is_full {
-                Query { noise: ROOT_NOISE, ..query.nodes(recipe.simulations) }
-            } else {
-                query.nodes(recipe.simulations / CHEAP_DIVISOR)
-            });
-            let candidates = puct.candidates();
-            let mut decision = decide_by_visits(&candidates, in_opening, rng)?;
-            if !is_full {
-                decision.targets.clear();
-            } else if recipe.completed {
-                decision.targets = completed(&puct.evaluator().evaluate_one(view), &candidates);
-            }
-            if random_moves > 0 {
-                random_moves -= 1;
-                decision.played = view.moves().choose(rng).copied().unwrap_or(decision.played);
-                decision.explored = decision.played != candidates[0].action;
-            }
-            Ok(decision)
-        })
+    /// Plays the games of the order that its folder lacks, and gives the number of games in the order.
+    pub fn fill(&self, order: Order) -> Result<u64> {
+        self.fill_until(order, &StopFlag::default())
     }
 
-    /// Gives the number of games in the order.
-    pub fn fill(&self, order: Order) -> Result<u64> {
-        order.fill(&self.origin(), || Ok(()), |(), number| self.play(order.seed, number))
+    /// The same, but it fails once `stop` is raised. The finished files stay.
+    pub fn fill_until(&self, order: Order, stop: &StopFlag) -> Result<u64> {
+        order.fill(&self.origin()?, || Ok(()), |(), number| self.play(order.seed, number, stop))
     }
+}
+
+fn teacher_game<S: Playable>(rng: Rng) -> Result<Record<S>> {
+    let mut teacher = teacher::<S>()?;
+    play_game(rng, |view: &S, in_opening, rng| {
+        let (best, value) = teacher(view);
+        let slips = rng.random_bool(if in_opening { OPENING_SLIP_CHANCE } else { SLIP_CHANCE });
+        let any_move = view.moves().choose(rng).copied().unwrap_or(best);
+        let played = if slips { any_move } else { best };
+        Ok(Decision { played, explored: played != best, value, targets: vec![(best, u8::MAX)] })
+    })
+}
+
+fn search_game<S: Playable>(
+    mut puct: Puct<S>,
+    recipe: &Recipe,
+    mut rng: Rng,
+    stop: &StopFlag,
+) -> Result<Record<S>> {
+    let mut solver = (recipe.exact > 0).then(|| solver::<S>(recipe.exact)).transpose()?;
+    puct.new_game(rng.random());
+    let mut random_moves = match recipe.random_moves {
+        0 => 0,
+        most => rng.random_range(0..=most),
+    };
+    play_game(rng, |view: &S, in_opening, rng| {
+        if let Some((best, value)) = solver.as_mut().and_then(|solve| solve(view)) {
+            let targets = vec![(best, u8::MAX)];
+            return Ok(Decision { played: best, explored: false, value, targets });
+        }
+        let is_full = rng.random_bool(FULL_SHARE);
+        let query = if is_full {
+            Query { noise: ROOT_NOISE, ..Query::from(*view).nodes(recipe.simulations) }
+        } else {
+            Query::from(*view).nodes(recipe.simulations / CHEAP_DIVISOR)
+        };
+        puct.search(&query, stop, &mut unwatched);
+        let candidates = puct.candidates();
+        let mut decision = decide_by_visits(&candidates, in_opening, rng)?;
+        if !is_full {
+            decision.targets.clear();
+        } else if recipe.completed {
+            decision.targets = completed(&puct.evaluator().evaluate_one(view), &candidates);
+        }
+        puct.evaluator().check()?;
+        ensure!(!stop.is_raised(), "self-play was stopped");
+        if random_moves > 0 {
+            random_moves -= 1;
+            decision.played = view.moves().choose(rng).copied().unwrap_or(decision.played);
+            decision.explored = decision.played != candidates[0].action;
+        }
+        Ok(decision)
+    })
 }

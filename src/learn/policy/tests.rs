@@ -1,4 +1,5 @@
 use super::play::{Recipe, SelfPlayer};
+use super::record::Record;
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::engine::options::Options;
@@ -6,12 +7,22 @@ use crate::games::Playable;
 use crate::games::{State, othello, sign, splendor};
 use crate::jobs::Shard;
 use crate::learn::batch::{Batch, Order};
+use crate::puct::AnyEvaluator;
 use crate::puct::network::NetworkSource;
+use crate::search::StopFlag;
+
+fn searcher_with<S: Playable>(recipe: Recipe) -> SelfPlayer<S> {
+    let network = NetworkSource::TeacherTrained.load().unwrap();
+    let evaluator = AnyEvaluator::network(network, Cpu::fastest());
+    SelfPlayer::Search { evaluator, settings: Options::default().puct_settings(), recipe }
+}
 
 fn searcher<S: Playable>() -> SelfPlayer<S> {
-    let (network, settings) =
-        (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
-    SelfPlayer::Search { network, cpu: Cpu::fastest(), settings, recipe: Recipe::plain(20) }
+    searcher_with(Recipe::plain(20))
+}
+
+fn play<S: Playable>(player: &SelfPlayer<S>, number: u64) -> Record<S> {
+    player.play(1, number, &StopFlag::default()).unwrap()
 }
 
 fn rows<S: Playable>(self_player: &SelfPlayer<S>, games: u64) -> Rows<S> {
@@ -31,8 +42,7 @@ fn rows<S: Playable>(self_player: &SelfPlayer<S>, games: u64) -> Rows<S> {
 
 fn survives_its_file<S: Playable + std::fmt::Debug>() {
     let folder = tempfile::tempdir().unwrap();
-    let games =
-        [searcher::<S>(), SelfPlayer::Teacher].map(|self_player| self_player.play(1, 0).unwrap());
+    let games = [searcher::<S>(), SelfPlayer::Teacher].map(|self_player| play(&self_player, 0));
     let (path, mut batch) =
         (folder.path().join("file"), Batch { origin: "test".into(), games: games.into() });
     std::fs::write(&path, batch.encode()).unwrap();
@@ -51,7 +61,7 @@ fn games_survive_their_file() {
 fn labels_follow_the_mover<S: Playable>() {
     let (rows, mut repeats) = (rows(&searcher::<S>(), 20), 0);
     let mut rest = &rows.training[..];
-    for game in (0..20).map(|number| searcher::<S>().play(1, number).unwrap()) {
+    for game in (0..20).map(|number| play(&searcher::<S>(), number)) {
         let own = rest.split_off(..game.decisions.len()).unwrap();
         // The rows of a game are last first, and its last decision knows the result.
         assert!(own[0].labels[0] * sign(own[0].view.seat()) * game.margin as f32 >= 0.0);
@@ -76,13 +86,10 @@ fn labels_follow_the_mover_through_returns_and_passes() {
 }
 
 #[test]
-fn a_regime_varies_the_openings_and_plays_the_endings_perfectly() {
-    let (network, settings) =
-        (NetworkSource::TeacherTrained.load().unwrap(), Options::default().puct_settings());
+fn a_recipe_varies_the_openings_and_plays_the_endings_perfectly() {
     let recipe = Recipe { random_moves: 20, exact: 6, completed: true, ..Recipe::plain(20) };
-    let self_player =
-        SelfPlayer::<othello::Position>::Search { network, cpu: Cpu::fastest(), settings, recipe };
-    let games: Vec<_> = (0..8).map(|number| self_player.play(1, number).unwrap()).collect();
+    let player = searcher_with::<othello::Position>(recipe);
+    let games: Vec<_> = (0..8).map(|number| play(&player, number)).collect();
     for game in &games {
         for (view, decision) in game.decisions.iter().filter(|it| it.0.board.empties() <= 6) {
             let result = sign(view.seat()) * game.margin.signum() as f32;

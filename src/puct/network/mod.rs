@@ -96,6 +96,7 @@ impl<S> Network<S> {
 }
 
 /// A network, with the buffers of the one thread that evaluates it.
+#[derive(Clone)]
 pub struct Inference<S: crate::games::State> {
     network: Arc<Network<S>>,
     cpu: Cpu,
@@ -113,6 +114,10 @@ impl<S: Playable> Inference<S> {
         let inputs = Inputs::new(network.layout);
         let (encoded, hidden, head, query) = Default::default();
         Self { network, cpu, symmetry: 0, inputs, encoded, hidden, head, query }
+    }
+
+    pub fn network_id(&self) -> String {
+        self.network.id()
     }
 
     /// Shows each position in another symmetry. The network's errors differ from one to the next.

@@ -1,5 +1,6 @@
 //! Othello's features. Each legal square is a slot, described by what a disc there would do.
 
+mod planes;
 mod survey;
 
 use survey::Survey;
