@@ -91,24 +91,21 @@ fn subcommand_path(parent: &str, name: &str) -> String {
     if parent.is_empty() { name.to_owned() } else { format!("{parent} {name}") }
 }
 
-/// Adds their flags to `command`, whose words are `path`, and to all its subcommands.
+/// Adds the flags to `command`, whose words are `path`, and to all its subcommands. Each one parses
+/// every flag, so that [`Flags::of`] can name the cause of a refusal, and its help shows its own.
 pub fn add_to(command: clap::Command, path: &str, options_of: OptionsOf) -> clap::Command {
     let taken = options_of(path);
-    // Before the name of a subcommand, any flag may be meant for that subcommand.
-    let parses_all = command.has_subcommands();
-    let is_parsed = |flag: &str| parses_all || taken.takes(flag);
 
     let usual: Options = taken.defaults.parse().unwrap_or_default();
     let unlimited = usual.with_spec(&taken.unlimited_defaults).unwrap_or_default();
-    let options = OPTIONS.iter().filter(|option| is_parsed(option.name)).map(|option| {
+    let options = OPTIONS.iter().map(|option| {
         let mut default = (option.get)(&unlimited);
         if default != (option.get)(&usual) {
             default += ", if no limit is given";
         }
         flag(option).help(format!("{} [{default}]", option.help)).hide(!taken.takes(option.name))
     });
-    let parameters = PARAMETERS.iter().filter(|parameter| is_parsed(parameter.name));
-    let parameters = parameters.map(|Parameter { name, .. }| {
+    let parameters = PARAMETERS.iter().map(|Parameter { name, .. }| {
         Arg::new(name).long(name).value_name("N").allow_negative_numbers(true).hide(true)
     });
     command.args(options).args(parameters).mut_subcommands(|inner| {
@@ -138,7 +135,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Fails if a flag before the command's name is not one of that command's.
+    /// Fails if a flag is not one of the command's.
     pub fn of(root: &ArgMatches, options_of: OptionsOf) -> Result<Self> {
         let mut command = String::new();
         let mut levels = vec![root];

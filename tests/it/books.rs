@@ -61,7 +61,7 @@ fn a_bad_source_is_named_and_no_book_is_lost() {
         .failed_with("cut.dat: record 9: the file is cut short");
     sandbox.run("book import ours --out book.dat").failed_with("`reluca book import` converts it");
     sandbox.run("book export ours --to edax --out ours").failed_with("also an input");
-    sandbox.run("analyze f5 --depth 1 --html book.dat").failed_with("holds a book");
+    sandbox.run("analyze f5 --depth 1 --html book.dat").failed_with("would be lost");
     assert!(before == [bytes(&sandbox, "ours"), bytes(&sandbox, "book.dat")]);
 }
 

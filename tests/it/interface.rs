@@ -69,8 +69,8 @@ fn help_shows_a_commands_own_options_with_its_defaults() {
 fn a_flag_that_does_not_apply_is_refused() {
     let sandbox = Sandbox::new();
     for (command, cause) in [
-        ("convert - --to obf --cpuct 2", "unexpected argument '--cpuct'"),
-        ("solve - --search puct", "unexpected argument '--search'"),
+        ("convert - --to obf --cpuct 2", "--cpuct does not apply to 'reluca convert'"),
+        ("solve - --search puct", "--search does not apply to 'reluca solve'"),
         ("--multipv 3 analyze - --depth 1", "--multipv does not apply to 'reluca analyze'"),
         ("--log-days 3 solve - --depth 1", "--log-days does not apply to 'reluca solve'"),
         ("--hash 1 book show", "--hash does not apply to 'reluca book show'"),

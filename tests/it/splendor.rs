@@ -96,16 +96,16 @@ fn what_does_not_fit_the_game_is_refused() {
         (format!("--weights '{}'", othello.display()), "not a Reluca pattern weights file"),
         ("--game splendor --search pvs".into(), "only puct"),
         ("--game splendor --protocol gtp".into(), "played over UGI"),
-        ("solve - --game splendor".into(), "only for Othello"),
-        ("analyze - --search puct".into(), "only for Othello"),
-        ("play --search puct".into(), "only for Othello"),
-        ("perft 2 --game splendor".into(), "only Othello"),
+        ("solve - --game splendor".into(), "--game does not apply"),
+        ("analyze - --search puct".into(), "--search does not apply"),
+        ("play --search puct".into(), "--search does not apply"),
+        ("perft 2 --game splendor".into(), "--game does not apply"),
         ("match --a teacher --b random --pairs 1".into(), "only Splendor"),
         ("match --a game=splendor --b random --pairs 1".into(), "give it for both players"),
         ("match --game splendor --a random --b random --pairs 1 --ggf g".into(), "only Othello"),
         ("experiment bundle --game othello".into(), "does not apply"),
         ("selfplay --teacher --sims 5 --games 1 --out g".into(), "the teacher is fixed"),
-        ("selfplay --search puct --depth 2 --games 1 --out g".into(), "the only limit"),
+        ("selfplay --search puct --depth 2 --games 1 --out g".into(), "--depth does not apply"),
     ] {
         sandbox.pipe(&command, "f5\n").failed_with(cause);
     }
