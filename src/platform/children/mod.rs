@@ -62,3 +62,35 @@ pub(super) fn kill_all_for_good() {
     }
     std::mem::forget(running);
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::Stdio;
+
+    use super::*;
+
+    #[test]
+    fn dropping_a_group_ends_the_grandchild_too() {
+        // In either shell, the grandchild prints a line and then waits for input.
+        let words: &[&str] = if cfg!(windows) {
+            &["cmd", "/d", "/c", "cmd", "/d", "/k", "echo", "started"]
+        } else {
+            &["sh", "-c", "sh -c 'echo started; read line'; exit"]
+        };
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut group = ChildGroup::spawn(&mut command).unwrap();
+        let (_stdin, stdout) = group.take_pipes().unwrap();
+        let mut stdout = BufReader::new(stdout);
+        let mut line = String::new();
+        stdout.read_line(&mut line).unwrap();
+        assert_eq!(line.trim(), "started");
+
+        drop(group);
+        // The pipe ends once no process is left that could write to it.
+        let (finish, finished) = crossbeam_channel::bounded(1);
+        std::thread::spawn(move || finish.send(stdout.read_to_end(&mut Vec::new())));
+        finished.recv_timeout(Duration::from_secs(60)).unwrap().unwrap();
+    }
+}
