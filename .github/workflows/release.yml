@@ -66,6 +66,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
       - run: cargo +stable build --locked --release --target "$TARGET"
+      - name: Check that the .exe needs no Visual C++ runtime
+        if: runner.os == 'Windows'
+        run: if grep -a -i -q 'vcruntime[0-9_]*\.dll' "$BINARY"; then exit 1; fi
       - name: Search, and pack
         run: |
           "$BINARY" bench | tail -n 1 | cut -d ' ' -f 1 > "$TARGET.bench"
