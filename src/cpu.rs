@@ -15,6 +15,9 @@ pub trait Token: Copy + Send + Sync {
 pub trait HotFunction {
     fn portable<R>(body: impl FnOnce() -> R) -> R;
 
+    #[cfg(target_arch = "aarch64")]
+    fn neon<R>(body: impl FnOnce() -> R) -> R;
+
     /// # Safety
     /// The CPU must have the features that [`Avx2`] proves.
     #[cfg(target_arch = "x86_64")]
@@ -34,6 +37,19 @@ impl Token for Portable {
     #[inline(always)]
     fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R {
         F::portable(body)
+    }
+}
+
+/// The token of every 64-bit Arm CPU, all of which have NEON.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Neon;
+
+#[cfg(target_arch = "aarch64")]
+impl Token for Neon {
+    #[inline(always)]
+    fn enter<F: HotFunction, R>(self, body: impl FnOnce() -> R) -> R {
+        F::neon(body)
     }
 }
 
@@ -100,6 +116,8 @@ impl Token for Avx512 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cpu {
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -111,6 +129,8 @@ impl Cpu {
     pub fn available() -> Vec<Self> {
         let paths = [
             Some(Self::Portable),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -126,6 +146,8 @@ impl Cpu {
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -140,6 +162,11 @@ macro_rules! with_token {
         match $cpu {
             $crate::cpu::Cpu::Portable => {
                 let $token = $crate::cpu::Portable;
+                $body
+            }
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Cpu::Neon => {
+                let $token = $crate::cpu::Neon;
                 $body
             }
             #[cfg(target_arch = "x86_64")]
@@ -166,6 +193,12 @@ macro_rules! enter {
         impl $crate::cpu::HotFunction for $name {
             #[inline(never)]
             fn portable<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+
+            #[cfg(target_arch = "aarch64")]
+            #[inline(never)]
+            fn neon<R>(body: impl FnOnce() -> R) -> R {
                 body()
             }
 

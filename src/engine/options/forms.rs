@@ -180,6 +180,7 @@ impl CpuPath {
         ("portable", "portable"),
         ("avx2", "avx2"),
         ("avx512", "avx512"),
+        ("neon", "neon"),
     ]);
 }
 

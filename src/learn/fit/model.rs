@@ -11,12 +11,12 @@ use rayon::prelude::*;
 use super::head::{Heads, Layers, Trace, Vector};
 use super::vector::{add_scaled, clip, dot};
 use crate::cpu::{Portable, Token, enter, prefetch};
-use crate::games::othello::{Board, Kernels};
+use crate::games::othello::Board;
 use crate::learn::games::Sample;
 use crate::platform::Pages;
 use crate::pvs::eval::{
-    COMMON_TABLES, FIRST_ROWS, Inputs, Network, OUTPUT_VALUE, PHASES, ROW_ONE, ROWS, SIDE_MAX,
-    SIDES, TABLES, View, WIDTH,
+    COMMON_TABLES, EvalKernels, FIRST_ROWS, Inputs, Network, OUTPUT_VALUE, PHASES, ROW_ONE, ROWS,
+    SIDE_MAX, SIDES, TABLES, View, WIDTH,
 };
 use crate::search::DISC;
 use crate::weights::Payload;
@@ -62,7 +62,7 @@ struct Gradients {
 
 impl Gradients {
     #[inline(always)]
-    fn look_up(&mut self, cpu: impl Kernels, board: Board) {
+    fn look_up(&mut self, cpu: impl EvalKernels, board: Board) {
         let view = View::of(board);
         let inputs = Inputs::new(cpu, board, &view, cpu.moves(board));
         inputs.common_rows(|table, row| self.rows[table] = [row as u32; SIDES]);
@@ -136,7 +136,12 @@ impl Model {
     }
 
     /// `rate` scales the step sizes, and is asked with the number of samples done.
-    pub fn learn(&mut self, cpu: impl Kernels, samples: &[Sample], rate: impl Fn(usize) -> f32) {
+    pub fn learn(
+        &mut self,
+        cpu: impl EvalKernels,
+        samples: &[Sample],
+        rate: impl Fn(usize) -> f32,
+    ) {
         let mut batch_gradients = vec![Gradients::zeroed(); BATCH];
         for (index, batch) in samples.chunks(BATCH).enumerate() {
             let batch_gradients = &mut batch_gradients[..batch.len()];
@@ -158,7 +163,7 @@ impl Model {
     #[inline(always)]
     fn find_all_gradients(
         &self,
-        cpu: impl Kernels,
+        cpu: impl EvalKernels,
         samples: &[Sample],
         batch_gradients: &mut [Gradients],
     ) {

@@ -13,6 +13,8 @@
 mod avx2;
 mod file;
 mod layer;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use std::marker::PhantomData;

@@ -1,7 +1,7 @@
 //! What patterns of discs cannot show: where each player may move, as seen from each side of the
 //! board.
 
-use super::SIDES;
+use super::{EvalKernels, SIDES};
 
 /// The number of indices of each kind: the tally of a quadrant, the mover's moves on an edge, and
 /// the opponent's there.
@@ -10,17 +10,33 @@ pub const INDICES: [usize; 3] = [1 << 12, 256, 256];
 /// The quadrant at the start of each side, clockwise from the top.
 const QUADRANTS: [u64; SIDES] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0xf0f0_f0f0 << 32, 0x0f0f_0f0f << 32];
 
-/// The indices of one side. `replies` are the opponent's moves, were it to move.
+/// For each side, how many squares of its quadrant are in each of the four sets. The counts have
+/// three bits each, and the first set's are the highest.
 #[inline(always)]
-pub fn indices(side: usize, empty: u64, moves: u64, replies: u64) -> [u16; INDICES.len()] {
-    // How many of the quadrant's squares are empty, and how many both, only the mover and only the
-    // opponent may take: three bits each.
-    let count = |set: u64| (set & QUADRANTS[side]).count_ones().min(7) as u16;
-    let tally = count(empty) << 9
-        | count(moves & replies) << 6
-        | count(moves & !replies) << 3
-        | count(replies & !moves);
-    [tally, edge(moves, side).into(), edge(replies, side).into()]
+pub fn tallies(sets: [u64; 4]) -> [u16; SIDES] {
+    let mut tallies = [0; SIDES];
+    for (tally, quadrant) in tallies.iter_mut().zip(QUADRANTS) {
+        for set in sets {
+            *tally = *tally << 3 | (set & quadrant).count_ones().min(7) as u16;
+        }
+    }
+    tallies
+}
+
+/// The indices of each side. `replies` are the opponent's moves, were it to move.
+#[inline(always)]
+pub fn indices(
+    cpu: impl EvalKernels,
+    empty: u64,
+    moves: u64,
+    replies: u64,
+) -> [[u16; INDICES.len()]; SIDES] {
+    let tallies = cpu.tallies([empty, moves & replies, moves & !replies, replies & !moves]);
+    let mut indices = [[0; INDICES.len()]; SIDES];
+    for side in 0..SIDES {
+        indices[side] = [tallies[side], edge(moves, side).into(), edge(replies, side).into()];
+    }
+    indices
 }
 
 /// The bits of `set` on one side's edge, read clockwise.

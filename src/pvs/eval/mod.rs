@@ -11,6 +11,8 @@ mod avx2;
 mod avx512;
 mod chances;
 mod file;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod patterns;
 mod portable;
 
@@ -148,19 +150,14 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// `view` and `moves` are those of `board`.
     #[inline(always)]
-    pub fn new(cpu: impl Kernels, board: Board, view: &'a View, moves: u64) -> Self {
+    pub fn new(cpu: impl EvalKernels, board: Board, view: &'a View, moves: u64) -> Self {
         let empty = board.empty();
         let replies = cpu.moves(board.after_pass());
         let count =
             |set: u64, table: usize| set.count_ones().min(COMMON_ROWS[table] as u32 - 1) as u8;
         Self {
             common: [count(empty, 0), count(moves, 1), count(replies, 2)],
-            chances: [
-                chances::indices(0, empty, moves, replies),
-                chances::indices(1, empty, moves, replies),
-                chances::indices(2, empty, moves, replies),
-                chances::indices(3, empty, moves, replies),
-            ],
+            chances: chances::indices(cpu, empty, moves, replies),
             view,
         }
     }
@@ -202,6 +199,12 @@ impl<'a> Inputs<'a> {
 pub trait EvalKernels: Kernels {
     /// The two outputs, with 1.0 as `UNIT_ONE << WEIGHT_BITS`.
     fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2];
+
+    /// See [`chances::tallies`]. Only a CPU that is slow to count bits needs a kernel of its own.
+    #[inline(always)]
+    fn tallies(self, sets: [u64; 4]) -> [u16; SIDES] {
+        chances::tallies(sets)
+    }
 }
 
 pub struct Network {
@@ -303,6 +306,17 @@ mod tests {
                     let output = with_token!(cpu, token => token.forward(rows, head, inputs));
                     assert_eq!(output, Portable.forward(rows, head, inputs));
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn every_path_gives_the_same_tallies() {
+        let mut rng = random::stream(10, 0);
+        for _ in 0..1000 {
+            let sets = rng.random();
+            for cpu in Cpu::available() {
+                assert_eq!(with_token!(cpu, token => token.tallies(sets)), chances::tallies(sets));
             }
         }
     }

@@ -5,6 +5,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod lines;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 pub use lines::last_flips;
