@@ -148,8 +148,8 @@ impl Dialect<Position> for Gtp {
 
     fn event(&mut self, event: &Event<Position>, session: &mut Session, out: &mut Output) {
         match event {
-            Event::Iteration(iteration) => out.aside(info_line(iteration)),
-            Event::Warning(cause) => out.aside(format!("warning: {cause:#}")),
+            Event::Iteration(iteration) => out.stderr_line(info_line(iteration)),
+            Event::Warning(cause) => out.stderr_line(format!("warning: {cause:#}")),
             Event::Finished(Ok(Finished::Answered { outcome, .. })) => {
                 let best = outcome.best_move().unwrap_or(Move::Pass);
                 if let Some((color, asked)) = self.thinking.take() {
@@ -171,7 +171,7 @@ impl Dialect<Position> for Gtp {
     /// stderr.
     fn reject(&mut self, cause: &Error, out: &mut Output) {
         if cause.chain().len() > 1 {
-            out.aside(format!("{cause:#}"));
+            out.stderr_line(format!("{cause:#}"));
         }
         self.reply('?', &cause.to_string().replace('\n', " "), out);
     }

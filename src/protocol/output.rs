@@ -23,7 +23,8 @@ impl Output {
     }
 
     pub fn new(stdout: impl Write + 'static, stderr: impl Write + 'static) -> Self {
-        let (stdout, stderr) = (Box::new(stdout), Box::new(stderr));
+        let stdout = Box::new(stdout);
+        let stderr = Box::new(stderr);
         Self { stdout, stderr, reader_is_gone: || false, pending: Vec::new() }
     }
 
@@ -31,18 +32,17 @@ impl Output {
         self.pending.push((text::ascii(line.as_ref()), false));
     }
 
-    /// A line for stderr.
-    pub fn aside(&mut self, line: impl AsRef<str>) {
+    pub fn stderr_line(&mut self, line: impl AsRef<str>) {
         self.pending.push((text::ascii(line.as_ref()), true));
     }
 
     pub fn flush(&mut self, log: &Log) -> Result<()> {
-        for (mut line, aside) in self.pending.drain(..) {
+        for (mut line, is_for_stderr) in self.pending.drain(..) {
             if log.records(Level::Debug) {
                 log.write(Level::Debug, "Protocol", "Sent", json!({ "line": line }));
             }
             line.push('\n');
-            if aside {
+            if is_for_stderr {
                 // Many clients close stderr, and play on.
                 let _ = self.stderr.write_all(line.as_bytes());
             } else {

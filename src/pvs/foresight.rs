@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::eval::EvalKernels;
-use super::guide::{Choice, Cost};
+use super::guide::{Cost, ParentInputs};
 use super::probcut::Certainty;
 use super::searcher::{Searched, Searcher};
 use crate::cpu::enter;
@@ -53,11 +53,11 @@ impl<K: EvalKernels> Searcher<'_, K> {
     pub fn ask_guide(&mut self, guided: &mut GuidedMoves, moves: u64) {
         let cpu = self.cpu;
         let board = guided.board;
-        let choice = Choice::new(board, guided.probe);
+        let parent = ParentInputs::new(board, guided.probe);
         for square in squares(moves) {
             let flips = cpu.flips(board, square);
             let child = board.after(square, flips);
-            let cost = self.shared.guide.cost(&choice, square, child, cpu.moves(child));
+            let cost = self.shared.guide.cost(&parent, square, child, cpu.moves(child));
             guided.moves.push(GuidedMove { square, flips, cost });
         }
         self.nodes += u64::from(moves.count_ones());

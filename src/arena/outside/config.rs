@@ -19,7 +19,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Setting {
     pub name: &'static str,
     pub value: String,
-    /// The match is not what it says if the engine lacks it.
+    /// If the engine lacks a required option, the match is refused.
     pub is_required: bool,
 }
 
@@ -29,13 +29,13 @@ pub struct Config {
     pub(super) arguments: Vec<String>,
     pub(super) folder: Option<PathBuf>,
     pub dialect: Dialect,
-    /// For the game and the limits.
+    /// Only the game and the limits are read from these.
     pub options: Options,
     pub(super) clock: Option<Clock>,
     pub(super) settings: Vec<Setting>,
     /// Commands to send once, after the greeting.
     pub(super) init: Vec<String>,
-    /// How long any answer may take that has no time of its own.
+    /// How long a reply may take when no clock or `movetime` limits it.
     pub(super) timeout: Duration,
 }
 
@@ -76,7 +76,9 @@ impl Config {
         let dialect: Dialect =
             dialect.context("an outside engine needs protocol=nboard, gtp or ugi")?;
         dialect.check_limits(&options, clock.is_some())?;
-        if let Some(name) = required.first().filter(|_| dialect != Dialect::Ugi) {
+        if dialect != Dialect::Ugi
+            && let Some(name) = required.first()
+        {
             bail!(
                 "only UGI can pass on '{name}'; give it to the other player alone, or put it in cmd"
             );
@@ -143,7 +145,7 @@ fn split_command(text: &str) -> Option<Vec<String>> {
     let mut hidden = String::new();
     for (at, character) in text.char_indices() {
         let is_literal = character == '\\' && !text[at + 1..].starts_with([' ', '"', '\'']);
-        // No argument can hold a zero.
+        // A zero hides the backslash from the splitter. No real argument can hold one.
         hidden.push(if is_literal { '\0' } else { character });
     }
     Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())

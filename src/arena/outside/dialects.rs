@@ -19,7 +19,7 @@ use crate::records::{Record, ggf};
 use crate::search::parameters::PARAMETERS;
 
 /// The most lines that are kept of what an engine says before a move.
-const MAX_HEARD: usize = 1000;
+const MAX_KEPT_LINES: usize = 1000;
 /// GTP rounds the time left down to whole seconds, which is too much of a shorter clock.
 const SHORTEST_GTP_CLOCK: Duration = Duration::from_secs(10);
 
@@ -44,21 +44,22 @@ impl FromStr for Dialect {
 }
 
 impl Dialect {
-    /// Refuses limits that the dialect cannot pass on, since the match would not be what it says.
+    /// Refuses limits that the dialect cannot pass on, since the engine would play without them.
     pub fn check_limits(self, options: &Options, has_clock: bool) -> Result<()> {
-        let (depth, nodes, movetime) =
-            (options.depth.is_some(), options.limits().nodes.is_some(), options.movetime);
+        let has_depth = options.depth.is_some();
+        let has_nodes = options.limits().nodes.is_some();
+        let movetime = options.movetime;
         ensure!(
             options.game == GameName::Othello || self == Self::Ugi,
             "Splendor needs protocol=ugi"
         );
         match self {
             Self::Nboard => {
-                ensure!(!nodes && movetime.is_none(), "NBoard can pass on only depth and clock")
+                ensure!(!has_nodes && movetime.is_none(), "NBoard can pass on only depth and clock")
             }
             Self::Gtp => ensure!(
-                !depth
-                    && !nodes
+                !has_depth
+                    && !has_nodes
                     && movetime.is_none_or(|time| time.subsec_nanos() == 0 && !has_clock),
                 "GTP can pass on only a clock, or a movetime in whole seconds; put other limits in cmd"
             ),
@@ -72,20 +73,22 @@ fn as_othello<G: Game>(game: &G) -> Option<&History> {
     G::State::OTHELLO.map(|othello| (othello.history)(game))
 }
 
-pub struct Conversation {
+/// Our side of the protocol with one running engine.
+pub struct Client {
     pub process: Process,
     config: Config,
-    /// How many plies of this game the engine knows. `None` before it has heard of the game.
+    /// How many plies of this game the engine knows. `None` before it has earlier of the game.
     known_plies: Option<usize>,
     pings: u64,
-    /// It knows [`TIME_COMMAND`].
+    /// Whether the engine knows [`TIME_COMMAND`].
     takes_exact_time: bool,
-    /// These two are of the latest move.
+    /// The depths that the engine reported for its latest move.
     pub depths: Vec<Info>,
+    /// What it told of the search for that move.
     pub search_info: SearchInfo,
 }
 
-impl Conversation {
+impl Client {
     pub fn open(process: Process, config: Config) -> Result<Self> {
         let mut this = Self {
             process,
@@ -125,8 +128,8 @@ impl Conversation {
         Ok(())
     }
 
-    /// Waits until the engine has caught up. `hear` gets its lines until then.
-    fn ping(&mut self, mut hear: impl FnMut(&str)) -> Result<()> {
+    /// Waits until the engine has caught up. `on_line` gets its lines until then.
+    fn ping(&mut self, mut on_line: impl FnMut(&str)) -> Result<()> {
         self.pings += 1;
         self.process.send(&format!("ping {}", self.pings))?;
         let deadline = self.deadline();
@@ -135,7 +138,7 @@ impl Conversation {
             if line.split_whitespace().eq(["pong", &self.pings.to_string()]) {
                 return Ok(());
             }
-            hear(&line);
+            on_line(&line);
         }
     }
 
@@ -146,8 +149,8 @@ impl Conversation {
                 self.gtp_reply(&format!("known_command {TIME_COMMAND}"), self.deadline())?;
             self.takes_exact_time = reply.as_deref() == Ok("true");
         }
-        if let Some(Clock { left, increment, .. }) =
-            self.config.clock.filter(|_| !self.takes_exact_time)
+        if !self.takes_exact_time
+            && let Some(Clock { left, increment, .. }) = self.config.clock
         {
             ensure!(
                 increment.is_zero() && left.subsec_nanos() == 0 && left >= SHORTEST_GTP_CLOCK,
@@ -221,8 +224,8 @@ impl Conversation {
             }
             Dialect::Gtp => {
                 self.gtp("clear_board", self.deadline())?;
-                if let Some((time, moves)) =
-                    self.gtp_period(self.config.clock).filter(|_| !self.takes_exact_time)
+                if !self.takes_exact_time
+                    && let Some((time, moves)) = self.gtp_period(self.config.clock)
                 {
                     let settings =
                         if moves == 0 { format!("{time} 0 0") } else { format!("0 {time} 1") };
@@ -295,7 +298,7 @@ impl Conversation {
         if let Some(command) = self.exact_time(clock) {
             self.gtp(&command, deadline)?;
         } else if let Some((left, moves)) = self.gtp_period(clock) {
-            // Also for a time per move, since Edax reads that from here alone.
+            // This is sent for a time per move too, since Edax reads that from here alone.
             self.gtp(&format!("time_left {} {left} {moves}", color(game.current())), deadline)?;
         }
         // Passes are left out: all engines take that, and not all take `pass`.
@@ -320,13 +323,15 @@ impl Conversation {
         go.extend(nodes.map(|nodes| format!(" nodes {nodes}")));
         go.extend(sims.map(|sims| format!(" sims {sims}")));
         go.extend(movetime.map(|time| format!(" movetime {}", time.as_millis())));
-        for (player, clock) in (1..).zip(clocks).filter(|_| clocks[seat].is_some()) {
-            let Clock { left, increment, .. } = clock.or(clocks[seat]).unwrap_or_default();
-            go += &format!(
-                " p{player}time {} p{player}inc {}",
-                left.as_millis(),
-                increment.as_millis()
-            );
+        if let Some(own_clock) = clocks[seat] {
+            for (player, clock) in (1..).zip(clocks) {
+                let Clock { left, increment, .. } = clock.unwrap_or(own_clock);
+                go += &format!(
+                    " p{player}time {} p{player}inc {}",
+                    left.as_millis(),
+                    increment.as_millis()
+                );
+            }
         }
         self.process.send(&format!("position {position}\n{go}"))?;
         let (lines, answer) = self.await_word("bestmove", deadline)?;
@@ -339,18 +344,18 @@ impl Conversation {
         Instant::now() + self.config.timeout
     }
 
-    /// The latest lines before one that begins with `word`, and the rest of that.
+    /// The latest lines before one that begins with `word`, and the rest of that line.
     fn await_word(&mut self, word: &str, deadline: Instant) -> Result<(Vec<String>, String)> {
-        let mut heard = VecDeque::new();
+        let mut earlier = VecDeque::new();
         loop {
             let line = self.receive(word, deadline)?;
             if let Some(rest) = line.strip_prefix(word) {
-                return Ok((heard.into(), rest.trim().to_owned()));
+                return Ok((earlier.into(), rest.trim().to_owned()));
             }
-            if heard.len() == MAX_HEARD {
-                heard.pop_front();
+            if earlier.len() == MAX_KEPT_LINES {
+                earlier.pop_front();
             }
-            heard.push_back(line);
+            earlier.push_back(line);
         }
     }
 

@@ -23,10 +23,11 @@ impl Info {
             line.split_whitespace().take_while(|&word| word != "string").collect();
         let after = |key: &str| words.iter().skip_while(|&&word| word != key).nth(1).copied();
         let number = |key: &str| after(key)?.parse::<u64>().ok();
-        let is_aside = ["currmove", "lowerbound", "upperbound"].iter().any(|it| words.contains(it))
-            || (words.contains(&"multipv")
-                && (number("multipv") != Some(1) || after("nodes").is_none()));
-        if words.first() != Some(&"info") || is_aside {
+        let is_partial =
+            ["currmove", "lowerbound", "upperbound"].iter().any(|it| words.contains(it))
+                || (words.contains(&"multipv")
+                    && (number("multipv") != Some(1) || after("nodes").is_none()));
+        if words.first() != Some(&"info") || is_partial {
             return None;
         }
         Some(Self {
@@ -44,7 +45,7 @@ impl Info {
     }
 }
 
-/// From the lines before NBoard's answer, and that answer: `MOVE/DISCS/SECONDS`.
+/// Reads the lines before NBoard's answer, and the answer itself: `MOVE/DISCS/SECONDS`.
 pub fn nboard_search_info(lines: &[String], answer: &str) -> SearchInfo {
     let nodes = lines.iter().rev().find_map(|line| line.strip_prefix("nodestats "));
     let discs = answer.split(['/', ' ']).nth(1).and_then(|discs| discs.parse::<f64>().ok());
@@ -60,18 +61,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_wordings_give_the_total_and_asides_give_nothing() {
+    fn both_wordings_give_the_total_and_partial_lines_give_nothing() {
         let ours = Info::read("info depth 3 nodes 20 total 35 value -120 time 2 pv f5 d6");
         let uci = Info::read("info depth 3 multipv 1 score cp -120 nodes 35 time 2 pv F5");
         assert!(ours == uci && ours.is_some_and(|info| info.total == Some(35)));
-        for aside in [
+        for partial in [
             "info string depth 3",
             "info depth 3 currmove f5",
             "info multipv 1 depth 3 value 1 pv f5",
             "info depth 3 multipv 2 nodes 9",
             "info nodes 5",
         ] {
-            assert_eq!(Info::read(aside), None, "{aside}");
+            assert_eq!(Info::read(partial), None, "{partial}");
         }
     }
 

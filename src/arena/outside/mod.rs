@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub use config::Config;
-use dialects::Conversation;
+use dialects::Client;
 pub use dialects::Dialect;
 pub use info::Info;
 use process::Process;
@@ -26,9 +26,9 @@ const MOVETIME_GRACE: Duration = Duration::from_millis(250);
 pub struct Outside {
     config: Config,
     /// `None` before the first game and after a forfeit. The next game starts the program anew.
-    conversation: Option<Conversation>,
+    client: Option<Client>,
     cpu_at_start: Duration,
-    /// As last read.
+    /// The CPU time of this game, as of the latest move.
     cpu_time: Duration,
     /// Stands in for the CPU time where the system does not tell that.
     waited: Duration,
@@ -36,61 +36,63 @@ pub struct Outside {
 
 impl Outside {
     pub fn new(config: Config) -> Self {
-        let zero = Duration::ZERO;
-        Self { config, conversation: None, cpu_at_start: zero, cpu_time: zero, waited: zero }
+        Self {
+            config,
+            client: None,
+            cpu_at_start: Duration::ZERO,
+            cpu_time: Duration::ZERO,
+            waited: Duration::ZERO,
+        }
     }
 
     /// The depths that a UGI engine reported on the way to its latest choice.
     pub fn depths(&self) -> &[Info] {
-        self.conversation.as_ref().map_or(&[], |conversation| &conversation.depths)
+        self.client.as_ref().map_or(&[], |client| &client.depths)
     }
 
-    fn restart(&self) -> Result<Conversation> {
+    fn restart(&self) -> Result<Client> {
         let Config { program, arguments, folder, .. } = &self.config;
-        Conversation::open(
-            Process::start(program, arguments, folder.as_deref())?,
-            self.config.clone(),
-        )
+        Client::open(Process::start(program, arguments, folder.as_deref())?, self.config.clone())
     }
 }
 
 impl<G: Game> Contestant<G> for Outside {
     fn new_game(&mut self, opening: &G, _: u64) -> Result<()> {
-        let prepare =
-            |mut conversation: Conversation| conversation.new_game(opening).map(|()| conversation);
+        let prepare = |mut client: Client| client.new_game(opening).map(|()| client);
         // An engine that has died since its last move gets a fresh start.
-        let prepared = self.conversation.take().and_then(|running| prepare(running).ok());
-        let prepared = prepared.map_or_else(|| self.restart().and_then(prepare), Ok);
-        let conversation = prepared.with_context(|| self.config.program.display().to_string())?;
-        self.cpu_at_start = conversation.process.cpu_time().unwrap_or_default();
-        self.conversation = Some(conversation);
+        let prepared = match self.client.take().map(prepare) {
+            Some(Ok(client)) => Ok(client),
+            _ => self.restart().and_then(prepare),
+        };
+        let client = prepared.with_context(|| self.config.program.display().to_string())?;
+        self.cpu_at_start = client.process.cpu_time().unwrap_or_default();
+        self.client = Some(client);
         self.cpu_time = Duration::ZERO;
         self.waited = Duration::ZERO;
         Ok(())
     }
 
     fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move> {
-        let mut conversation = self.conversation.take().context("it is not running")?;
+        let mut client = self.client.take().context("it is not running")?;
         let asked = Instant::now();
         let left = clocks[game.seat()].map(|clock| clock.left);
         let for_move = self.config.options.movetime.map(|time| time + time / 4 + MOVETIME_GRACE);
         let allowed = left.into_iter().chain(for_move).min().unwrap_or(self.config.timeout);
-        let chosen = conversation.ask(game, clocks, asked + allowed);
+        let chosen = client.ask(game, clocks, asked + allowed);
         self.waited += asked.elapsed();
-        let used =
-            conversation.process.cpu_time().map(|total| total.saturating_sub(self.cpu_at_start));
+        let used = client.process.cpu_time().map(|total| total.saturating_sub(self.cpu_at_start));
         self.cpu_time = used.unwrap_or(self.waited);
-        self.conversation = Some(conversation);
+        self.client = Some(client);
         ensure!(for_move.is_none_or(|limit| asked.elapsed() < limit), "it overran its movetime");
         chosen
     }
 
     fn search_info(&self) -> SearchInfo {
-        self.conversation.as_ref().map(|conversation| conversation.search_info).unwrap_or_default()
+        self.client.as_ref().map(|client| client.search_info).unwrap_or_default()
     }
 
     fn forfeit(&mut self) {
-        self.conversation = None;
+        self.client = None;
     }
 
     fn cpu_time(&self) -> Duration {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::examples::{Attempt, Example};
-use crate::pvs::guide::{Choice, Guide};
+use crate::pvs::guide::{Guide, ParentInputs};
 
 #[derive(Clone, Copy, Default)]
 pub struct Grade {
@@ -43,11 +43,11 @@ pub fn grades(guide: &Guide, examples: &[Example]) -> Grades {
 }
 
 fn in_order(guide: &Guide, example: &Example) -> Vec<Attempt> {
-    let choice = Choice::new(example.board, example.probe);
+    let parent = ParentInputs::new(example.board, example.probe);
     let mut attempts: Vec<Attempt> = example.attempts().collect();
     attempts.sort_by_cached_key(|attempt| {
         let child = example.board.play(attempt.square);
-        guide.cost(&choice, attempt.square, child, child.moves())
+        guide.cost(&parent, attempt.square, child, child.moves())
     });
     attempts
 }

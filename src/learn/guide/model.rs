@@ -11,7 +11,7 @@ use super::examples::{Example, MAX_MOVES};
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Kernels, Square, Symmetry};
 use crate::learn::fit::vector::{add_scaled, clip, dot};
-use crate::pvs::guide::{Choice, Cost, Guide, ONE, OUTPUTS, READ, ROWS, WIDTH, output_for};
+use crate::pvs::guide::{Cost, Guide, ONE, OUTPUTS, ParentInputs, READ, ROWS, WIDTH, output_for};
 use crate::random::Rng;
 
 /// What the entries of a row in the file can hold.
@@ -129,7 +129,7 @@ impl Model {
     ) -> ArrayVec<u16, READ> {
         let child = board.after(square, cpu.flips(board, square));
         let mut rows = ArrayVec::new();
-        Choice::new(board, probe).rows(square, child, cpu.moves(child), |row| {
+        ParentInputs::new(board, probe).rows(square, child, cpu.moves(child), |row| {
             prefetch(&self.rows[usize::from(row)]);
             rows.push(row);
         });

@@ -55,8 +55,8 @@ fn tile<const ROWS: usize, const BLOCKS: usize>(
     }
     let mut outputs = [[[0; BLOCK]; BLOCKS]; ROWS];
     for (output, &[low, high]) in outputs.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-        let (low, high) =
-            (_mm256_srai_epi32::<WEIGHT_SHIFT>(low), _mm256_srai_epi32::<WEIGHT_SHIFT>(high));
+        let low = _mm256_srai_epi32::<WEIGHT_SHIFT>(low);
+        let high = _mm256_srai_epi32::<WEIGHT_SHIFT>(high);
         // Packing works on each 128-bit half alone, and the permutation restores the order.
         let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high));
         *output = bytemuck::cast(_mm256_max_epi16(packed, _mm256_set1_epi16(floor)));

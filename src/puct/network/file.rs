@@ -17,7 +17,7 @@ use super::{Layers, Matrix, Network, WIDTH_STEP, shapes};
 use crate::games::Playable;
 
 const METADATA_KEY: &str = "reluca";
-/// Far above any real file. It keeps a device or a stray archive from filling memory.
+/// This is far above any real file. It keeps a device or a stray archive from filling memory.
 const MAX_BYTES: u64 = 1 << 27;
 
 /// Where a network comes from.
@@ -32,7 +32,7 @@ pub enum NetworkSource {
 impl NetworkSource {
     pub const TEACHER_TRAINED: &str = "teacher-trained";
 
-    /// From the value of the `weights` option.
+    /// Reads the value of the `weights` option.
     pub fn named(path: Option<&Path>) -> Self {
         match path {
             None => Self::Embedded,
@@ -95,7 +95,8 @@ impl Layers<Matrix> {
     pub fn encode<S: Playable>(&self) -> Result<Vec<u8>> {
         use safetensors::tensor::TensorView;
 
-        let (names, data) = (names(self.trunk.len()), self.iter().map(bytes).collect::<Vec<_>>());
+        let names = names(self.trunk.len());
+        let data = self.iter().map(bytes).collect::<Vec<_>>();
         let views = self
             .iter()
             .zip(&data)
@@ -114,8 +115,8 @@ fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
         "this file is for Othello's PVS; PUCT needs a {} network",
         S::GAME
     );
-    let unsound = |cause| anyhow!("this is not a whole safetensors file ({cause})");
-    let (_, header) = SafeTensors::read_metadata(file).map_err(unsound)?;
+    let damaged = |cause| anyhow!("this is not a whole safetensors file ({cause})");
+    let (_, header) = SafeTensors::read_metadata(file).map_err(damaged)?;
     let about = header.metadata().as_ref().and_then(|entries| entries.get(METADATA_KEY));
     let about = about.context("this safetensors file is not a Reluca network")?;
     let unknown = || {
@@ -129,7 +130,7 @@ fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
     let layout = S::LAYOUTS.iter().find(|layout| layout.version.to_string() == version);
     let &layout = layout.ok_or_else(unknown)?;
 
-    let tensors = SafeTensors::deserialize(file).map_err(unsound)?;
+    let tensors = SafeTensors::deserialize(file).map_err(damaged)?;
     let matrices = names(tensors.len().saturating_sub(3)).try_map(|name| {
         let tensor = tensors.tensor(name).ok().filter(|tensor| tensor.dtype() == Dtype::I16);
         let tensor = tensor.with_context(|| format!("it has no 16-bit tensor '{name}'"))?;
@@ -144,14 +145,10 @@ fn decode<S: Playable>(file: &[u8]) -> Result<Layers<Matrix>> {
     let trunk: Vec<usize> = matrices.trunk.iter().map(|matrix| matrix.shape[0]).collect();
     let is_usable =
         |matrix: &Matrix| !matrix.weights.is_empty() && matrix.shape[0].is_multiple_of(WIDTH_STEP);
+    let expected = shapes::<S>(layout, matrices.encoder.shape[0], &trunk);
+    let has_expected_shapes = matrices.iter().map(|matrix| &matrix.shape).eq(expected.iter());
     ensure!(
-        matrices.iter().all(is_usable)
-            && matrices.iter().map(|m| &m.shape).eq(shapes::<S>(
-                layout,
-                matrices.encoder.shape[0],
-                &trunk
-            )
-            .iter()),
+        matrices.iter().all(is_usable) && has_expected_shapes,
         "its layers do not fit together"
     );
     Ok(matrices)

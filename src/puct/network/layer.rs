@@ -31,8 +31,8 @@ pub enum Activation {
 }
 
 pub trait Kernel: Token {
-    /// `BLOCKS` blocks of outputs for each of `ROWS` rows of inputs. Sums wrap at 32 bits, and
-    /// results are kept between `floor` and the largest 16-bit number.
+    /// Computes `BLOCKS` blocks of outputs for each of `ROWS` rows of inputs. Sums wrap at 32 bits,
+    /// and results are kept between `floor` and the largest 16-bit number.
     fn tile<const ROWS: usize, const BLOCKS: usize>(
         self,
         rows: [&[[i16; 2]]; ROWS],
@@ -42,7 +42,7 @@ pub trait Kernel: Token {
 }
 
 pub struct Layer {
-    /// Block after block.
+    /// The weights of each block of outputs in turn.
     weights: Vec<Pairs>,
     outputs: usize,
     inputs: usize,
@@ -73,11 +73,13 @@ impl Layer {
         last: Activation,
         output: &mut Vec<i16>,
     ) {
-        let (rows, mut row) = (input.len() / self.inputs, 0);
+        let rows = input.len() / self.inputs;
+        let mut row = 0;
         let floor = if let Activation::Relu = last { 0 } else { -i16::MAX };
         output.resize(rows * self.outputs, 0);
         while row < rows {
-            let (input, output) = (&input[row * self.inputs..], &mut output[row * self.outputs..]);
+            let input = &input[row * self.inputs..];
+            let output = &mut output[row * self.outputs..];
             row += match rows - row {
                 1 if self.outputs.is_multiple_of(4 * BLOCK) => {
                     self.tiles::<1, 4>(kernel, input, floor, output)
@@ -89,7 +91,7 @@ impl Layer {
         }
     }
 
-    /// Does the first `ROWS` rows, and gives that number.
+    /// Computes the first `ROWS` rows, and returns that number.
     #[inline(always)]
     fn tiles<const ROWS: usize, const BLOCKS: usize>(
         &self,
@@ -126,8 +128,8 @@ mod tests {
         {
             let mut numbers =
                 |n| (0..n).map(|_| rng.random_range(-size..=size)).collect::<Vec<i16>>();
-            let (matrix, input) =
-                (Matrix { shape, weights: numbers(shape[0] * shape[1]) }, numbers(rows * shape[1]));
+            let matrix = Matrix { shape, weights: numbers(shape[0] * shape[1]) };
+            let input = numbers(rows * shape[1]);
             for (activation, floor) in [(Activation::Relu, 0), (Activation::None, -32767)] {
                 let plain = input.chunks(shape[1]).flat_map(|row| {
                     matrix.weights.chunks(shape[1]).map(move |weights| {
@@ -139,7 +141,9 @@ mod tests {
                 });
                 let plain: Vec<i16> = plain.collect();
                 for cpu in Cpu::available() {
-                    let (layer, input, output) = (&Layer::new(&matrix), &input, &mut Vec::new());
+                    let layer = &Layer::new(&matrix);
+                    let input = &input;
+                    let output = &mut Vec::new();
                     let target = &mut *output;
                     with_token!(cpu, token => enter!(token, layer.apply(token, input, activation, target)));
                     assert_eq!(*output, plain, "{cpu:?}");

@@ -7,7 +7,8 @@
 //!                     +--------------------------- times query: a logit for each move on a slot
 //! ```
 //!
-//! No layer has a bias, since one input is always 1.
+//! Slots and globals are a game's inputs, as `games::features` describes. No layer has a bias,
+//! since one input is always 1.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -91,7 +92,7 @@ pub struct Network<S> {
 }
 
 impl<S> Network<S> {
-    /// Names the weights.
+    /// The checksum that identifies these weights.
     pub fn id(&self) -> String {
         format!("{:08x}", self.checksum)
     }
@@ -130,7 +131,8 @@ impl<S: Playable> Inference<S> {
     /// Runs the layers on all of `self.inputs`.
     #[inline(always)]
     fn forward(&mut self, kernel: impl Kernel) {
-        let (layers, [current, next]) = (&self.network.layers, &mut self.hidden);
+        let layers = &self.network.layers;
+        let [current, next] = &mut self.hidden;
         let width = layers.encoder.outputs();
         layers.encoder.apply(kernel, &self.inputs.slots, Activation::Relu, &mut self.encoded);
         let mut slots = self.encoded.chunks_exact(width);
@@ -143,11 +145,13 @@ impl<S: Playable> Inference<S> {
             current.resize(start + width, 0);
             let pooled = &mut current[start..];
             for slot in slots.by_ref().take(count) {
-                pooled.iter_mut().zip(slot).for_each(|(sum, &x)| *sum = sum.saturating_add(x));
+                for (sum, &unit) in pooled.iter_mut().zip(slot) {
+                    *sum = sum.saturating_add(unit);
+                }
             }
-            pooled
-                .iter_mut()
-                .for_each(|sum| *sum = sum.saturating_add(POOL_DIVISOR / 2) / POOL_DIVISOR);
+            for sum in pooled {
+                *sum = sum.saturating_add(POOL_DIVISOR / 2) / POOL_DIVISOR;
+            }
         }
         for layer in &layers.trunk {
             layer.apply(kernel, current, Activation::Relu, next);
@@ -160,10 +164,13 @@ impl<S: Playable> Inference<S> {
     /// Turns the outputs into values and priors.
     #[inline(always)]
     fn read(&self, predictions: &mut Vec<PolicyValue<S::Move>>) {
-        let (layers, unit) = (&self.network.layers, 1.0 / f32::from(ONE));
-        let (width, part_width) = (layers.encoder.outputs(), layers.encoder.outputs() / S::PARTS);
+        let layers = &self.network.layers;
+        let unit = 1.0 / f32::from(ONE);
+        let width = layers.encoder.outputs();
+        let part_width = layers.encoder.outputs() / S::PARTS;
         let outputs = self.head.chunks(layers.head.outputs()).zip(self.query.chunks(width));
-        let (mut encoded, mut actions) = (&self.encoded[..], self.inputs.actions.iter());
+        let mut encoded = &self.encoded[..];
+        let mut actions = self.inputs.actions.iter();
         for ((head, query), &(slots, count)) in outputs.zip(&self.inputs.counts) {
             let mut logits = [0.0_f32; 64];
             let mut prediction = PolicyValue {
@@ -179,22 +186,21 @@ impl<S: Playable> Inference<S> {
                 }
                 prediction.policy.push(Edge { action: action.action, prior: 0.0 });
             }
+            // The priors are the softmax of the logits.
             let logits = &mut logits[..count];
             let highest = logits.iter().fold(f32::MIN, |high, &x| if x > high { x } else { high });
             logits.iter_mut().for_each(|logit| *logit = math::exp(*logit - highest));
             let share = 1.0 / logits.iter().sum::<f32>();
-            prediction
-                .policy
-                .iter_mut()
-                .zip(logits)
-                .for_each(|(edge, weight)| edge.prior = *weight * share);
+            for (edge, weight) in prediction.policy.iter_mut().zip(logits) {
+                edge.prior = *weight * share;
+            }
             predictions.push(prediction);
             encoded = &encoded[slots * width..];
         }
     }
 }
 
-/// The length is a multiple of 8.
+/// The dot product of two slices, whose length must be a multiple of 8.
 #[inline(always)]
 fn dot(a: &[i16], b: &[i16]) -> i32 {
     use wide::{i16x8, i32x4};

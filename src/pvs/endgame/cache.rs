@@ -1,4 +1,4 @@
-//! A thread's own small table for the bare solver, sized to stay in the CPU's cache.
+//! A thread's own small table for the endgame solver, sized to stay in the CPU's cache.
 //!
 //! Each number of empty squares has a part of its own, so that the many small trees do not push out
 //! the few large ones. An entry is 56 bits of a board's hash, and the latest bound on its margin.
@@ -10,7 +10,7 @@ use crate::cpu::prefetch;
 use crate::games::othello::Board;
 use crate::pvs::table::hashes;
 
-/// The part for `n` empty squares is the entries with `n` and so many more bits in their number.
+/// The part for `n` empty squares is the entries whose index has `n + EXTRA_BITS` binary digits.
 const EXTRA_BITS: u32 = 6;
 const ENTRIES: usize = 1 << (MAX_EMPTIES + EXTRA_BITS);
 
@@ -23,7 +23,7 @@ pub struct Key {
 
 pub struct Cache {
     entries: Box<[u64; ENTRIES]>,
-    /// Part of every check, so that entries of other epochs match no board.
+    /// It is part of every check, so that entries of other epochs match no board.
     epoch: u64,
 }
 
@@ -56,10 +56,11 @@ impl Cache {
 
     /// A bound that tells on which side of `probe` the margin lies.
     #[inline(always)]
-    pub fn settles(&self, key: Key, probe: i32) -> Option<i32> {
+    pub fn cutoff(&self, key: Key, probe: i32) -> Option<i32> {
         let entry = self.entries[key.index % ENTRIES];
-        let (margin, is_lower) = (i32::from(entry as i8 & !1), entry & 1 == 1);
-        // One branch for both, since neither can be predicted.
+        let margin = i32::from(entry as i8 & !1);
+        let is_lower = entry & 1 == 1;
+        // Neither test can be predicted, so `&` makes one branch of the two.
         let found = (entry ^ key.check) >> u8::BITS == 0;
         (found & ((margin > probe) == is_lower)).then_some(margin)
     }
@@ -84,10 +85,10 @@ mod tests {
             cache.store(key, probe, margin);
             for other in (-63..=63).step_by(2) {
                 let follows = (margin > probe) == (margin > other);
-                assert_eq!(cache.settles(key, other), follows.then_some(margin));
+                assert_eq!(cache.cutoff(key, other), follows.then_some(margin));
             }
         }
         cache.clear();
-        assert_eq!(cache.settles(cache.key(Board::START, MAX_EMPTIES), 1), None);
+        assert_eq!(cache.cutoff(cache.key(Board::START, MAX_EMPTIES), 1), None);
     }
 }

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::cache::{Cache, Key};
-use super::last::{self, Question};
+use super::last::{self, SolverNode};
 use crate::games::othello::{CORNERS, Kernels, Square, neighbours, squares};
 use crate::search::Parameters;
 
-/// A power of two, and at least the empty squares of any board that the bare solver gets.
+/// A power of two, and at least the empty squares of any board that the endgame solver gets.
 const CAPACITY: usize = 16;
 
 /// Keeps every cost positive. The parameters' ranges keep it within a key.
@@ -46,16 +46,16 @@ impl Children {
     pub fn list(
         &mut self,
         cpu: impl Kernels,
-        question: Question,
+        node: SolverNode,
         moves: u64,
         cache: &Cache,
         weights: &Parameters,
     ) {
         let count = |set: u64| set.count_ones() as i32;
-        let empties = question.board.empties();
+        let empties = node.board.empties();
         for square in squares(moves) {
-            let flips = cpu.flips(question.board, square);
-            let board = question.board.after(square, flips);
+            let flips = cpu.flips(node.board, square);
+            let board = node.board.after(square, flips);
             let replies = cpu.moves(board);
             let mut cache_key = Key::default();
             if empties - 1 > last::MAX_EMPTIES {
@@ -65,7 +65,7 @@ impl Children {
             let mut cost = BASE_COST
                 + weights.solver_reply * count(replies)
                 + weights.solver_corner_reply * count(replies & CORNERS)
-                - weights.solver_parity * count(square.bit() & question.parity.0)
+                - weights.solver_parity * count(square.bit() & node.parity.0)
                 - weights.solver_corner * count(square.bit() & CORNERS);
             if empties >= EXPOSURE_EMPTIES {
                 let exposed = neighbours(board.empty());
@@ -83,7 +83,7 @@ impl Children {
     #[inline(always)]
     pub fn known_proof(&self, cache: &Cache, probe: i32) -> Option<i32> {
         for child in &self.all {
-            if let Some(reply) = cache.settles(child.cache_key, -probe)
+            if let Some(reply) = cache.cutoff(child.cache_key, -probe)
                 && -reply > probe
             {
                 return Some(-reply);
@@ -97,15 +97,13 @@ impl Children {
         self.all[usize::from(self.current) % CAPACITY]
     }
 
-    /// Goes to the next larger key, if there is one. It compiles to one vector minimum.
+    /// Goes to the next larger key, if there is one. The loop compiles to one vector minimum.
     #[inline(always)]
     pub fn advance(&mut self) -> bool {
         let floor = self.current + 1;
-        self.current = floor
-            + self
-                .keys
-                .iter()
-                .fold(u16::MAX - floor, |least, key| least.min(key.wrapping_sub(floor)));
+        // The keys of children that have been tried wrap round to large numbers.
+        let distances = self.keys.iter().map(|key| key.wrapping_sub(floor));
+        self.current = floor + distances.fold(u16::MAX - floor, u16::min);
         self.current != u16::MAX
     }
 }

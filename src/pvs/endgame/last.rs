@@ -1,4 +1,5 @@
-//! The last five empty squares: a function for each count, and an order that plays no move.
+//! The last five empty squares. Each count has a function of its own, and moves are ordered by their
+//! squares alone, without being played.
 
 use std::hint::select_unpredictable as select;
 
@@ -11,15 +12,15 @@ pub const MAX_EMPTIES: u32 = 5;
 /// The squares that touch a corner.
 const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
-/// A null-window question about one board.
+/// A board, and the `probe` that its margin is compared with.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct SolverNode {
     pub board: Board,
     pub parity: Parity,
     pub probe: i32,
 }
 
-impl Question {
+impl SolverNode {
     #[inline(always)]
     pub fn after(self, square: Square, flips: u64) -> Self {
         Self {
@@ -34,40 +35,40 @@ impl Question {
         Self { board: self.board.after_pass(), probe: -self.probe, ..self }
     }
 
-    /// The move to try next: one on a `lone` square, in an odd quadrant, and not beside a corner,
-    /// with the earlier wishes counting more.
+    /// The move to try next. First comes one on an `isolated` square, which has no empty neighbour, then
+    /// one in an odd quadrant, and then one that is not beside a corner.
     #[inline(always)]
-    fn likeliest(self, moves: u64, lone: u64) -> Square {
-        let prefer = |set: u64, wish: u64| select(set & wish != 0, set & wish, set);
-        Square::first(prefer(prefer(prefer(moves, lone), self.parity.0), !BESIDE_CORNERS))
+    fn next_move(self, moves: u64, isolated: u64) -> Square {
+        let prefer = |set: u64, preferred: u64| select(set & preferred != 0, set & preferred, set);
+        Square::first(prefer(prefer(prefer(moves, isolated), self.parity.0), !BESIDE_CORNERS))
     }
 }
 
-/// `moves` are those of the question's board.
+/// `moves` are the legal moves on the node's board.
 #[inline(always)]
-pub fn solve(cpu: impl Kernels, question: Question, moves: u64, nodes: &mut u64) -> i32 {
+pub fn solve(cpu: impl Kernels, node: SolverNode, moves: u64, nodes: &mut u64) -> i32 {
     enter!(cpu, {
         // A count in a register is cheaper than one behind a reference.
         let mut count = 0;
-        let margin = match question.board.empties() {
-            5 => solve_5(cpu, question, Some(moves), &mut count),
-            _ => solve_below_5(cpu, question, &mut count),
+        let margin = match node.board.empties() {
+            5 => solve_5(cpu, node, Some(moves), &mut count),
+            _ => solve_below_5(cpu, node, &mut count),
         };
         *nodes += count;
         margin
     })
 }
 
-/// Only the principal variation comes here.
+/// Only the principal variation enters the solver with so few empty squares.
 #[inline(always)]
-fn solve_below_5(cpu: impl Kernels, question: Question, nodes: &mut u64) -> i32 {
-    let board = question.board;
+fn solve_below_5(cpu: impl Kernels, node: SolverNode, nodes: &mut u64) -> i32 {
+    let board = node.board;
     let (margin, count) = enter!(cpu, {
         let mut count = 0;
         let margin = match board.empties() {
-            4 => solve_4(cpu, question, None, &mut count),
-            3 => solve_3(cpu, question, None, &mut count),
-            2 => solve_2(cpu, question, &mut count),
+            4 => solve_4(cpu, node, None, &mut count),
+            3 => solve_3(cpu, node, None, &mut count),
+            2 => solve_2(cpu, node, &mut count),
             1 => solve_1(board.own, Square::first(board.empty())),
             _ => board.final_margin(),
         };
@@ -84,32 +85,34 @@ macro_rules! solve_for {
         #[inline(always)]
         fn $name(
             cpu: impl Kernels,
-            mut question: Question,
+            mut node: SolverNode,
             moves: Option<u64>,
             nodes: &mut u64,
         ) -> i32 {
-            if let Some(cap) = stability_bound(question.board, $empties, question.probe) {
-                return cap;
+            if let Some(bound) = stability_bound(node.board, $empties, node.probe) {
+                return bound;
             }
-            let (mut moves, mut sign) = (moves.unwrap_or(cpu.moves(question.board)), 1);
+            let mut moves = moves.unwrap_or(cpu.moves(node.board));
+            let mut sign = 1;
             if moves == 0 {
-                (question, sign) = (question.after_pass(), -1);
-                moves = cpu.moves(question.board);
+                node = node.after_pass();
+                sign = -1;
+                moves = cpu.moves(node.board);
                 if moves == 0 {
-                    return -question.board.final_margin();
+                    return -node.board.final_margin();
                 }
                 *nodes += 1;
             }
-            let lone = !neighbours(question.board.empty());
+            let isolated = !neighbours(node.board.empty());
             let mut best = NO_MARGIN;
             loop {
-                let square = question.likeliest(moves, lone);
+                let square = node.next_move(moves, isolated);
                 moves ^= square.bit();
                 *nodes += 1;
-                let reply = question.after(square, cpu.flips(question.board, square));
+                let reply = node.after(square, cpu.flips(node.board, square));
                 best = best.max(-$next(cpu, reply, $($moves,)? nodes));
-                // One branch for both, since neither can be predicted.
-                if (best > question.probe) | (moves == 0) {
+                // Neither test can be predicted, so `|` makes one branch of the two.
+                if (best > node.probe) | (moves == 0) {
                     return sign * best;
                 }
             }
@@ -121,22 +124,27 @@ solve_for!(solve_4, 4, solve_3, None);
 solve_for!(solve_3, 3, solve_2);
 
 #[inline(always)]
-fn solve_2(cpu: impl Kernels, question: Question, nodes: &mut u64) -> i32 {
-    let best = best_of_2(cpu, question, nodes);
+fn solve_2(cpu: impl Kernels, node: SolverNode, nodes: &mut u64) -> i32 {
+    let best = best_of_2(cpu, node, nodes);
     if best != NO_MARGIN {
         return best;
     }
-    let reply = best_of_2(cpu, question.after_pass(), nodes);
+    let reply = best_of_2(cpu, node.after_pass(), nodes);
     *nodes += u64::from(reply != NO_MARGIN);
-    select(reply == NO_MARGIN, question.board.final_margin(), -reply)
+    select(reply == NO_MARGIN, node.board.final_margin(), -reply)
 }
 
-/// [`NO_MARGIN`] if the mover can play on neither square.
+/// The best margin with two empty squares, or [`NO_MARGIN`] if the mover can play on neither.
 #[inline(always)]
-fn best_of_2(cpu: impl Kernels, Question { board, probe, .. }: Question, nodes: &mut u64) -> i32 {
+fn best_of_2(
+    cpu: impl Kernels,
+    SolverNode { board, probe, .. }: SolverNode,
+    nodes: &mut u64,
+) -> i32 {
     let empty = board.empty();
     let (first, second) = (Square::first(empty), Square::first(empty & (empty - 1)));
-    let (first_flips, second_flips) = (cpu.flips(board, first), cpu.flips(board, second));
+    let first_flips = cpu.flips(board, first);
+    let second_flips = cpu.flips(board, second);
     if first_flips | second_flips == 0 {
         return NO_MARGIN;
     }

@@ -1,7 +1,8 @@
-//! The bare solver for the last empty squares: no patterns, no shared table, no open windows.
+//! The solver for the last empty squares. It is a null-window search without the evaluation and the
+//! shared table, which would cost more here than they save.
 //!
 //! It works in discs. Final margins are even, so an odd `probe` asks on which side of it the margin
-//! lies, and the opponent's question is simply `-probe`. Answers are bounds, as in the scout.
+//! lies, and the opponent's probe is `-probe`. Results are bounds, as in any null-window search.
 
 mod cache;
 mod children;
@@ -10,7 +11,7 @@ mod last;
 pub use cache::Cache;
 use cache::Key;
 use children::{Child, Children};
-use last::Question;
+use last::SolverNode;
 
 use super::eval::EvalKernels;
 use super::searcher::{Searched, Searcher};
@@ -21,7 +22,7 @@ use crate::search::{Cause, DISC, ShortCut};
 /// With more empty squares, ordering by the guide saves more than it costs.
 pub const MAX_EMPTIES: u32 = 11;
 
-/// Below any margin.
+/// A number below any margin.
 const NO_MARGIN: i32 = -65;
 
 /// The probe that asks whether the value, in hundredths, is at least `beta`.
@@ -33,12 +34,13 @@ pub fn probe_for(beta: i32) -> i32 {
 /// An upper bound below `probe`, if the opponent has enough stable discs for one.
 #[inline(always)]
 pub fn stability_bound(board: Board, empties: u32, probe: i32) -> Option<i32> {
-    let cap = |discs: u64| 64 - 2 * discs.count_ones() as i32;
+    let best_margin = |lost: u64| 64 - 2 * lost.count_ones() as i32;
     // With many squares to fill, few of the opponent's discs are stable yet.
-    if cap(board.other) + 2 * empties as i32 + 6 > probe {
+    if best_margin(board.other) + 2 * empties as i32 + 6 > probe {
         return None;
     }
-    Some(cap(stable_discs(board.other, board.own))).filter(|&cap| cap < probe)
+    let bound = best_margin(stable_discs(board.other, board.own));
+    (bound < probe).then_some(bound)
 }
 
 /// The squares whose quadrant has an odd number of empty ones. Playing there tends to keep the
@@ -63,32 +65,32 @@ impl Parity {
 }
 
 impl<K: EvalKernels> Searcher<'_, K> {
-    /// The scout's question, for a board with at most [`MAX_EMPTIES`] empty squares.
+    /// A null-window search to the end, for a board with at most [`MAX_EMPTIES`] empty squares.
     #[inline(always)]
     pub fn solve(&mut self, board: Board, beta: i32) -> Searched<i32> {
         self.poll()?;
-        let question = Question { board, parity: Parity::of(board), probe: probe_for(beta) };
-        if question.probe.abs() > 64 {
-            return Ok(question.probe.clamp(-64, 64) * DISC);
+        let node = SolverNode { board, parity: Parity::of(board), probe: probe_for(beta) };
+        if node.probe.abs() > 64 {
+            return Ok(node.probe.clamp(-64, 64) * DISC);
         }
         let outer = self.spend_on(Cause::Solver);
         let key = self.memory.cache.key(board, board.empties());
-        let margin = self.answer(question, self.cpu.moves(board), key);
+        let margin = self.solve_node(node, self.cpu.moves(board), key);
         self.switch_to(outer);
         Ok(margin * DISC)
     }
 
     #[inline(always)]
-    fn answer(&mut self, question: Question, moves: u64, key: Key) -> i32 {
-        if question.board.empties() <= last::MAX_EMPTIES {
-            return last::solve(self.cpu, question, moves, &mut self.nodes);
+    fn solve_node(&mut self, node: SolverNode, moves: u64, key: Key) -> i32 {
+        if node.board.empties() <= last::MAX_EMPTIES {
+            return last::solve(self.cpu, node, moves, &mut self.nodes);
         }
-        enter!(self.cpu, self.answer_in_order(question, moves, key))
+        enter!(self.cpu, self.solve_ordered(node, moves, key))
     }
 
     #[inline(always)]
-    fn answer_in_order(&mut self, question: Question, moves: u64, key: Key) -> i32 {
-        let Question { board, probe, .. } = question;
+    fn solve_ordered(&mut self, node: SolverNode, moves: u64, key: Key) -> i32 {
+        let SolverNode { board, probe, .. } = node;
         if moves == 0 {
             let replies = self.cpu.moves(board.after_pass());
             if replies == 0 {
@@ -96,20 +98,20 @@ impl<K: EvalKernels> Searcher<'_, K> {
             }
             self.nodes += 1;
             let key = self.memory.cache.key(board.after_pass(), board.empties());
-            return -self.answer(question.after_pass(), replies, key);
+            return -self.solve_node(node.after_pass(), replies, key);
         }
-        if let Some(cap) = stability_bound(board, board.empties(), probe) {
-            return cap;
+        if let Some(bound) = stability_bound(board, board.empties(), probe) {
+            return bound;
         }
         let cached = self.shared.table.is_some();
         self.counts[ShortCut::Table].tries += u64::from(cached);
-        if cached && let Some(margin) = self.memory.cache.settles(key, probe) {
+        if cached && let Some(margin) = self.memory.cache.cutoff(key, probe) {
             self.counts[ShortCut::Table].hits += 1;
             return margin;
         }
 
         let mut children = Children::new();
-        children.list(self.cpu, question, moves, &self.memory.cache, &self.parameters);
+        children.list(self.cpu, node, moves, &self.memory.cache, &self.parameters);
         if cached
             && board.empties() - 1 > last::MAX_EMPTIES
             && let Some(margin) = children.known_proof(&self.memory.cache, probe)
@@ -122,7 +124,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         loop {
             let Child { square, flips, replies, cache_key } = children.current();
             self.nodes += 1;
-            best = best.max(-self.answer(question.after(square, flips), replies, cache_key));
+            best = best.max(-self.solve_node(node.after(square, flips), replies, cache_key));
             if best > probe || !children.advance() {
                 break;
             }

@@ -12,8 +12,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::{FIRST_DISC_TABLE, FIRST_ROWS, Network, ROWS, Row, WIDTH};
 use crate::weights::{self, Payload};
 
-/// That of version 1.
-const FIRST_WIDTH: usize = 32;
+/// The entries of a row in version 1 of the format.
+const VERSION_1_WIDTH: usize = 32;
 
 impl Network {
     pub fn encode(&self, payload: &mut Vec<u8>) {
@@ -33,13 +33,13 @@ impl Network {
         let mut network = Self::blank()?;
         if payload.version == 1 {
             for head in &mut network.heads {
-                payload.fill(cast_slice_mut(&mut head.input_to_hidden[..FIRST_WIDTH / 2]))?;
+                payload.fill(cast_slice_mut(&mut head.input_to_hidden[..VERSION_1_WIDTH / 2]))?;
                 payload.fill(&mut head.hidden_bias)?;
                 payload.fill(&mut head.value.from_hidden)?;
-                payload.fill(&mut head.value.from_input[..FIRST_WIDTH])?;
+                payload.fill(&mut head.value.from_input[..VERSION_1_WIDTH])?;
             }
-            network.decode_rows::<FIRST_WIDTH>(payload, 0..FIRST_ROWS[2])?;
-            network.decode_rows::<FIRST_WIDTH>(payload, FIRST_ROWS[FIRST_DISC_TABLE]..ROWS)?;
+            network.decode_rows::<VERSION_1_WIDTH>(payload, 0..FIRST_ROWS[2])?;
+            network.decode_rows::<VERSION_1_WIDTH>(payload, FIRST_ROWS[FIRST_DISC_TABLE]..ROWS)?;
         } else {
             payload.fill(cast_slice_mut(&mut network.heads))?;
             payload.fill(cast_slice_mut(&mut network.corrections))?;

@@ -9,8 +9,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod chances;
 mod file;
+mod mobility;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod patterns;
@@ -34,8 +34,8 @@ pub const PHASES: usize = 16;
 /// The rows for the number of empty squares, of moves and of replies. All sides share them.
 const COMMON_ROWS: [usize; 3] = [64, 32, 32];
 pub const COMMON_TABLES: usize = COMMON_ROWS.len();
-const CHANCE_TABLES: usize = chances::INDICES.len();
-const FIRST_DISC_TABLE: usize = COMMON_TABLES + CHANCE_TABLES;
+const MOBILITY_TABLES: usize = mobility::INDICES.len();
+const FIRST_DISC_TABLE: usize = COMMON_TABLES + MOBILITY_TABLES;
 pub const TABLES: usize = FIRST_DISC_TABLE + PATTERNS_PER_SIDE;
 /// Where each table begins when all rows are numbered in one sequence; the last is the total.
 pub const FIRST_ROWS: [usize; TABLES + 1] = {
@@ -44,7 +44,7 @@ pub const FIRST_ROWS: [usize; TABLES + 1] = {
     while table < TABLES {
         let rows = match table {
             ..COMMON_TABLES => COMMON_ROWS[table],
-            COMMON_TABLES..FIRST_DISC_TABLE => chances::INDICES[table - COMMON_TABLES],
+            COMMON_TABLES..FIRST_DISC_TABLE => mobility::INDICES[table - COMMON_TABLES],
             _ => patterns::indices(table - FIRST_DISC_TABLE),
         };
         first[table + 1] = first[table] + rows;
@@ -68,7 +68,7 @@ pub const UNIT_ONE: i32 = ((ROW_ONE * ROW_ONE) >> SQUARE_SHIFT) * SIDES as i32;
 pub const WEIGHT_BITS: i32 = 10;
 /// What an output of 1.0 is worth before its correction.
 pub const OUTPUT_VALUE: i32 = 32 * DISC;
-/// The spread of a typical position.
+/// The spread of a typical position. A spread tells how large the value's error is likely to be.
 pub const TYPICAL_SPREAD: i32 = 256;
 /// An estimate stays short of a wipe-out.
 const MAX_ESTIMATE: i32 = WIN - 1;
@@ -119,7 +119,7 @@ pub struct Output {
     pub from_input: [i16; WIDTH],
 }
 
-/// Turns the network's output into a value, so that searches neither lean nor understate.
+/// Turns the network's output into a value, with the bias and the scale that searches measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Correction {
@@ -132,7 +132,7 @@ impl Correction {
     const NONE: Self = Self { unit: OUTPUT_VALUE as i16, offset: 0 };
 }
 
-/// What the network makes of a position.
+/// The network's result for a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Estimate {
     pub value: i32,
@@ -143,7 +143,7 @@ pub struct Estimate {
 /// What the evaluation reads of a position: an index for each table.
 pub struct Inputs<'a> {
     common: [u8; COMMON_TABLES],
-    chances: [[u16; CHANCE_TABLES]; SIDES],
+    mobility: [[u16; MOBILITY_TABLES]; SIDES],
     view: &'a View,
 }
 
@@ -157,7 +157,7 @@ impl<'a> Inputs<'a> {
             |set: u64, table: usize| set.count_ones().min(COMMON_ROWS[table] as u32 - 1) as u8;
         Self {
             common: [count(empty, 0), count(moves, 1), count(replies, 2)],
-            chances: chances::indices(cpu, empty, moves, replies),
+            mobility: mobility::indices(cpu, empty, moves, replies),
             view,
         }
     }
@@ -188,9 +188,9 @@ impl<'a> Inputs<'a> {
             let index = self.view.0[side * PATTERNS_PER_SIDE + shape];
             visit(table, FIRST_ROWS[table] + usize::from(index));
         }
-        for kind in 0..CHANCE_TABLES {
+        for kind in 0..MOBILITY_TABLES {
             let table = COMMON_TABLES + kind;
-            visit(table, FIRST_ROWS[table] + usize::from(self.chances[side][kind]));
+            visit(table, FIRST_ROWS[table] + usize::from(self.mobility[side][kind]));
         }
     }
 }
@@ -200,10 +200,10 @@ pub trait EvalKernels: Kernels {
     /// The two outputs, with 1.0 as `UNIT_ONE << WEIGHT_BITS`.
     fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2];
 
-    /// See [`chances::tallies`]. Only a CPU that is slow to count bits needs a kernel of its own.
+    /// See [`mobility::quadrant_counts`]. Only a CPU that is slow to count bits needs a kernel of its own.
     #[inline(always)]
-    fn tallies(self, sets: [u64; 4]) -> [u16; SIDES] {
-        chances::tallies(sets)
+    fn quadrant_counts(self, sets: [u64; 4]) -> [u16; SIDES] {
+        mobility::quadrant_counts(sets)
     }
 }
 
@@ -215,7 +215,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// A network that calls every position level.
+    /// A network that gives every position the value 0.
     pub fn blank() -> Result<Self> {
         let mut rows = Pages::<[Row; PADDED_ROWS]>::zeroed(1)?;
         rows[0].fill(Row::BLANK);
@@ -236,7 +236,7 @@ impl Network {
         self.rows[0][index] = Row::new(entries);
     }
 
-    /// Asks for the rows of the patterns, many of which are not in the cache.
+    /// Prefetches the rows of the patterns, many of which are not in the cache.
     #[inline(always)]
     pub fn prefetch(&self, view: &View) {
         for side in 0..SIDES {
@@ -247,7 +247,7 @@ impl Network {
         }
     }
 
-    /// For a side that has a move.
+    /// The mover must have a legal move.
     #[inline(always)]
     pub fn evaluate(&self, cpu: impl EvalKernels, inputs: &Inputs) -> Estimate {
         let [value, spread] = cpu.forward(&self.rows[0], &self.heads[inputs.phase()], inputs);
@@ -263,7 +263,7 @@ impl Network {
         }
     }
 
-    /// For any board, read from scratch. It is for use outside a search.
+    /// Evaluates any board without incremental state, for use outside a search.
     pub fn evaluate_board(&self, cpu: Cpu, board: Board) -> Estimate {
         match board.moves() {
             0 if board.is_over() => Estimate { value: board.final_margin() * DISC, spread: 0 },
@@ -301,7 +301,8 @@ mod tests {
                 let board = position.board;
                 let view = View::of(board);
                 let inputs = &Inputs::new(Portable, board, &view, board.moves());
-                let (rows, head) = (&network.rows[0], &network.heads[inputs.phase()]);
+                let rows = &network.rows[0];
+                let head = &network.heads[inputs.phase()];
                 for cpu in Cpu::available() {
                     let output = with_token!(cpu, token => token.forward(rows, head, inputs));
                     assert_eq!(output, Portable.forward(rows, head, inputs));
@@ -311,12 +312,15 @@ mod tests {
     }
 
     #[test]
-    fn every_path_gives_the_same_tallies() {
+    fn every_path_gives_the_same_quadrant_counts() {
         let mut rng = random::stream(10, 0);
         for _ in 0..1000 {
             let sets = rng.random();
             for cpu in Cpu::available() {
-                assert_eq!(with_token!(cpu, token => token.tallies(sets)), chances::tallies(sets));
+                assert_eq!(
+                    with_token!(cpu, token => token.quadrant_counts(sets)),
+                    mobility::quadrant_counts(sets)
+                );
             }
         }
     }

@@ -19,16 +19,16 @@ impl EvalKernels for Neon {
     }
 
     #[inline(always)]
-    fn tallies(self, sets: [u64; 4]) -> [u16; SIDES] {
+    fn quadrant_counts(self, sets: [u64; 4]) -> [u16; SIDES] {
         // SAFETY: the token proves NEON.
-        unsafe { tallies(sets) }
+        unsafe { quadrant_counts(sets) }
     }
 }
 
 /// Arm counts bits only in vectors, so sixteen counts at once cost little more than one.
 #[inline]
 #[target_feature(enable = "neon")]
-fn tallies(sets: [u64; 4]) -> [u16; SIDES] {
+fn quadrant_counts(sets: [u64; 4]) -> [u16; SIDES] {
     // A byte is one row of a set. Two pairwise additions sum up the four rows of a quadrant.
     let [first, second]: [uint8x16_t; 2] = cast(sets);
     let count = |columns: u8| {

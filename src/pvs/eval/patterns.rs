@@ -6,7 +6,7 @@
 use crate::games::othello::{Board, Square, squares};
 use crate::pvs::shapes;
 
-/// As they lie on the top side. The other three sides are rotations, and share the weights.
+/// The shapes, as they lie on the top side. The other three sides are rotations, and share the weights.
 const SHAPES: [&str; 12] = [
     "a2 b2 c2 d2 e2 f2 g2 h2",
     "a3 b3 c3 d3 e3 f3 g3 h3",
@@ -100,7 +100,8 @@ impl Views {
 
     #[inline(always)]
     pub fn after(&self, square: Square, flips: u64) -> Self {
-        let (placed, flipped) = (&PLACE_VALUES[square.index()], View::of_discs(flips));
+        let placed = &PLACE_VALUES[square.index()];
+        let flipped = View::of_discs(flips);
         Self {
             own: self.other.plus(placed).plus(placed).plus(&flipped),
             other: self.own.plus(placed).minus(&flipped),

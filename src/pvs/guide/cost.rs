@@ -10,17 +10,17 @@ pub struct Cost(i32);
 impl Cost {
     /// The steps from some number of nodes to twice as many.
     pub const DOUBLING: i32 = 64;
-    /// The bits of an `f32` below a step.
+    /// How many low bits of an `f32` are finer than a step, and are dropped.
     const FINER_BITS: u32 = f32::MANTISSA_DIGITS - 1 - Self::DOUBLING.ilog2();
     pub const MAX: Self = Self(63 * Self::DOUBLING);
 
-    /// So many doublings of one node.
+    /// The cost of 2 to the power of `count` nodes.
     #[inline(always)]
     pub fn doublings(count: u32) -> Self {
         Self(0).plus(count as i32 * Self::DOUBLING)
     }
 
-    /// What the network's output is added to.
+    /// The cost of an average move, to which the network's output is added.
     #[inline(always)]
     pub fn typical(empties: u32) -> Self {
         Self::doublings(empties)

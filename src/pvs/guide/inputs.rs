@@ -15,7 +15,7 @@ const PATTERNS: usize = 4 * SHAPES.len();
 /// The tables that are not patterns, and their rows.
 #[derive(Clone, Copy)]
 enum InputTable {
-    /// How many there are, and how many of them in corners.
+    /// How many replies the opponent has, and how many of them are corners.
     Replies,
     /// The discs that the mover needs in the end.
     Probe,
@@ -23,7 +23,7 @@ enum InputTable {
     Lead,
     /// The mover's discs beside an empty square.
     Exposed,
-    /// The opponent's.
+    /// The opponent's discs beside an empty square.
     Exposing,
     /// The move, and the empty squares left in its quadrant.
     Square,
@@ -54,7 +54,7 @@ pub const READ: usize = TABLE_ROWS.len() + PATTERNS;
 #[repr(C, align(32))]
 struct Patterns([u16; PATTERNS]);
 
-/// By rank and set of its squares, what digits 1 there add.
+/// What a digit 1 on each of some squares adds to the patterns, by rank and by set of squares.
 static RANK_VALUES: [[Patterns; 256]; 8] = {
     let place_values = shapes::place_values::<PATTERNS>(&SHAPES);
     let mut values = [[Patterns([0; _]); 256]; 8];
@@ -71,7 +71,7 @@ static RANK_VALUES: [[Patterns; 256]; 8] = {
 };
 
 impl Patterns {
-    /// Those of an empty board.
+    /// The row numbers of an empty board.
     const FIRST: Self = {
         let mut first = [0; PATTERNS];
         let mut pattern = 0;
@@ -92,7 +92,7 @@ impl Patterns {
         self
     }
 
-    /// With the digit of each of these squares one higher.
+    /// Adds 1 to the digit of each square in `set`.
     #[inline(always)]
     fn raised(mut self, set: u64) -> Self {
         for (values, rank) in RANK_VALUES.iter().zip(set.to_le_bytes()) {
@@ -102,15 +102,15 @@ impl Patterns {
     }
 }
 
-/// What all moves of one position have in common.
-pub struct Choice {
-    /// With a digit 1 on every disc.
+/// The part of the inputs that all moves of one position have in common.
+pub struct ParentInputs {
+    /// The patterns with a digit 1 on every disc.
     taken: Patterns,
     pub empties: u32,
     probe: i32,
 }
 
-impl Choice {
+impl ParentInputs {
     /// The mover wants a margin above the odd `probe`.
     #[inline(always)]
     pub fn new(board: Board, probe: i32) -> Self {
@@ -150,10 +150,12 @@ mod tests {
     use crate::games::othello::testing::random_positions;
     use crate::games::othello::{Symmetry, squares};
 
-    /// In rising order, which is that of the tables.
+    /// The rows of a move in rising order, which is also the order of the tables.
     fn rows(board: Board, square: Square, probe: i32) -> Vec<usize> {
-        let (child, mut rows) = (board.play(square), Vec::new());
-        Choice::new(board, probe).rows(square, child, child.moves(), |row| rows.push(row.into()));
+        let child = board.play(square);
+        let mut rows = Vec::new();
+        ParentInputs::new(board, probe)
+            .rows(square, child, child.moves(), |row| rows.push(row.into()));
         rows.sort();
         rows
     }

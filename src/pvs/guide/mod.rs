@@ -15,7 +15,7 @@ use wide::i16x16;
 pub use cost::Cost;
 #[cfg(feature = "cli")]
 pub use inputs::READ;
-pub use inputs::{Choice, ROWS};
+pub use inputs::{ParentInputs, ROWS};
 
 use crate::games::othello::{Board, Square};
 use crate::platform::Pages;
@@ -33,7 +33,7 @@ pub const ONE: i32 = 64;
 struct Units([i16; WIDTH]);
 
 pub struct Guide {
-    /// With room for any 16-bit row number, which makes bounds checks unnecessary.
+    /// There is room for any 16-bit row number, which makes bounds checks unnecessary.
     rows: Pages<[Units; 1 << 16]>,
     outputs: [Units; OUTPUTS],
     checksum: u32,
@@ -80,17 +80,17 @@ impl Guide {
         Ok(guide)
     }
 
-    /// Names the content.
+    /// The checksum that identifies these weights.
     pub fn id(&self) -> String {
         format!("{:08x}", self.checksum)
     }
 
-    /// Of the move on `square`, which gives the opponent `board` and `replies`.
+    /// The cost of the move on `square`, which gives the opponent `board` and `replies`.
     #[inline(always)]
-    pub fn cost(&self, choice: &Choice, square: Square, board: Board, replies: u64) -> Cost {
+    pub fn cost(&self, parent: &ParentInputs, square: Square, board: Board, replies: u64) -> Cost {
         let rows = &self.rows[0];
         let mut sums = [0_i16; WIDTH];
-        choice.rows(
+        parent.rows(
             square,
             board,
             replies,
@@ -101,8 +101,8 @@ impl Guide {
                 }
             },
         );
-        let weights = i16x16::from_array(self.outputs[output_for(choice.empties)].0);
+        let weights = i16x16::from_array(self.outputs[output_for(parent.empties)].0);
         let output = i16x16::from_array(sums).max(i16x16::ZERO).dot(weights).reduce_add();
-        Cost::typical(choice.empties).plus(output >> (ONE * ONE / Cost::DOUBLING).ilog2())
+        Cost::typical(parent.empties).plus(output >> (ONE * ONE / Cost::DOUBLING).ilog2())
     }
 }

@@ -27,7 +27,8 @@ impl Kernels for Avx2 {
 fn moves(board: Board) -> u64 {
     let own = _mm256_set1_epi64x(board.own as i64);
     let between = _mm256_and_si256(_mm256_set1_epi64x(board.other as i64), cast(BETWEEN));
-    let (one, two) = (steps(1), steps(2));
+    let one = steps(1);
+    let two = steps(2);
 
     // Grow runs of opposing discs from our own: by one, by one, then twice by two.
     let pairs_up = _mm256_and_si256(between, _mm256_sllv_epi64(between, one));
@@ -59,17 +60,17 @@ fn flips(board: Board, square: Square) -> u64 {
     let run = _mm256_andnot_si256(own, reached);
     let higher = _mm256_andnot_si256(_mm256_cmpeq_epi64(run, reached), run);
 
-    // Downwards there is no such carry, so our discs cast a shadow over what lies behind them.
+    // Downwards there is no such carry, so our discs are smeared over what lies behind them.
     // Our nearest disc must be nearer, and so a larger number, than any empty square.
     let ray: __m256i = cast(rays.lower);
     let anchors = _mm256_and_si256(own, ray);
-    let mut shadow = anchors;
+    let mut behind = anchors;
     for distance in [1, 2, 4] {
-        shadow = _mm256_or_si256(shadow, _mm256_srlv_epi64(shadow, steps(distance)));
+        behind = _mm256_or_si256(behind, _mm256_srlv_epi64(behind, steps(distance)));
     }
     let gaps = _mm256_andnot_si256(_mm256_or_si256(own, other), ray);
     let anchored = _mm256_and_si256(ray, _mm256_cmpgt_epi64(anchors, gaps));
-    union(_mm256_or_si256(higher, _mm256_andnot_si256(shadow, anchored)))
+    union(_mm256_or_si256(higher, _mm256_andnot_si256(behind, anchored)))
 }
 
 #[inline(always)]

@@ -43,7 +43,9 @@ static LAST_SQUARES: [LastSquare; 64] = {
 };
 
 const fn last_square(square: usize) -> LastSquare {
-    let (rays, column, row) = (&RAYS[square], square as u32 % 8, square as u32 / 8);
+    let rays = &RAYS[square];
+    let column = square as u32 % 8;
+    let row = square as u32 / 8;
     let diagonals = [rays.higher[2] | rays.lower[2], rays.higher[3] | rays.lower[3]];
     let lines = [
         (column, 0xff),
@@ -55,8 +57,10 @@ const fn last_square(square: usize) -> LastSquare {
     let mut index = 0;
     while index < 4 * 256 {
         let (place, on_board) = lines[index / 256];
-        let (own, other) = (index as u8, !(index as u8) & on_board);
-        let (ours, theirs) = (flips_in_line(place, own, other), flips_in_line(place, other, own));
+        let own = index as u8;
+        let other = !(index as u8) & on_board;
+        let ours = flips_in_line(place, own, other);
+        let theirs = flips_in_line(place, other, own);
         flips[index / 256][index % 256] = (ours.count_ones() | theirs.count_ones() << 8) as u16;
         index += 1;
     }

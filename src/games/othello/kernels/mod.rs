@@ -42,7 +42,8 @@ static RAYS: [Rays; 64] = {
     let mut rays = [Rays { higher: [0; 4], lower: [0; 4] }; 64];
     let mut index = 0;
     while index < 64 * 4 {
-        let (square, direction) = (index / 4, index % 4);
+        let square = index / 4;
+        let direction = index % 4;
         let (right, down) = DIRECTIONS[direction];
         rays[square].higher[direction] = ray(square as i32, right, down);
         rays[square].lower[direction] = ray(square as i32, -right, -down);
@@ -52,10 +53,13 @@ static RAYS: [Rays; 64] = {
 };
 
 const fn ray(from: i32, right: i32, down: i32) -> u64 {
-    let (mut column, mut row, mut seen) = (from % 8 + right, from / 8 + down, 0);
+    let mut column = from % 8 + right;
+    let mut row = from / 8 + down;
+    let mut seen = 0;
     while 0 <= column && column < 8 && 0 <= row && row < 8 {
         seen |= 1 << (row * 8 + column);
-        (column, row) = (column + right, row + down);
+        column += right;
+        row += down;
     }
     seen
 }
@@ -69,13 +73,13 @@ mod tests {
     use crate::games::othello::squares;
     use crate::random;
 
-    /// The rules, square by square.
+    /// The flips of a move, found square by square as the rules describe it.
     fn walk(board: Board, from: Square) -> u64 {
         let mut flips = 0;
         for (right, down) in (-1..=1).flat_map(|right| (-1..=1).map(move |down| (right, down))) {
             let step = |n: i32| {
-                let (column, row) =
-                    (from.column() as i32 + n * right, from.row() as i32 + n * down);
+                let column = from.column() as i32 + n * right;
+                let row = from.row() as i32 + n * down;
                 Square::at(column as u8, row as u8).map_or(0, Square::bit)
             };
             let run: Vec<u64> = (1..).map(step).take_while(|bit| bit & board.other != 0).collect();
@@ -91,7 +95,8 @@ mod tests {
         let mut rng = random::stream(4, 0);
         for round in 0..3000 {
             let [a, b, c, d]: [u64; 4] = rng.random();
-            let (taken, own) = ([a & b, a, a | b][round % 3], [c, c & d][round % 2]);
+            let taken = [a & b, a, a | b][round % 3];
+            let own = [c, c & d][round % 2];
             let board = Board { own: taken & own, other: taken & !own };
             for cpu in Cpu::available() {
                 let mut moves = 0;

@@ -10,9 +10,12 @@ impl Kernels for Portable {
         let mut moves = 0;
         for direction in 0..4 {
             // Grow runs of opposing discs from our own: by one, by one, then twice by two.
-            let (step, between) = (STEPS[direction], board.other & BETWEEN[direction]);
-            let (pairs_up, pairs_down) = (between & between << step, between & between >> step);
-            let (mut up, mut down) = (between & board.own << step, between & board.own >> step);
+            let step = STEPS[direction];
+            let between = board.other & BETWEEN[direction];
+            let pairs_up = between & between << step;
+            let pairs_down = between & between >> step;
+            let mut up = between & board.own << step;
+            let mut down = between & board.own >> step;
             up |= between & up << step;
             down |= between & down >> step;
             for _ in 0..2 {

@@ -1,9 +1,9 @@
-//! What patterns of discs cannot show: where each player may move, as seen from each side of the
-//! board.
+//! The evaluation's inputs for mobility: where each player may move, as seen from each side of the
+//! board. Patterns of discs cannot show that.
 
 use super::{EvalKernels, SIDES};
 
-/// The number of indices of each kind: the tally of a quadrant, the mover's moves on an edge, and
+/// The number of indices of each kind: the counts of a quadrant, the mover's moves on an edge, and
 /// the opponent's there.
 pub const INDICES: [usize; 3] = [1 << 12, 256, 256];
 
@@ -13,14 +13,14 @@ const QUADRANTS: [u64; SIDES] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0xf0f0_f0f0 << 32, 0x
 /// For each side, how many squares of its quadrant are in each of the four sets. The counts have
 /// three bits each, and the first set's are the highest.
 #[inline(always)]
-pub fn tallies(sets: [u64; 4]) -> [u16; SIDES] {
-    let mut tallies = [0; SIDES];
-    for (tally, quadrant) in tallies.iter_mut().zip(QUADRANTS) {
+pub fn quadrant_counts(sets: [u64; 4]) -> [u16; SIDES] {
+    let mut packed = [0; SIDES];
+    for (counts, quadrant) in packed.iter_mut().zip(QUADRANTS) {
         for set in sets {
-            *tally = *tally << 3 | (set & quadrant).count_ones().min(7) as u16;
+            *counts = *counts << 3 | (set & quadrant).count_ones().min(7) as u16;
         }
     }
-    tallies
+    packed
 }
 
 /// The indices of each side. `replies` are the opponent's moves, were it to move.
@@ -31,10 +31,10 @@ pub fn indices(
     moves: u64,
     replies: u64,
 ) -> [[u16; INDICES.len()]; SIDES] {
-    let tallies = cpu.tallies([empty, moves & replies, moves & !replies, replies & !moves]);
+    let counts = cpu.quadrant_counts([empty, moves & replies, moves & !replies, replies & !moves]);
     let mut indices = [[0; INDICES.len()]; SIDES];
     for side in 0..SIDES {
-        indices[side] = [tallies[side], edge(moves, side).into(), edge(replies, side).into()];
+        indices[side] = [counts[side], edge(moves, side).into(), edge(replies, side).into()];
     }
     indices
 }
