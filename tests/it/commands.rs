@@ -62,7 +62,7 @@ fn solve_is_exact_unless_limited_and_survives_a_bad_line() {
         json!(["pass", -60, true, "loss"]),
         json!(["none", -64, true, "loss"]),
     ];
-    assert_eq!(found("--book on"), exact);
+    assert_eq!(found(""), exact);
     assert_eq!(found("--depth 2 --endgame 17"), exact);
     assert!(
         found("--depth 2")[0][2] == false
