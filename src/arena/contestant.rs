@@ -33,6 +33,11 @@ pub trait Contestant<G: Game> {
         SearchInfo::default()
     }
 
+    /// The time of its latest choice, if it plays on a simulated machine and not in real time.
+    fn simulated_time(&self) -> Option<Duration> {
+        None
+    }
+
     /// It has just forfeited, and is not to be trusted as it is.
     fn forfeit(&mut self) {}
 
@@ -108,6 +113,7 @@ pub struct Own<S: Playable> {
     counts: SharedCounts,
     cpu_time: Duration,
     search_info: SearchInfo,
+    simulated_time: Option<Duration>,
 }
 
 impl<S: Playable> Own<S> {
@@ -124,6 +130,7 @@ impl<S: Playable> Own<S> {
             counts: SharedCounts::default(),
             cpu_time: Duration::ZERO,
             search_info: SearchInfo::default(),
+            simulated_time: None,
         })
     }
 }
@@ -142,6 +149,8 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
         let outcome = self.engine.answer(&Query::to_play(view, limits));
         self.cpu_time += began.elapsed() + outcome.helper_time;
         self.counts.add(&outcome);
+        let is_simulated = self.engine.options().parameters.simulated_speed > 0;
+        self.simulated_time = is_simulated.then_some(outcome.elapsed);
         self.search_info = SearchInfo {
             value: Some(outcome.score().value()),
             depth: Some(outcome.depth()),
@@ -152,6 +161,10 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
 
     fn search_info(&self) -> SearchInfo {
         self.search_info
+    }
+
+    fn simulated_time(&self) -> Option<Duration> {
+        self.simulated_time
     }
 
     fn cpu_time(&self) -> Duration {

@@ -94,7 +94,7 @@ impl<G: Game> Referee<'_, G> {
         }
         let asked = Instant::now();
         let chosen = self.contestants[side].choose(game, *clocks);
-        let used = asked.elapsed();
+        let used = self.contestants[side].simulated_time().unwrap_or_else(|| asked.elapsed());
         ensure!(clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(used)), "lost on time");
         let chosen = chosen?;
         game.advance(chosen).context("an illegal move")?;

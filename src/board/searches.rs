@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::engines::stream;
 use super::games::{Game, Players};
 use super::{Answer, Shared, answer};
-use crate::engine::clock::{Clock, within};
+use crate::engine::clock::Clock;
 use crate::engine::opener::Opener;
 use crate::engine::problems::{self, MAX_EMPTIES, MIN_EMPTIES};
 use crate::explore::ArchivedGame;
@@ -94,8 +94,7 @@ pub async fn choose(State(studio): Shared, Json(asked): Json<Turn>) -> Response 
         let clock = asked
             .milliseconds
             .map(|left| Clock::new(Duration::from_millis(left.into()), Duration::ZERO));
-        let budget = clock.map(|clock| clock.budget(position.board.empties(), &options.parameters));
-        let limits = within(options.limits(), budget);
+        let limits = options.limits_for(&position, clock);
         engine.configure(options)?;
         let outcome = engine.run(&Query::to_play(position, limits), &feed.stop, &mut unwatched);
         feed.send(&json!({ "move": outcome.best_name() }));

@@ -27,9 +27,11 @@ pub struct Blueprint<G: Playable> {
 impl<G: Playable> Blueprint<G> {
     pub fn load(options: Options) -> Result<Self, Error> {
         let options = options.for_game::<G>()?;
-        let parts = match G::OTHELLO.filter(|_| !options.uses_puct()) {
-            Some(othello) => options.settings().map(|settings| Parts::Pvs(settings, othello)),
-            None => options.network().load().map(|network| {
+        let parts = match G::OTHELLO {
+            Some(othello) if !options.uses_puct() => {
+                options.settings().map(|settings| Parts::Pvs(settings, othello))
+            }
+            _ => options.network().load().map(|network| {
                 Parts::Puct(options.puct_settings(), AnyEvaluator::network(network, options.cpu))
             }),
         };
@@ -101,7 +103,7 @@ impl<G: Playable> Blueprint<G> {
         let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
         let books = OpeningBooks::open(&self.options)?;
         let mut engine =
-            Engine { blueprint: self.clone(), search, books, luck: None, _memory: memory };
+            Engine { blueprint: self.clone(), search, books, game_seed: None, _memory: memory };
         engine.forget();
         Ok(engine)
     }

@@ -14,7 +14,8 @@ use crate::explore::Valuer;
 use crate::games::othello::{Board, History, Move, Position};
 use crate::platform::Instant;
 use crate::pvs::Pvs;
-use crate::search::{DISC, Limits, Line, Outcome, Query, Reach, Score, StopFlag, TimeBudget};
+use crate::search::time::Speed;
+use crate::search::{DISC, Limits, Line, Outcome, Query, Reach, Score, StopFlag};
 use crate::{Error, random};
 
 /// Book moves this close to the best count as equal.
@@ -33,18 +34,14 @@ const LEARNING_TIME: Duration = Duration::from_secs(3);
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How deep an entry must be to stand in for a search within `limits`.
-fn rival_depth(limits: Limits, empties: u32) -> u32 {
-    const NODES_PER_MILLISECOND: u64 = 4000;
-    let of_time =
-        |time: TimeBudget| NODES_PER_MILLISECOND.saturating_mul(time.maximum.as_millis() as u64);
-    let budget = limits.nodes.into_iter().chain(limits.time.map(of_time)).min();
-    // Depth 10 takes about 4,000 nodes, and each doubling buys a ply and a half.
-    let affordable =
-        budget.map_or(empties, |nodes| match (nodes.max(1).ilog2() * 3 / 2).saturating_sub(8) {
-            TRUSTED_DEPTH.. if empties <= SOLVABLE_EMPTIES => empties,
-            depth => depth.clamp(1, TRUSTED_DEPTH),
-        });
-    limits.last_depth(empties).min(affordable)
+fn required_depth(limits: Limits, empties: u32, speed: &Speed) -> u32 {
+    let time = limits.time.map(|time| time.maximum);
+    let reachable = match speed.depth_within(time, limits.nodes) {
+        None => empties,
+        Some(TRUSTED_DEPTH..) if empties <= SOLVABLE_EMPTIES => empties,
+        Some(depth) => depth.min(TRUSTED_DEPTH),
+    };
+    limits.last_depth(empties).min(reachable)
 }
 
 /// A game that is to be added to the user's book, or the part of it that is left.
@@ -109,14 +106,19 @@ impl OpeningBooks {
     }
 
     /// One of the best moves, if the book knows better than a search within `limits` would.
-    pub fn choose(&mut self, query: &Query<Position>, seed: u64) -> Option<Outcome<Move>> {
+    pub fn choose(
+        &mut self,
+        query: &Query<Position>,
+        seed: u64,
+        speed: &Speed,
+    ) -> Option<Outcome<Move>> {
         let position = query.position;
         let lookup = self.lookup.as_mut()?;
         let empties = position.board.empties();
-        let rival = rival_depth(query.limits, empties);
+        let required = required_depth(query.limits, empties, speed);
         let played = Board::START.empties().saturating_sub(empties);
-        let is_too_weak = rival < WEAK_DEPTH.min(empties) && played >= 2 * rival;
-        lookup.value(position).filter(|&(_, strength)| strength >= rival && !is_too_weak)?;
+        let is_too_weak = required < WEAK_DEPTH.min(empties) && played >= 2 * required;
+        lookup.value(position).filter(|&(_, strength)| strength >= required && !is_too_weak)?;
 
         let mut book = lookup.sound_moves(position);
         let floor = book.first()?.value - TOLERANCE;

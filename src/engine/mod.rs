@@ -6,9 +6,9 @@ mod books;
 pub mod building;
 pub mod clock;
 mod evaluator;
+mod limits;
 pub mod opener;
 pub mod options;
-mod pace;
 #[cfg(feature = "board")]
 pub mod problems;
 pub mod skill;
@@ -33,6 +33,7 @@ use crate::puct::{MoveValue, Puct, RootParallel};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
+use crate::search::time::Speed;
 use crate::search::{Goal, Iteration, MoveSet, Outcome, Query, Report, StopFlag, unwatched};
 use crate::{Error, jobs, random};
 
@@ -56,8 +57,8 @@ pub struct Engine<G: Playable = Position> {
     blueprint: Blueprint<G>,
     search: Search<G>,
     books: OpeningBooks,
-    /// Stands in for the `seed` option in one game.
-    luck: Option<u64>,
+    /// The seed of this game, for an engine whose options give none.
+    game_seed: Option<u64>,
     _memory: Reservation,
 }
 
@@ -130,15 +131,15 @@ impl<G: Playable> Engine<G> {
         )
     }
 
-    /// Forgets all searches. `luck` stands in for the `seed` option; without either, PUCT draws as
+    /// Forgets all searches. Where neither the options nor `game_seed` give a seed, PUCT draws as
     /// with seed 0, and the book and a skill choose anew each time.
-    pub(crate) fn new_game(&mut self, luck: Option<u64>) {
-        self.luck = luck;
+    pub(crate) fn new_game(&mut self, game_seed: Option<u64>) {
+        self.game_seed = game_seed;
         self.forget();
     }
 
     fn seed(&self) -> Option<u64> {
-        self.options().seed.or(self.luck)
+        self.options().seed.or(self.game_seed)
     }
 
     fn forget(&mut self) {
@@ -164,17 +165,17 @@ impl<G: Playable> Engine<G> {
         if !query.remembers {
             self.forget();
         }
-        // A search without limits is analysis.
-        let is_bounded = query.limits.is_bounded();
-        let handicap = self.options().skill.handicap().filter(|_| query.plays && is_bounded);
+        let query = &self.with_time_planned(*query);
         let seed = self.seed().unwrap_or_else(random::fresh_seed);
-        let is_plain = query.allowed == MoveSet::ALL && query.goal == Goal::Margin;
-        let may_use_book = query.book && is_bounded && is_plain && handicap.is_none();
-        if let Some(othello) = G::OTHELLO.filter(|_| may_use_book)
-            && let Some(outcome) =
-                self.books.choose(&query.about((othello.position)(query.position)), seed)
+        // A search without limits is analysis, which neither a skill nor the book may cut short.
+        let is_bounded = query.limits.is_bounded();
+        let handicap =
+            if query.plays && is_bounded { self.options().skill.handicap() } else { None };
+        if is_bounded
+            && handicap.is_none()
+            && let Some(outcome) = self.book_move(query, seed)
         {
-            return outcome.map(othello.own_move);
+            return outcome;
         }
         match &mut self.search {
             Search::Puct(trees) => {
@@ -194,12 +195,39 @@ impl<G: Playable> Engine<G> {
         }
     }
 
+    /// Replaces a clock among the limits with this move's share of it.
+    fn with_time_planned(&self, mut query: Query<G>) -> Query<G> {
+        if let Some(budget) = &mut query.limits.time {
+            let parameters = &self.options().parameters;
+            *budget = budget.planned(query.position.horizon(), &self.speed(), parameters);
+        }
+        query
+    }
+
+    fn book_move(&mut self, query: &Query<G>, seed: u64) -> Option<Outcome<G::Move>> {
+        let othello = G::OTHELLO?;
+        if !query.book || query.allowed != MoveSet::ALL || query.goal != Goal::Margin {
+            return None;
+        }
+        let query = query.about((othello.position)(query.position));
+        let outcome = self.books.choose(&query, seed, &self.speed())?;
+        Some(outcome.map(othello.own_move))
+    }
+
+    /// How fast PVS has lately searched on this machine.
+    pub(crate) fn speed(&self) -> Speed {
+        match &self.search {
+            Search::Pvs(pvs, _) => pvs.speed(),
+            Search::Puct(_) => Speed::default(),
+        }
+    }
+
     /// Trouble that did not stop play, and has not been reported yet.
     pub(crate) fn take_warning(&mut self) -> Option<anyhow::Error> {
         self.books.warning.take()
     }
 
-    /// For what only PVS can do.
+    /// The search, for the work in this folder that only PVS can do.
     pub(crate) fn pvs(&mut self) -> Result<&mut Pvs, Error> {
         match &mut self.search {
             Search::Pvs(pvs, _) => Ok(pvs),
@@ -207,7 +235,7 @@ impl<G: Playable> Engine<G> {
         }
     }
 
-    /// For looking into the tree of the last search.
+    /// The search, for looking into the tree that it has left.
     pub(crate) fn puct(&mut self) -> Option<&mut Puct<G>> {
         if let Search::Puct(trees) = &mut self.search { Some(trees.main_tree()) } else { None }
     }

@@ -144,6 +144,7 @@ pub struct AsOthello<S: Playable> {
 }
 
 /// How much of a game is left, for sharing out a clock.
+#[derive(Clone, Copy)]
 pub enum Horizon {
     /// It can be solved once few enough squares are empty.
     Empties(u32),

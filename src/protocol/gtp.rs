@@ -314,6 +314,9 @@ fn load(arguments: &str) -> Result<History> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::Horizon;
+    use crate::search::Parameters;
+    use crate::search::time::{Speed, TimeBudget};
 
     #[test]
     fn a_move_never_gets_more_time_than_the_client_allows() {
@@ -328,14 +331,11 @@ mod tests {
             let full_clock = parse_time_settings(settings[0], settings[1], settings[2]).unwrap();
             let mut gtp = Gtp { full_clock, ..Gtp::default() };
             gtp.set_time_left("b", left[0], left[1]).unwrap();
-            let longest = (1..=60)
-                .map(|empties| {
-                    gtp.clocks[0]
-                        .unwrap()
-                        .budget(empties, &crate::search::Parameters::DEFAULT)
-                        .maximum
-                })
-                .max();
+            let budget = TimeBudget::on_clock(gtp.clocks[0].unwrap(), None);
+            let planned = |empties| {
+                budget.planned(Horizon::Empties(empties), &Speed::default(), &Parameters::DEFAULT)
+            };
+            let longest = (1..=60).map(|empties| planned(empties).maximum).max();
             assert!(longest < Some(Duration::from_secs(allowed)), "{settings:?} {left:?}");
         }
     }

@@ -5,16 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Settings;
 use super::aspiration::Aspiration;
 use super::eval::EvalKernels;
-use super::pace::Pace;
-use super::plan::{Plan, Step};
+use super::plan::{self, Step};
 use super::principal::Variation;
 use super::probcut::Certainty;
 use super::root_moves::RootMoves;
 use super::searcher::{Node, Searched, Searcher};
 use crate::games::othello::{Board, Move, Square, squares};
-use crate::platform::Instant;
+use crate::search::time::{Decision, FinishedIteration, Root, Speed, Stage, TimeManager};
 use crate::search::{
-    Cause, DISC, Goal, Iteration, Line, Outcome, Query, Reach, Report, Score, WIN,
+    Cause, DISC, Goal, Iteration, Limits, Line, Outcome, Query, Reach, Report, Score, WIN,
 };
 
 pub struct Deepening<'a, 'b, K> {
@@ -55,35 +54,43 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
     }
 
     /// The game must not be over.
-    pub fn run(mut self, began: Instant, report: Report<Move>) -> Outcome<Move> {
+    pub fn run(mut self, speed: &mut Speed, report: Report<Move>) -> Outcome<Move> {
         let shared = self.searcher.shared;
+        let steps = plan::steps(self.query, shared.probcut, &shared.parameters);
+        let Limits { time, nodes, .. } = self.query.limits;
+        let mut manager =
+            TimeManager::new(time, nodes, self.describe_root(&steps), speed, &shared.parameters);
         let mut reach = Reach::default();
         let mut total = 0;
-        let is_forced = self.root_moves.distinct().count_ones() <= 1;
-        let mut pace =
-            Pace::new(self.query.limits.time, self.root.empties, is_forced, &shared.parameters);
-        let plan = Plan::new(self.query, shared.probcut, &shared.parameters);
-        for &step in &plan.steps {
-            let elapsed = began.elapsed();
-            if step.is_fallback && !plan.wants_fallback(total, elapsed) {
-                continue;
-            }
-            if !self.lines.is_empty() && !pace.allows(step, elapsed) {
-                break;
+        for step in steps {
+            match manager.decide(step.stage) {
+                Decision::Search => {}
+                Decision::Skip => continue,
+                Decision::Stop => break,
             }
             let Ok(lines) = self.iterate(step) else { break };
             shared.limits_apply.store(true, Relaxed);
+            self.earlier_value = self.lines.first().map(|line| line.score.value());
+            self.lines = lines;
+
             let confidence = (step.depth == self.root.empties).then(|| step.certainty.percent());
             reach = Reach { depth: step.depth, confidence };
             let before = std::mem::replace(&mut total, self.searcher.publish_counts());
-            self.earlier_value = self.lines.first().map(|line| line.score.value());
-            self.lines = lines;
             let iteration = Iteration {
-                so_far: self.outcome(reach, total, began),
+                so_far: self.outcome(reach, total),
                 nodes: total - before,
                 researches: std::mem::take(&mut self.researches),
             };
-            pace.observe(&iteration.so_far.lines[0]);
+            let best_move_nodes = self.current.found_at.clamp(before, total) - before;
+            manager.observe(FinishedIteration {
+                stage: step.stage,
+                depth: step.depth,
+                best: self.lines[0].moves[0],
+                value: self.lines[0].score.value(),
+                best_move_share: best_move_nodes as f64 / iteration.nodes.max(1) as f64,
+                total_nodes: total,
+                elapsed: iteration.so_far.elapsed,
+            });
             if report(&iteration).is_break() {
                 break;
             }
@@ -92,14 +99,24 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             self.lines = vec![line];
         }
         let nodes = self.searcher.publish_counts();
-        self.outcome(reach, nodes, began)
+        self.outcome(reach, nodes)
     }
 
-    fn outcome(&self, reach: Reach, nodes: u64, began: Instant) -> Outcome<Move> {
+    fn describe_root(&self, steps: &[Step]) -> Root {
+        let first_pass = steps.iter().find(|step| step.depth == self.root.empties);
+        Root {
+            empties: self.root.empties,
+            is_forced: self.root_moves.distinct().count_ones() <= 1,
+            first_pass: first_pass.map_or(Stage::Proof, |step| step.stage),
+        }
+    }
+
+    fn outcome(&self, reach: Reach, nodes: u64) -> Outcome<Move> {
+        let shared = self.searcher.shared;
         let mut lines = self.root_moves.with_mirror_images(&self.lines);
         lines.truncate(self.query.lines.max(1));
-        let counts = self.searcher.shared.all_counts();
-        Outcome { nodes, counts, elapsed: began.elapsed(), ..Outcome::new(reach, lines) }
+        let counts = shared.all_counts();
+        Outcome { nodes, counts, elapsed: shared.timer.elapsed(), ..Outcome::new(reach, lines) }
     }
 
     /// Finds as many of the best lines as the query wants, one after another.

@@ -8,7 +8,6 @@ pub mod eval;
 mod foresight;
 pub mod guide;
 mod ordering;
-mod pace;
 mod plan;
 mod principal;
 pub mod probcut;
@@ -40,7 +39,7 @@ pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
-use crate::platform::Instant;
+use crate::search::time::Speed;
 use crate::search::{
     DISC, Line, Outcome, Parameters, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN,
     unwatched,
@@ -67,6 +66,7 @@ pub struct Pvs {
     common: SharedMemory,
     /// One for each thread.
     memories: Vec<ThreadMemory>,
+    speed: Speed,
 }
 
 impl Pvs {
@@ -78,7 +78,7 @@ impl Pvs {
             estimates: Estimates::new(threads),
         };
         let memories = (0..threads).map(|_| ThreadMemory::default()).collect();
-        Ok(Self { settings, common, memories })
+        Ok(Self { settings, common, memories, speed: Speed::default() })
     }
 
     /// Forgets all earlier searches, so that the next runs as in a fresh process.
@@ -90,7 +90,11 @@ impl Pvs {
         }
     }
 
-    /// It forgets all searches, since their values depend on the old ones.
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// A change forgets all searches, since their values depend on the old parameters.
     pub fn set_parameters(&mut self, parameters: Parameters) {
         if std::mem::replace(&mut self.settings.parameters, parameters) != parameters {
             self.clear();
@@ -141,12 +145,11 @@ impl Pvs {
         stop: &StopFlag,
         report: Report<Move>,
     ) -> Outcome<Move> {
-        let began = Instant::now();
         let settings = &self.settings;
         // A search that is meant to be shallow must not profit from an earlier, deeper one.
         let earlier = query.limits.reaches_end(query.position.empties());
         self.common.table.begin_search(Reuse { deeper: settings.probcut, earlier });
-        let shared = &Shared::new(settings, &self.common, stop, query.limits, began);
+        let shared = &Shared::new(settings, &self.common, stop, query.limits);
         let (first, others) = self.memories.split_at_mut(1);
         thread::scope(|scope| {
             let _dismissal = shared.team.dismissal();
@@ -156,7 +159,7 @@ impl Pvs {
                 let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
             }
             let mut searcher = Searcher::new(cpu, shared, &mut first[0], 0);
-            Deepening::new(&mut searcher, query, settings).run(began, report)
+            Deepening::new(&mut searcher, query, settings).run(&mut self.speed, report)
         })
     }
 }

@@ -18,6 +18,8 @@ pub struct Variation {
     /// Whether the first move may be worth more than `value`.
     pub is_bound: bool,
     pub moves: Vec<Move>,
+    /// The nodes of the whole search when the first move got its value.
+    pub found_at: u64,
 }
 
 impl Variation {
@@ -123,6 +125,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             if value > window.alpha {
                 window.alpha = value;
                 line.set(value, window.beta, Move::Place(candidate.square), &rest.moves);
+                line.found_at = self.total_nodes();
             }
             if value >= window.beta {
                 break;

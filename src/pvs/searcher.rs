@@ -18,7 +18,7 @@ use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
 use crate::jobs::lock;
-use crate::platform::Instant;
+use crate::search::time::Timer;
 use crate::search::{Cause, Counts, DISC, Limits, Parameters, StopFlag};
 
 /// Nodes between two looks at the limits: some tens of microseconds.
@@ -88,7 +88,8 @@ pub struct Shared<'a> {
     pub parameters: Parameters,
     pub team: Team,
     pub stop: &'a StopFlag,
-    pub deadline: Option<Instant>,
+    pub timer: Timer,
+    pub time_limit: Option<Duration>,
     pub node_limit: u64,
     /// False until depth 1 has finished.
     pub limits_apply: AtomicBool,
@@ -103,7 +104,6 @@ impl<'a> Shared<'a> {
         common: &'a SharedMemory,
         stop: &'a StopFlag,
         limits: Limits,
-        began: Instant,
     ) -> Self {
         let threads = settings.threads.max(1);
         Self {
@@ -115,7 +115,8 @@ impl<'a> Shared<'a> {
             parameters: settings.parameters,
             team: Team::new(threads),
             stop,
-            deadline: limits.time.and_then(|time| began.checked_add(time.maximum)),
+            timer: Timer::start(settings.parameters.simulated_speed),
+            time_limit: limits.time.map(|time| time.maximum),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             limits_apply: false.into(),
             nodes: CachePadded::default(),
@@ -166,6 +167,8 @@ pub struct Searcher<'a, K> {
     counted: u64,
     pub counts: Counts,
     nodes_until_poll: u64,
+    /// The work that this thread has charged to the timer.
+    charged: u64,
 }
 
 impl<'a, K: EvalKernels> Searcher<'a, K> {
@@ -188,6 +191,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
             counted: 0,
             counts: Counts::default(),
             nodes_until_poll: 0,
+            charged: 0,
         }
     }
 
@@ -204,7 +208,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         self.nodes_until_poll = nodes_left.min(POLL_INTERVAL);
         let limit_reached = nodes_left == 0
             || shared.stop.is_raised()
-            || shared.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            || shared.time_limit.is_some_and(|limit| shared.timer.elapsed() >= limit);
         let pointless = self.split.as_ref().is_some_and(|split| split.is_abandoned());
         if pointless || (limit_reached && shared.limits_apply.load(Relaxed)) {
             return Err(Interrupted);
@@ -234,6 +238,11 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         nodes
     }
 
+    /// The nodes of all threads, nearly up to now.
+    pub fn total_nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed) + self.nodes
+    }
+
     fn report_nodes(&mut self) -> u64 {
         self.switch_to(self.cause);
         self.counted = 0;
@@ -241,6 +250,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         // Each shared task reports, and many small ones must still add up to a look at the limits.
         self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
         self.memory.nodes += nodes;
+        self.shared.timer.charge(&self.counts, &mut self.charged);
         self.shared.stop.count(nodes);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
     }

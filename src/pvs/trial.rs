@@ -6,7 +6,6 @@ use super::ordering::MoveList;
 use super::searcher::{Expect, Node, Searcher, Shared};
 use crate::cpu::{enter, with_token};
 use crate::games::othello::{Board, Square};
-use crate::platform::Instant;
 use crate::search::{DISC, Limits, StopFlag};
 
 /// Whether a margin is above a probe, and what it took to find out.
@@ -44,8 +43,7 @@ impl Pvs {
     /// Runs `work` without helpers or limits.
     fn alone<K: EvalKernels, T>(&mut self, cpu: K, work: impl FnOnce(&mut Searcher<K>) -> T) -> T {
         let stop = StopFlag::default();
-        let shared =
-            Shared::new(&self.settings, &self.common, &stop, Limits::default(), Instant::now());
+        let shared = Shared::new(&self.settings, &self.common, &stop, Limits::default());
         work(&mut Searcher::new(cpu, &shared, &mut self.memories[0], 0))
     }
 }

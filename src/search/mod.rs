@@ -6,6 +6,7 @@ mod move_set;
 mod outcome;
 pub mod parameters;
 mod score;
+pub mod time;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use move_set::MoveSet;
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, RootMove, TreeFacts};
 pub use parameters::Parameters;
 pub use score::{Bound, DISC, Score, WIN};
+pub use time::TimeBudget;
 
 /// The stack of a thread that searches: room for the deepest line, with a pass and a split point at
 /// every ply.
@@ -63,21 +65,6 @@ impl Limits {
             Some(depth) if empties > self.endgame => depth.max(1).min(empties),
             _ => empties,
         }
-    }
-}
-
-/// The time for one search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TimeBudget {
-    /// What the search should take on average, when time saved can be used later.
-    pub target: Option<Duration>,
-    /// When the search is cut off.
-    pub maximum: Duration,
-}
-
-impl TimeBudget {
-    pub fn fixed(maximum: Duration) -> Self {
-        Self { target: None, maximum }
     }
 }
 

@@ -115,15 +115,19 @@ parameters! {
     }
     Clock {
         /// No midgame iteration starts after this percentage of a move's time
-        "time-iteration" => time_iteration: i32 = 50 in 5..=200;
-        /// No solve starts after this percentage of a move's time
-        "time-solve" => time_solve: i32 = 100 in 5..=300;
+        "time-iteration" => time_iteration: i32 = 70 in 5..=200;
+        /// A pass to the end of the game starts if it should end within this percentage of that time
+        "time-solve" => time_solve: i32 = 170 in 50..=400;
+        /// The most by which a close choice lengthens a move, and a clear one shortens it, in percent
+        "time-closeness" => time_closeness: i32 = 40 in 0..=90;
         /// The time for each of the first ten plies, in percent of a later move's
-        "time-opening" => time_opening: i32 = 50 in 5..=200;
-        /// The time kept for the solve and the moves after it, in percent of a move's
-        "time-ending" => time_ending: i32 = 300 in 50..=1000;
+        "time-opening" => time_opening: i32 = 100 in 5..=200;
+        /// The time kept for the moves after the proof, in percent of a move's
+        "time-ending" => time_ending: i32 = 50 in 0..=400;
         /// A search is cut off at this percentage of its move's time
         "time-maximum" => time_maximum: i32 = 300 in 100..=800;
+        /// Time passes as on a machine that searches this many nodes a millisecond; 0 is real time
+        "simulated-speed" => simulated_speed: u32 = 0 in 0..=1_000_000;
     }
     Threads {
         /// From this depth on, the moves of a midgame node are shared among threads

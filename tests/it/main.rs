@@ -2,6 +2,7 @@
 //! files in `../shared`; `.ci/run` installs the programs and runs them.
 
 mod books;
+mod clocks;
 mod commands;
 mod engine_loop;
 mod experiments;

@@ -1,0 +1,230 @@
+//! Decides, before each iteration of PVS, whether to search it, skip it or stop.
+
+use std::time::Duration;
+
+use super::budget::TimeBudget;
+use super::cost::SolveCost;
+use super::speed::Speed;
+use crate::games::othello::Move;
+use crate::search::parameters::{Parameters, share};
+use crate::search::score::DISC;
+
+/// A move without a choice is searched for this share of its time, for the sake of its value.
+const FORCED_SHARE: f64 = 0.05;
+/// A value that falls by more than this is as much a cause for doubt as a new best move.
+const WORRYING_DROP: i32 = 2 * DISC;
+/// A solve nearly always fits a limit of this many times its predicted cost.
+const SURE_TO_FIT: f64 = 10.0;
+/// It probably fits a limit of this many times.
+const LIKELY_TO_FIT: f64 = 2.0;
+/// The share of such a limit that goes into a move to fall back on.
+const FALLBACK_SHARE: f64 = 0.1;
+
+/// The kinds of iteration, in the order in which they come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// It stops short of the end of the game.
+    Midgame,
+    /// The same, but too deep to help a solve. It is there in case the solve does not fit.
+    Fallback,
+    /// A search to the end of the game with ProbCut.
+    SelectivePass,
+    Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Search,
+    Skip,
+    Stop,
+}
+
+pub struct FinishedIteration {
+    pub stage: Stage,
+    pub depth: u32,
+    pub best: Move,
+    pub value: i32,
+    /// The share of the iteration's nodes that had been spent when its best line was found. The
+    /// rest went into refuting the other moves, which takes long when one of them is close.
+    pub best_move_share: f64,
+    /// The nodes of the whole search so far.
+    pub total_nodes: u64,
+    pub elapsed: Duration,
+}
+
+pub struct TimeManager<'a> {
+    budget: Option<TimeBudget>,
+    node_limit: Option<u64>,
+    parameters: &'a Parameters,
+    speed: &'a mut Speed,
+    cost: SolveCost,
+    /// Whether there is only one move to choose from.
+    is_forced: bool,
+    /// The first pass to the end of the game, which a fallback would put off.
+    first_pass: Stage,
+    last: Option<FinishedIteration>,
+    /// It grows when the best move changes or its value drops, and halves with each iteration.
+    doubt: f64,
+}
+
+impl<'a> TimeManager<'a> {
+    pub fn new(
+        budget: Option<TimeBudget>,
+        node_limit: Option<u64>,
+        root: Root,
+        speed: &'a mut Speed,
+        parameters: &'a Parameters,
+    ) -> Self {
+        Self {
+            budget,
+            node_limit,
+            parameters,
+            speed,
+            cost: SolveCost::new(root.empties),
+            is_forced: root.is_forced,
+            first_pass: root.first_pass,
+            last: None,
+            doubt: 0.0,
+        }
+    }
+
+    pub fn observe(&mut self, mut iteration: FinishedIteration) {
+        let mut nodes = iteration.total_nodes;
+        let mut time = iteration.elapsed;
+        self.doubt /= 2.0;
+        if let Some(last) = &self.last {
+            nodes -= last.total_nodes;
+            time = time.saturating_sub(last.elapsed);
+            if iteration.best != last.best || iteration.value < last.value - WORRYING_DROP {
+                self.doubt += 1.0;
+            }
+            // A new best move is found late in its iteration, which does not make the choice clear.
+            if iteration.best != last.best {
+                iteration.best_move_share = 0.5;
+            }
+        }
+        match iteration.stage {
+            Stage::Midgame | Stage::Fallback => {
+                self.speed.record_midgame(nodes, time);
+                self.cost.observe_midgame(iteration.depth, iteration.total_nodes);
+            }
+            Stage::SelectivePass => {
+                self.speed.record_solving(nodes, time);
+                self.cost.observe_selective_pass(nodes);
+            }
+            Stage::Proof => self.speed.record_solving(nodes, time),
+        }
+        self.last = Some(iteration);
+    }
+
+    /// The first iteration is always searched.
+    pub fn decide(&self, next: Stage) -> Decision {
+        let Some(last) = &self.last else { return Decision::Search };
+        if next == Stage::Fallback && self.solve_fits(last) {
+            return Decision::Skip;
+        }
+        // Without a target no time can be saved, so the search goes on until it is cut off.
+        let Some(target) = self.target(last) else { return Decision::Search };
+        let is_worthwhile = match next {
+            // An iteration takes about half as long as all before it.
+            Stage::Midgame | Stage::Fallback => {
+                last.elapsed.as_secs_f64() < target * share(self.parameters.time_iteration)
+            }
+            Stage::SelectivePass | Stage::Proof => self.ends_in_time(next, last, target),
+        };
+        if is_worthwhile { Decision::Search } else { Decision::Stop }
+    }
+
+    /// The seconds that this move deserves: fewer if the choice is clear, and more if it is not.
+    fn target(&self, last: &FinishedIteration) -> Option<f64> {
+        let usual = self.budget?.target?.as_secs_f64();
+        if self.is_forced {
+            return Some(FORCED_SHARE * usual);
+        }
+        let closeness = 1.0 - 2.0 * last.best_move_share;
+        Some(usual * (1.0 + self.doubt) * (1.0 + share(self.parameters.time_closeness) * closeness))
+    }
+
+    /// Whether a pass is expected to end soon enough for a move on a clock.
+    fn ends_in_time(&self, pass: Stage, last: &FinishedIteration, target: f64) -> bool {
+        let end = last.elapsed.as_secs_f64() + self.nodes_of(pass) / self.speed.solving();
+        let maximum = self.budget.map_or(Duration::MAX, |budget| budget.maximum);
+        end < (target * share(self.parameters.time_solve)).min(maximum.as_secs_f64())
+    }
+
+    /// Whether to start solving now. An unfinished pass gives nothing, so otherwise the limits are
+    /// better spent on the midgame.
+    fn solve_fits(&self, last: &FinishedIteration) -> bool {
+        let needed = self.nodes_of(self.first_pass);
+        let fits = |limit: f64, spent: f64| {
+            let has_fallback = spent >= FALLBACK_SHARE * limit;
+            limit >= SURE_TO_FIT * needed || (limit >= LIKELY_TO_FIT * needed && has_fallback)
+        };
+        let in_nodes = |time: Duration| time.as_secs_f64() * self.speed.solving();
+        let fits_time = match (self.budget, self.target(last)) {
+            (None, _) => true,
+            (Some(budget), None) => fits(in_nodes(budget.maximum), in_nodes(last.elapsed)),
+            (Some(_), Some(target)) => self.ends_in_time(self.first_pass, last, target),
+        };
+        let fits_nodes =
+            self.node_limit.is_none_or(|limit| fits(limit as f64, last.total_nodes as f64));
+        fits_time && fits_nodes
+    }
+
+    fn nodes_of(&self, pass: Stage) -> f64 {
+        if pass == Stage::Proof { self.cost.proof() } else { self.cost.next_selective_pass() }
+    }
+}
+
+/// What a time manager must know of the position.
+pub struct Root {
+    pub empties: u32,
+    /// Whether there is only one move to choose from.
+    pub is_forced: bool,
+    /// The kind of the first pass to the end of the game.
+    pub first_pass: Stage,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Clock;
+    use super::*;
+    use crate::games::Horizon;
+
+    /// The depth at which a search on a clock stops, if each iteration takes half as long as all
+    /// before it.
+    fn last_depth(best_move_share: f64, changes_its_mind: bool, is_forced: bool) -> u32 {
+        let parameters = &Parameters::DEFAULT;
+        let speed = &mut Speed::default();
+        let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
+        let budget = TimeBudget::on_clock(clock, None);
+        let budget = budget.planned(Horizon::Empties(44), speed, parameters);
+        let root = Root { empties: 44, is_forced, first_pass: Stage::SelectivePass };
+        let mut manager = TimeManager::new(Some(budget), None, root, speed, parameters);
+        let mut depth = 0;
+        while manager.decide(Stage::Midgame) == Decision::Search {
+            depth += 1;
+            let total_nodes = 1.5_f64.powi(depth as i32) as u64 * 100;
+            let name = if changes_its_mind && depth % 2 == 0 { "a1" } else { "h8" };
+            manager.observe(FinishedIteration {
+                stage: Stage::Midgame,
+                depth,
+                best: name.parse().unwrap(),
+                value: 0,
+                best_move_share,
+                total_nodes,
+                elapsed: Duration::from_nanos(150 * total_nodes),
+            });
+        }
+        depth
+    }
+
+    #[test]
+    fn a_move_takes_longer_the_less_clear_its_choice_is() {
+        let forced = last_depth(1.0, false, true);
+        let clear = last_depth(0.95, false, false);
+        let close = last_depth(0.2, false, false);
+        let wavering = last_depth(0.2, true, false);
+        assert!(forced < clear && clear < close && close < wavering);
+    }
+}

@@ -1,0 +1,23 @@
+//! Time management. All that decides how long a search takes is in this folder.
+//!
+//! | File | Question |
+//! |---|---|
+//! | `clock.rs` | How much time does a player have left? |
+//! | `budget.rs` | How much of that may this move take? |
+//! | `manager.rs` | Is the next iteration worth starting? |
+//! | `cost.rs` | How many nodes will a solve take? |
+//! | `speed.rs` | How many nodes a second does this engine search, here and now? |
+//! | `timer.rs` | How long has this search run? Tests drive it by nodes instead of the wall clock. |
+
+mod budget;
+mod clock;
+mod cost;
+mod manager;
+mod speed;
+mod timer;
+
+pub use budget::TimeBudget;
+pub use clock::{Clock, Overtime};
+pub use manager::{Decision, FinishedIteration, Root, Stage, TimeManager};
+pub use speed::Speed;
+pub use timer::Timer;

@@ -1,0 +1,51 @@
+//! How long a search has run, by the wall clock or on a simulated machine.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::platform::Instant;
+use crate::search::counts::{Cause, Counts};
+
+/// On the simulated machine, so many nodes of the bare solver take as long as any other node.
+const SOLVER_NODES_PER_NODE: u64 = 5;
+
+pub enum Timer {
+    Wall(Instant),
+    /// Time passes only as nodes are searched, so a game on a clock can be repeated exactly.
+    Simulated {
+        nodes_per_millisecond: u32,
+        /// The work so far, in nodes of the bare solver.
+        work: AtomicU64,
+    },
+}
+
+impl Timer {
+    /// `simulated_speed` is in nodes a millisecond, and 0 stands for the wall clock.
+    pub fn start(simulated_speed: u32) -> Self {
+        match simulated_speed {
+            0 => Self::Wall(Instant::now()),
+            speed => Self::Simulated { nodes_per_millisecond: speed, work: AtomicU64::new(0) },
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        match self {
+            Self::Wall(began) => began.elapsed(),
+            Self::Simulated { nodes_per_millisecond, work } => {
+                let per_second = 1000 * SOLVER_NODES_PER_NODE * u64::from(*nodes_per_millisecond);
+                Duration::from_secs_f64(work.load(Relaxed) as f64 / per_second as f64)
+            }
+        }
+    }
+
+    /// Lets simulated time pass for the nodes that a thread has searched since the last call. The
+    /// thread keeps `charged`, which starts at 0.
+    pub fn charge(&self, counts: &Counts, charged: &mut u64) {
+        if let Self::Simulated { work, .. } = self {
+            let solver = counts.causes[Cause::Solver as usize];
+            let total = solver + SOLVER_NODES_PER_NODE * (counts.nodes() - solver);
+            work.fetch_add(total - *charged, Relaxed);
+            *charged = total;
+        }
+    }
+}
