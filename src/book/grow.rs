@@ -1,139 +1,80 @@
-//! The pages that a book gains, from games or by following its own best lines.
+//! Searching a position for a book, and choosing which positions to search next.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
+use std::collections::{BinaryHeap, HashSet};
 
 use super::backup;
-use super::{Additions, Book, Page};
-use crate::games::Game;
-use crate::games::othello::{Board, History, Move, squares};
+use super::entry::{BookEntry, DEEP_MOVES, ListedMove, SHALLOW_DEPTH};
+use super::store::Book;
+use crate::games::othello::{Board, Move, Square, squares};
 use crate::pvs::Pvs;
-use crate::records::Record;
-use crate::search::{Limits, Line, Query, StopFlag, WIN, unwatched};
+use crate::search::{Limits, Outcome, Query, StopFlag, WIN, unwatched};
 
-/// How many of a position's best moves get the full search.
-const DEEP_LINES: usize = 3;
-/// The other moves are searched this deep at most.
-const SHALLOW_DEPTH: u32 = 8;
-
-/// The game's positions in which the mover has a move, up to the first that `limits` solve.
-pub fn boards_to_learn(game: &History, limits: Limits) -> Vec<Board> {
-    let mut boards: Vec<Board> =
-        game.positions().map(|at| at.board.canonical()).filter(|b| b.moves() != 0).collect();
-    let is_solved = |board: &Board| limits.reaches_end(board.empties());
-    if limits.depth.is_some()
-        && let Some(solved) = boards.iter().position(is_solved)
-    {
-        boards.truncate(solved + 1);
-    }
-    boards
+/// Whether `book` has the canonical board so deep that a search within `limits` would tell no more.
+pub fn is_known(book: &Book, board: Board, limits: Limits) -> bool {
+    book.entry(board).is_some_and(|entry| entry.strength() >= limits.last_depth(board.empties()))
 }
 
-/// Whether a search within `limits` would tell no more.
-pub fn suffices(page: &Page, limits: Limits) -> bool {
-    page.strength() >= limits.last_depth(page.board.empties())
-}
-
-/// The page of a position in which the mover has a move, and the nodes that it took.
-pub fn study(pvs: &mut Pvs, board: Board, limits: Limits, stop: &StopFlag) -> (Page, u64) {
+/// Gives the entry of a position in which the mover has a move, and the nodes that it took.
+pub fn search(pvs: &mut Pvs, board: Board, limits: Limits, stop: &StopFlag) -> (BookEntry, u64) {
     let board = board.canonical();
-    let shallow = Limits::to_depth(limits.depth.unwrap_or(SHALLOW_DEPTH).min(SHALLOW_DEPTH));
-    let all = pvs.search(&Query::new(board, shallow).lines(usize::MAX), stop, &mut unwatched);
-    let best = pvs.search(&Query::new(board, limits).lines(DEEP_LINES), stop, &mut unwatched);
-    // The full search has shown that the other moves are no better than its last.
-    let ceiling = best.lines.last().map_or(0, |line| line.score.value() - 1).max(-WIN);
-    let valued = |square| {
-        let found = |lines: &[Line<Move>]| {
-            let line = lines.iter().find(|line| line.moves[0] == Move::Place(square));
-            line.map(|line| line.score.value())
-        };
-        let bounded = || found(&all.lines).unwrap_or(ceiling).min(ceiling);
-        (square, found(&best.lines).unwrap_or_else(bounded) as i16)
-    };
-    // Only exact values may claim the full depth.
-    let depth = best.reach.depth.min(board.empties() - u32::from(!best.score().is_exact()));
-    let moves = squares(board.moves()).map(valued).collect();
-    let page = Page { moves, ..Page::new(board, depth as u8, depth == board.empties()) };
-    (page, all.nodes + best.nodes)
+    let quick = Limits::to_depth(limits.depth.unwrap_or(SHALLOW_DEPTH).min(SHALLOW_DEPTH));
+    let shallow = pvs.search(&Query::new(board, quick).lines(usize::MAX), stop, &mut unwatched);
+    let deep = pvs.search(&Query::new(board, limits).lines(DEEP_MOVES), stop, &mut unwatched);
+
+    // Only exact values may claim the depth of the whole game.
+    let deepest = if deep.score().is_exact() { board.empties() } else { board.empties() - 1 };
+    let depth = deep.reach.depth.min(deepest);
+    let mut entry = BookEntry::new(board, depth as u8, depth == board.empties());
+    entry.is_own_search = true;
+
+    // The deep search has shown that the other moves are no better than its last.
+    let ceiling = deep.lines.last().map_or(0, |line| line.score.value() - 1).max(-WIN);
+    let shallow_depth = entry.shallow_depth().min(shallow.reach.depth as u8);
+    for square in squares(board.moves()) {
+        entry.moves.push(match value_of(&deep, board, square) {
+            Some(value) => ListedMove { square, value: value as i16, depth: entry.depth },
+            None => {
+                let value = value_of(&shallow, board, square).unwrap_or(ceiling).min(ceiling);
+                ListedMove { square, value: value as i16, depth: shallow_depth }
+            }
+        });
+    }
+    (entry, shallow.nodes + deep.nodes)
 }
 
-/// It is stored in books, and so must never change. This is FNV-1a.
-pub(super) fn fingerprint(bytes: &[u8], copy: u64) -> u64 {
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().chain(&copy.to_le_bytes()).fold(0xcbf2_9ce4_8422_2325, mix)
-}
-
-/// Games that are to be learned.
-#[derive(Default)]
-pub struct Syllabus {
-    /// Each with its fingerprint.
-    games: Vec<(u64, Vec<Board>)>,
-    /// How often each game has come, since a list may well have one opening twice.
-    copies: HashMap<u64, u64>,
-}
-
-impl Syllabus {
-    pub fn add(&mut self, record: &Record, limits: Limits) {
-        let [black, white] = &record.players;
-        let text = [&record.history.notation(), black, white, &record.event, &record.date]
-            .map(String::as_str)
-            .join("\n");
-        let copy = self.copies.entry(fingerprint(text.as_bytes(), 0)).or_default();
-        self.games
-            .push((fingerprint(text.as_bytes(), *copy), boards_to_learn(&record.history, limits)));
-        *copy += 1;
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.games.is_empty()
-    }
-
-    /// Each of their positions once.
-    pub fn boards(&self) -> Vec<Board> {
-        let mut seen = HashSet::new();
-        self.games
-            .iter()
-            .flat_map(|(_, boards)| boards)
-            .copied()
-            .filter(|&board| seen.insert(board))
-            .collect()
-    }
-
-    /// `additions`, and the counts of the games that `book` has not counted yet.
-    pub fn counts(&self, book: &Book, mut additions: Additions) -> Additions {
-        let mut games = BTreeMap::<Board, u32>::new();
-        for (fingerprint, boards) in self.games.iter().filter(|(its, _)| !book.has_counted(*its)) {
-            additions.counted.insert(*fingerprint);
-            boards.iter().for_each(|&board| *games.entry(board).or_default() += 1);
-        }
-        games
-            .into_iter()
-            .for_each(|(board, count)| additions.pages.push(&Page::blank(board, count)));
-        additions
-    }
+/// The value that a search of `board` gave to `square`, or to a mirror image of it.
+fn value_of(outcome: &Outcome<Move>, board: Board, square: Square) -> Option<i32> {
+    let images = board.mirror_images(square);
+    let is_image = |first: Square| images & first.bit() != 0;
+    let line = outcome.lines.iter().find(|line| line.moves[0].square().is_some_and(is_image))?;
+    Some(line.score.value())
 }
 
 /// The `count` positions just outside the book that are reached with the least loss, where each
 /// ply counts as a loss of `ply_cost`.
 pub fn frontier(book: &Book, count: usize, ply_cost: i32) -> Vec<Board> {
-    let after = |next| book.worth_after(next);
     let mut queue = BinaryHeap::from([Reverse((0, Board::START.canonical()))]);
     let mut seen = HashSet::new();
     let mut frontier = Vec::new();
-    while let Some(Reverse((cost, board))) = queue.pop().filter(|_| frontier.len() < count) {
+    while frontier.len() < count
+        && let Some(Reverse((cost, board))) = queue.pop()
+    {
         if !seen.insert(board) {
             continue;
         }
-        let Some(page) = book.page(board) else {
+        let Some(entry) = book.entry(board) else {
             frontier.push(board);
             continue;
         };
-        for (square, worth) in backup::moves(&page, 0, after) {
+        for (square, known) in backup::moves(&entry, 0, |next| book.value_after(next)) {
             let next = board.play(square);
-            if let Some(next) = [next, next.after_pass()].into_iter().find(|it| it.moves() != 0) {
-                let loss = i32::from(page.value - worth.value).max(0);
-                queue.push(Reverse((cost + loss + ply_cost, next.canonical())));
+            if next.is_over() {
+                continue;
             }
+            let next = if next.moves() == 0 { next.after_pass() } else { next };
+            let loss = i32::from(entry.value - known.value).max(0);
+            queue.push(Reverse((cost + loss + ply_cost, next.canonical())));
         }
     }
     frontier

@@ -9,9 +9,9 @@ use super::Jobs;
 use super::batch::Tally;
 use super::output::{Content, Force, Outputs};
 use super::progress::Bars;
-use crate::book::foreign::Import;
-use crate::book::grow::Syllabus;
-use crate::book::{self, Book, BookLookup, edax};
+use crate::book::games::GameBatch;
+use crate::book::import::Import;
+use crate::book::{self, Book, BookLookup};
 use crate::engine::building::Builder;
 use crate::engine::options::Options;
 use crate::engine::{Blueprint, Engine, reference_book};
@@ -20,10 +20,10 @@ use crate::explore::report::BookReport;
 use crate::explore::tables::heading;
 use crate::files::{Draft, IfBusy};
 use crate::games::othello::{Position, names};
-use crate::records;
 use crate::review::report::discs;
 use crate::search::StopFlag;
 use crate::text::json;
+use crate::{jobs, records};
 
 pub const DEFAULT_LEVEL: u32 = 12;
 
@@ -117,15 +117,14 @@ fn build(args: Args, options: &Options) -> Result<()> {
     let mut builder =
         Builder::open(&blueprint, out, limits, args.jobs.count(options.threads), &bars)?;
     let mut tally = Tally::default();
-    if let Some(games) = &args.games {
-        let mut syllabus = Syllabus::default();
-        for file in records::with_folders_opened(std::slice::from_ref(games))? {
-            let entries = super::open_games(&file)?;
-            entries
-                .filter_map(|it| tally.check(it.into_record()))
-                .for_each(|it| syllabus.add(&it, limits));
+    if let Some(path) = &args.games {
+        let mut games = GameBatch::default();
+        for file in records::with_folders_opened(std::slice::from_ref(path))? {
+            for record in super::open_games(&file)?.filter_map(|it| tally.check(it.into_record())) {
+                games.add(&record, limits);
+            }
         }
-        builder.learn(syllabus)?;
+        builder.learn(games)?;
     }
     say!("{}", describe(builder.grow(args.positions.unwrap_or(0), args.ply_cost)?, out))?;
     tally.finish()
@@ -141,7 +140,14 @@ fn describe(book: Book, path: &Path) -> String {
 fn import(file: &Path, out: &Path) -> Result<()> {
     Draft::new(out, IfBusy::Wait)?;
     let import = Import::read(file)?;
-    let read = format!("{} positions from {}'s book", import.records, import.program);
+    let read = format!("{} positions from {}'s book", import.positions(), import.program);
+    match import.bad_leaves {
+        0 => {}
+        1 => super::tell("note: dropped 1 leaf whose move or value is impossible"),
+        count => {
+            super::tell(&format!("note: dropped {count} leaves whose move or value is impossible"))
+        }
+    }
     let book = book::add(out, |book| import.additions(book))?;
     say!("{read}; {}", describe(book, out))
 }
@@ -149,9 +155,11 @@ fn import(file: &Path, out: &Path) -> Result<()> {
 fn export(source: &Path, out: &Path, force: Force) -> Result<()> {
     let draft = Outputs::new(force).reading([source]).draft(out, Content::ExportedBook)?;
     let book = if source == "embedded" { Book::embedded()? } else { Book::load(source)?.into() };
+    let searcher = Blueprint::load(Options { hash: 1, ..Options::default() })?;
+    let leaves = searcher.find_leaves(&book, jobs::filling_cores(1), &Bars::default())?;
     let now = Utc::now();
     let saved = [now.year() as u32, now.month(), now.day(), now.hour(), now.minute(), now.second()];
-    let (file, records) = edax::write(&book, saved);
+    let (file, records) = book::export::write(&book, &leaves, saved);
     draft.commit(&file)?;
     say!("{records} records in {}", out.display())
 }

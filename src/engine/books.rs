@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 
 use super::Engine;
 use super::options::{GameName, Options};
-use crate::book::{self, Book, BookLookup, PackedPages, Page, grow};
+use crate::book::{self, Book, BookEntry, BookLookup, PackedEntries, games, grow};
 use crate::explore::Valuer;
 use crate::games::othello::{Board, History, Move, Position};
 use crate::platform::Instant;
@@ -27,8 +27,10 @@ const TRUSTED_DEPTH: u32 = 18;
 const SOLVABLE_EMPTIES: u32 = 24;
 /// Below this depth, the book is left after twice as many moves as the depth.
 const WEAK_DEPTH: u32 = 10;
-/// Learning keeps the level within these, and gives a position this long at most.
-const LEARNING_LEVELS: (u32, u32) = (TRUSTED_DEPTH, 24);
+/// Learning works at the engine's level, but within these two.
+const LOWEST_LEARNING_LEVEL: u32 = TRUSTED_DEPTH;
+const HIGHEST_LEARNING_LEVEL: u32 = 24;
+/// It gives a position this long at most.
 const LEARNING_TIME: Duration = Duration::from_secs(3);
 /// Learning saves this often.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -47,10 +49,10 @@ fn required_depth(limits: Limits, empties: u32, speed: &Speed) -> u32 {
 /// A game that is to be added to the user's book, or the part of it that is left.
 #[derive(Clone)]
 pub struct GameToLearn {
-    /// They are studied last first, so that each search finds its sequel in the table.
+    /// They are searched last first, so that each search finds the next position in the table.
     boards: Vec<Board>,
     limits: Limits,
-    /// Those of the boards that are done.
+    /// The nodes that have been searched so far.
     pub nodes: u64,
 }
 
@@ -58,10 +60,10 @@ impl GameToLearn {
     pub fn new(game: &History, options: &Options) -> Self {
         let mut options =
             Options { nodes: None, sims: None, movetime: Some(LEARNING_TIME), ..options.clone() };
-        let (lowest, highest) = LEARNING_LEVELS;
-        options.set_level(Some(options.depth.unwrap_or(lowest).clamp(lowest, highest)));
+        let level = options.depth.unwrap_or(LOWEST_LEARNING_LEVEL);
+        options.set_level(Some(level.clamp(LOWEST_LEARNING_LEVEL, HIGHEST_LEARNING_LEVEL)));
         let limits = options.limits();
-        Self { boards: grow::boards_to_learn(game, limits), limits, nodes: 0 }
+        Self { boards: games::boards_to_learn(game, limits), limits, nodes: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -115,20 +117,30 @@ impl OpeningBooks {
         let position = query.position;
         let lookup = self.lookup.as_mut()?;
         let empties = position.board.empties();
-        let required = required_depth(query.limits, empties, speed);
+        let needed = required_depth(query.limits, empties, speed);
         let played = Board::START.empties().saturating_sub(empties);
-        let is_too_weak = required < WEAK_DEPTH.min(empties) && played >= 2 * required;
-        lookup.value(position).filter(|&(_, strength)| strength >= required && !is_too_weak)?;
+        let is_too_weak = needed < WEAK_DEPTH.min(empties) && played >= 2 * needed;
+        let (_, strength) = lookup.value(position)?;
+        if strength < needed || is_too_weak {
+            return None;
+        }
 
-        let mut book = lookup.sound_moves(position);
+        let mut book = lookup.playable_moves(position);
         let floor = book.first()?.value - TOLERANCE;
         let equals = &book[..book.partition_point(|other| other.value >= floor)];
         let chosen = equals.choose(&mut random::stream(seed, position.board.place()))?;
         let score = Score::Estimate { hundredths: chosen.value };
         let line = Line { score, moves: lookup.line(position, chosen) };
         let reach = Reach { depth: chosen.depth, confidence: None };
+
+        // Hints go on with the shallower moves, each at its own depth.
+        let mut shallower = lookup.moves(position);
+        shallower.retain(|other| other.strength < strength);
+        book.extend(shallower);
         book.truncate(query.lines.max(1));
-        book.iter_mut().for_each(|hint| hint.line = lookup.line(position, hint));
+        for hint in &mut book {
+            hint.line = lookup.line(position, hint);
+        }
         Some(Outcome { book, ..Outcome::new(reach, vec![line]) })
     }
 
@@ -145,24 +157,26 @@ impl OpeningBooks {
         let known = Book::load_or_new(&path)?;
         while !to_learn.is_done() && !stop.is_raised() {
             let began = Instant::now();
-            let mut lesson = PackedPages::default();
+            let mut learned = PackedEntries::default();
             while began.elapsed() < SAVE_INTERVAL
                 && let Some(&board) = to_learn.boards.last()
             {
-                if !known.page(board).is_some_and(|page| grow::suffices(&page, to_learn.limits)) {
-                    let (page, nodes) = grow::study(pvs, board, to_learn.limits, stop);
+                if !grow::is_known(&known, board, to_learn.limits) {
+                    let (entry, nodes) = grow::search(pvs, board, to_learn.limits, stop);
                     to_learn.nodes += nodes;
                     if stop.is_raised() {
                         break;
                     }
-                    lesson.push(&page);
+                    learned.push(&entry);
                 }
-                lesson.push(&Page::blank(board, 1));
+                learned.push(&BookEntry::count_only(board, 1));
                 to_learn.boards.pop();
             }
-            if !lesson.starts.is_empty() {
-                let own = book::add(&path, |_| lesson.into())?;
-                self.lookup.iter_mut().for_each(|lookup| lookup.set_own(own.clone()));
+            if !learned.is_empty() {
+                let own = book::add(&path, |_| learned.into())?;
+                if let Some(lookup) = &mut self.lookup {
+                    lookup.set_own(own);
+                }
             }
         }
         Ok(())

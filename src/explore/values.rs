@@ -60,7 +60,7 @@ impl<'a> Valuer<'a> {
 
     /// The best move. The mover must have one.
     pub fn best(&mut self, position: Position) -> ValuedMove {
-        let playable = self.book.sound_moves(position);
+        let playable = self.book.playable_moves(position);
         let square = match playable.first() {
             Some(best) if self.is_deep_enough(best, position) => best.square,
             _ => self.search(position.board, position.board.moves()).square,
@@ -147,7 +147,7 @@ impl<'a> Valuer<'a> {
         known.retain(|book_move| self.is_deep_enough(book_move, position));
         let valued = |book_move: &BookMove| ValuedMove {
             square: book_move.square,
-            score: Score::Estimate { hundredths: book_move.value },
+            score: self.book.score(position, book_move),
             depth: book_move.depth,
             is_from_book: true,
         };

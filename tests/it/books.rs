@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use serde_json::{Value, json};
+
 use crate::harness::{SMALL_WEIGHTS, Sandbox, WHITE_PASSES, project, shared};
 
 fn bytes(sandbox: &Sandbox, name: &str) -> Vec<u8> {
@@ -63,6 +65,96 @@ fn a_bad_source_is_named_and_no_book_is_lost() {
     sandbox.run("book export ours --to edax --out ours").failed_with("also an input");
     sandbox.run("analyze f5 --depth 1 --html book.dat").failed_with("would be lost");
     assert!(before == [bytes(&sandbox, "ours"), bytes(&sandbox, "book.dat")]);
+}
+
+/// The moves that `book show` lists.
+fn shown(sandbox: &Sandbox, words: &str) -> Vec<Value> {
+    let object = sandbox.run(&format!("book show {words} --json")).succeeded().last_object();
+    object["moves"].as_array().unwrap().clone()
+}
+
+/// Imports one of the samples of Egaroucid's format as the book `ours`, and gives the messages.
+fn import_sample(sandbox: &Sandbox, name: &str) -> String {
+    let sample = project(&format!("tests/samples/egaroucid/{name}.egbk3"));
+    sandbox.run(&format!("book import '{}' --out ours", sample.display())).succeeded().stderr
+}
+
+#[test]
+fn each_value_of_the_embedded_book_has_its_own_depth() {
+    let moves = shown(&Sandbox::new(), "f5d6c3d3c4");
+    assert!(moves[0]["depth"].as_u64() >= Some(18) && moves.last().unwrap()["depth"] == 8);
+}
+
+#[test]
+fn explore_takes_from_the_book_only_the_values_that_are_deep_enough() {
+    let sandbox = Sandbox::new();
+    let game =
+        "f5d6c3d3c6b3c4b6c2f3a4d2f4a3a2c5e3e2d1f2b4e6f6b5f1g3h3g4e1c1a7g1f7d7e7c7g6g5h6h4h5g2";
+    sandbox.write("game.txt", game);
+    sandbox.run("book --games game.txt --level 12 --hash 1 --out ours").succeeded();
+    let position = &game[..2 * 40];
+    let worst = shown(&sandbox, &format!("{position} --book-file ours")).pop().unwrap();
+    assert_eq!(worst["depth"], 8);
+
+    let played = format!("{position}{}", worst["move"].as_str().unwrap());
+    let explore = format!("explore - --moves {position} --book-file ours --hash 1 --json");
+    let valued = &sandbox.pipe(&explore, &played).succeeded().last_object()["moves"][0];
+    let solved = sandbox.run(&format!("solve {played} --hash 1 --json")).succeeded().last_object();
+    let truth = -solved["score"].as_f64().unwrap();
+    assert_eq!(json!([valued["value"], valued["exact"]]), json!([truth, true]));
+}
+
+#[test]
+fn a_shallow_leaf_keeps_its_level_and_is_not_played() {
+    let sandbox = Sandbox::new();
+    import_sample(&sandbox, "shallow-leaf");
+    // The release imported the second without the leaf's level.
+    let released = format!("'{}'", project("tests/samples/v2/shallow-leaf.book").display());
+    for (book, depth) in [("ours", 1), (&released, 0)] {
+        let leaf = &shown(&sandbox, &format!("f5 --book-file {book}"))[0];
+        assert_eq!(json!([leaf["move"], leaf["value"], leaf["depth"]]), json!(["f4", 3.0, depth]));
+        let engine = format!("--book on --book-file {book} --depth 4");
+        let run = sandbox.pipe(&engine, "play b f5\ngenmove w\n").succeeded();
+        assert!(run.stdout.to_lowercase().contains("d6"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn an_illegal_leaf_is_dropped_and_counted() {
+    let sandbox = Sandbox::new();
+    assert!(import_sample(&sandbox, "illegal-leaf").contains("dropped 1 leaf"));
+    assert_eq!(shown(&sandbox, "f5 --book-file ours").len(), 1);
+}
+
+#[test]
+fn every_exported_record_has_a_leaf_or_links_all_moves_and_keeps_its_value() {
+    for sample in ["no-leaves", "shallow-leaf", "illegal-leaf"] {
+        let sandbox = Sandbox::new();
+        import_sample(&sandbox, sample);
+        sandbox.run("book export ours --to edax --out book.dat").succeeded();
+        for (board, (value, _, moves)) in read_edax(&bytes(&sandbox, "book.dat")) {
+            let sets = [&board[..8], &board[8..]];
+            let [own, other] = sets.map(|set| u64::from_le_bytes(set.try_into().unwrap()));
+            let cell =
+                |bit: u32| b"-XO"[(own >> bit & 1 | (other >> bit & 1) << 1) as usize] as char;
+            let position = format!("{} X", (0..64).map(cell).collect::<String>());
+            let legal = position.parse::<reluca::Position>().unwrap().legal_moves();
+            let has_leaf = !moves.contains_key(&65);
+            assert!(has_leaf || moves.len() - 1 == legal.len(), "{sample}: {position}");
+            let best = moves.values().map(|&(score, _)| i16::from(score)).max();
+            assert_eq!(best, Some(value), "{sample}: {position}");
+        }
+    }
+}
+
+#[test]
+fn good_replies_and_positions_to_learn_follow_the_books_values() {
+    let sandbox = Sandbox::new();
+    let best = &shown(&sandbox, "f5d6c3 --learn-to 6")[0];
+    let replies = shown(&sandbox, &format!("f5d6c3{}", best["move"].as_str().unwrap()));
+    let value = |reply: &Value| reply["value"].as_f64().unwrap();
+    let good = replies.iter().filter(|reply| value(reply) >= value(&replies[0]) - 2.0).count();
+    assert!(good > 1 && best["good_replies"] == good && best["to_learn"] == good, "{best}");
 }
 
 /// By board: the value, the level, and the score of each move, with `true` for a link.

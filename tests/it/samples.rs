@@ -95,6 +95,14 @@ fn a_version_2_book_match_and_tournament_are_read() {
 }
 
 #[test]
+fn a_version_3_book_gives_each_value_with_its_depth() {
+    let book = project("tests/samples/v3/small.book");
+    let command = format!("book show f5d6 --book-file '{}' --json", book.display());
+    let shown = Sandbox::new().run(&command).succeeded().last_object();
+    assert!(shown["moves"][0]["depth"] == 10 && shown["moves"][4]["depth"] == 8, "{shown}");
+}
+
+#[test]
 fn a_version_1_tuning_file_is_read_as_far_as_its_build() {
     let sandbox = Sandbox::new();
     sandbox.write("run", std::fs::read(project("tests/samples/v1/tuning.jsonl")).unwrap());
