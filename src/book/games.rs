@@ -32,6 +32,8 @@ pub(super) fn fingerprint(bytes: &[u8], copy: u64) -> u64 {
 pub struct GameBatch {
     /// Each game's fingerprint and boards.
     games: Vec<(u64, Vec<Board>)>,
+    /// The boards of their variations, which are searched too but count as no game.
+    variations: Vec<Board>,
     /// How often each game has come, since a list may well have one opening twice.
     copies: HashMap<u64, u64>,
 }
@@ -45,6 +47,9 @@ impl GameBatch {
         let boards = boards_to_learn(&record.history, limits);
         self.games.push((fingerprint(text.as_bytes(), *copy), boards));
         *copy += 1;
+        for variation in record.lines().iter().skip(1) {
+            self.variations.extend(boards_to_learn(&variation.history, limits));
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,7 +59,7 @@ impl GameBatch {
     /// The boards of all the games, each once.
     pub fn boards(&self) -> Vec<Board> {
         let mut seen = HashSet::new();
-        let all = self.games.iter().flat_map(|(_, boards)| boards);
+        let all = self.games.iter().flat_map(|(_, boards)| boards).chain(&self.variations);
         all.copied().filter(|&board| seen.insert(board)).collect()
     }
 

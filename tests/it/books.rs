@@ -52,6 +52,15 @@ fn a_book_of_version_1_is_imported_whole_and_its_games_count_once() {
 }
 
 #[test]
+fn variations_are_learned_and_count_as_no_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("study.pgn", "[Event \"Study\"]\n\n1. f5 d6 (1... f6 2. e6) 2. c3 *\n");
+    let run = sandbox.run("book --games study.pgn --depth 1 --hash 1 --out ours").succeeded();
+    assert!(run.stdout.starts_with("6 positions"), "{}", run.stdout);
+    assert_eq!(shown(&sandbox, "--book-file ours")[0]["games"], 1);
+}
+
+#[test]
 fn a_bad_source_is_named_and_no_book_is_lost() {
     let sandbox = Sandbox::new();
     sandbox.run("book --positions 9 --depth 1 --out ours").succeeded();
