@@ -45,12 +45,14 @@ impl Findings {
     }
 
     pub(super) fn review(&self, record: &Record, limits: Limits) -> Review {
-        let verdicts = self.verdicts(&record.history).unwrap_or_default();
+        let verdicts = self.verdicts(record).unwrap_or_default();
         Review { record: record.clone(), limits, verdicts }
     }
 
     /// Backs the values up from the last position, and gives `None` until that has been searched.
-    fn verdicts(&self, game: &History) -> Option<Vec<Verdict>> {
+    fn verdicts(&self, record: &Record) -> Option<Vec<Verdict>> {
+        let game = &record.history;
+        let drawn_moves = record.drawn_moves();
         let (last, earlier) = self.0.split_last()?;
         let mut best = last.alternative.clone()?;
         let mut verdicts = Vec::new();
@@ -62,9 +64,12 @@ impl Findings {
                 best = own;
                 continue;
             }
-            best = better(own, finding.alternative.clone());
+            let number = game.start().board.empties() - before.board.empties() + 1;
+            // A move that was drawn by lot left its player no choice.
+            let alternative = if number > drawn_moves { finding.alternative.clone() } else { None };
+            best = better(own, alternative);
             verdicts.push(Verdict {
-                number: game.start().board.empties() - before.board.empties() + 1,
+                number,
                 before,
                 played,
                 value,

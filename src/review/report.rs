@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::verdict::{Review, Standing, Verdict};
+use crate::games::Game;
 use crate::games::othello::{Color, Move, names};
 use crate::search::{DISC, Limits};
 use crate::text::printable;
@@ -44,6 +45,8 @@ pub struct ReviewReport {
     /// How the game was searched, in words.
     pub limits: String,
     pub opening: Option<&'static str>,
+    /// The moves, after the start if that is not the usual one.
+    pub transcript: String,
     /// The `number` of the last move that gave away a win or a draw.
     pub turning_point: Option<u32>,
     pub moves: Vec<MoveReport>,
@@ -104,6 +107,7 @@ impl From<&Review> for ReviewReport {
             cause: record.ending().and_then(|ending| ending.cause).map(|cause| cause.name()),
             limits: describe_limits(review.limits),
             opening: names::of_game(&record.history),
+            transcript: record.history.notation(),
             turning_point: review.turning_point().map(|verdict| verdict.number),
             moves: review.verdicts.iter().map(MoveReport::from).collect(),
         }
