@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
+use anyhow::{Result, bail, ensure};
+use serde_json::json;
 
 use super::Jobs;
 use super::flags::Flags;
@@ -15,6 +15,7 @@ use crate::arena::pair::build_id;
 use crate::arena::run_file::RunFile;
 use crate::arena::spec::{Kind, Spec};
 use crate::arena::tune::descent::Descent;
+use crate::arena::tune::result::TuningRun;
 use crate::arena::tune::spsa::{Ground, Spsa};
 use crate::arena::tune::{Knob, Step, Task};
 use crate::engine::Blueprint;
@@ -23,7 +24,6 @@ use crate::games::Playable;
 use crate::games::othello::Position;
 use crate::jobs::lock;
 use crate::platform;
-use crate::plot::Page;
 use crate::search::parameters::{PARAMETERS, Parameter};
 use crate::text::TextTable;
 
@@ -143,34 +143,9 @@ impl<S: Playable> Setup<S> {
         Ok(blueprint)
     }
 
-    /// `work` says what was done, and is also part of the JSON.
-    fn conclude(
-        self,
-        args: &Args,
-        tuned: &[f64],
-        work: (String, Value),
-        plot: impl FnOnce(&mut Page),
-    ) -> Result<()> {
-        let (sentence, mut object) = work;
-        let table = self.task.table(tuned);
-        let spec = self.task.spec(tuned);
-        self.page.save(|| {
-            let mut page = Page::new("Tuning");
-            page.facts(&[
-                ("Player", self.task.player.clone()),
-                ("Work", sentence.clone()),
-                ("SPEC", spec.clone()),
-            ]);
-            plot(&mut page);
-            page.table(&table);
-            page
-        })?;
-        if !args.json {
-            return say!("{table}\n\n{sentence} The SPEC:\n{spec}");
-        }
-        object["values"] = self.task.json(tuned);
-        object["spec"] = spec.into();
-        say!("{object}")
+    fn conclude(self, run: &TuningRun, as_json: bool) -> Result<()> {
+        self.page.save(|| run.page())?;
+        say!("{}", if as_json { crate::text::json(&run.report()) } else { run.text() })
     }
 }
 
@@ -229,8 +204,7 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
         printer.announce(step, &spec, &spec)
     })?;
     printer.status.bar.finish_and_clear();
-    let work = (format!("{} pairs.", spsa.pairs()), json!({ "pairs": spsa.pairs() }));
-    setup.conclude(args, &spsa.tuned(), work, |page| spsa.plot(page))
+    setup.conclude(&TuningRun::ByGames(spsa), args.json)
 }
 
 fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> Result<()> {
@@ -251,7 +225,9 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
 
     let mut printer =
         StepPrinter::new(Status::new(descent.trials() as u64, args.trials, "trials"), args.json);
-    while let Some(values) = descent.next().filter(|_| (descent.trials() as u64) < args.trials) {
+    while (descent.trials() as u64) < args.trials
+        && let Some(values) = descent.next()
+    {
         let blueprint = setup.blueprint()?;
         let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
         let step = run_file.produce(descent.trials() as u64 + 1, |_| false, search)?;
@@ -265,19 +241,5 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
         )?;
     }
     printer.status.bar.finish_and_clear();
-    let [first, fewest] = descent.nodes().context("no trial was made")?;
-    let (trials, rejected) = (descent.trials(), descent.rejected());
-    let is_settled = descent.next().is_none();
-    let sentence = format!(
-        "{fewest} nodes, from {first}, after {trials} trials, of which {rejected} changed a score{}.",
-        if is_settled { "" } else { "; more --trials may find fewer" }
-    );
-    let object = json!({
-        "trials": trials,
-        "rejected": rejected,
-        "settled": is_settled,
-        "start_nodes": first,
-        "nodes": fewest,
-    });
-    setup.conclude(args, &descent.tuned(), (sentence, object), |page| descent.plot(page))
+    setup.conclude(&TuningRun::ByNodes(descent), args.json)
 }

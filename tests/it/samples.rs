@@ -103,9 +103,22 @@ fn a_version_3_book_gives_each_value_with_its_depth() {
 }
 
 #[test]
-fn a_version_1_tuning_file_is_read_as_far_as_its_build() {
+fn version_1_tuning_files_give_the_values_that_their_runs_reached() {
     let sandbox = Sandbox::new();
-    sandbox.write("run", std::fs::read(project("tests/samples/v1/tuning.jsonl")).unwrap());
+    let report =
+        |name| sandbox.run(&format!("report {} --json", sample(name))).succeeded().last_object();
+    assert_eq!(report("tuning-pairs.jsonl")["spec"], "probcut-margin=354,probcut-lean=80");
+    let by_nodes = report("tuning-trials.jsonl");
+    assert!(by_nodes["spec"] == "solver-reply=50" && by_nodes["nodes"] == 93190);
+
+    // A parameter may be gone from a later build.
+    let saved = std::fs::read_to_string(project("tests/samples/v1/tuning.jsonl")).unwrap();
+    sandbox.write("old", saved.replace("probcut-lean", "gone"));
+    assert!(sandbox.run("report old --html page").succeeded().stdout.ends_with("\ngone=80\n"));
+    sandbox.write("damaged", saved.replace("-100.0", "300.0"));
+    sandbox.run("report damaged").failed_with("line 1: a parameter's range is impossible");
+
+    sandbox.write("run", saved);
     let command = "tune probcut-lean --nodes 100 --hash 1 --pairs 2 --out run";
-    sandbox.run(command).failed_with("the settings differ: build");
+    sandbox.run(command).failed_with("`reluca report` gives the values");
 }

@@ -3,7 +3,7 @@
 //! Node counts have no noise, so this is a compass search. It moves one parameter at a time while that
 //! helps, and halves the strides once nothing does.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{Found, Step, Task};
 use crate::engine::Blueprint;
@@ -42,7 +42,6 @@ impl Descent {
         else {
             bail!("this run tunes by games");
         };
-        ensure!(self.next().as_ref() == Some(&values), "these are not the values of this step");
         self.trials.push(Trial { values, nodes, answers });
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Tuning parameters: by games, or by the nodes that a set of positions takes.
 
 pub mod descent;
+pub mod result;
 pub mod spsa;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -92,6 +93,11 @@ pub struct Task {
 
 impl Task {
     fn require_same(&self, other: &Self) -> Result<()> {
+        ensure!(
+            self.build == other.build,
+            "another build began this run, and only that one can go on with it; \
+             `reluca report` gives the values that it reached, to start a new run from"
+        );
         let ours = serde_json::to_value(self)?;
         let theirs = serde_json::to_value(other)?;
         for (name, value) in ours.as_object().context("a task is an object")? {
@@ -196,8 +202,18 @@ impl Line for Step {
     }
 
     fn require_possible(&self) -> Result<()> {
-        if let Found::Pair { points, .. } = self.found {
-            ensure!((0.0..=2.0).contains(&points), "{points} points in a pair are impossible");
+        for parameter in &self.tune.parameters {
+            let [min, max] = parameter.range;
+            let is_sound = (min..=max).contains(&parameter.start) && parameter.grain > 0.0;
+            ensure!(is_sound && (max - min).is_finite(), "a parameter's range is impossible");
+        }
+        match &self.found {
+            Found::Pair { points, .. } => {
+                ensure!((0.0..=2.0).contains(points), "{points} points in a pair are impossible");
+            }
+            Found::Trial { values, .. } => {
+                ensure!(values.len() == self.tune.parameters.len(), "a value is missing or extra");
+            }
         }
         Ok(())
     }
