@@ -10,8 +10,14 @@ use crate::random;
 use crate::records::{Reader, Unsupported};
 
 /// The distinct unfinished games and positions of a file, shuffled by the seed.
+///
+/// Openings that reach the same position are one opening, in any orientation and with either colour
+/// to move. Engines would play the same games from them, which would make a result look surer than
+/// it is.
 pub struct List<G> {
     pub openings: Vec<G>,
+    /// How many of the file's openings were left out as the same as an earlier one.
+    pub repeats: usize,
     /// Names the content, wherever the file lies.
     pub id: String,
 }
@@ -23,20 +29,27 @@ impl<G: Game> List<G> {
         let name = file.name.clone();
         let mut openings = Vec::new();
         let mut seen = HashSet::new();
+        let mut repeats = 0;
         let mut checksum = crc32fast::Hasher::new();
         for entry in file {
             let game = match entry.into_record() {
                 Err(cause) if cause.is::<Unsupported>() => continue,
                 record => record?.history,
             };
-            if !game.current().board.is_over() && seen.insert(game.current()) {
+            let board = game.current().past_pass().board;
+            if board.is_over() {
+                continue;
+            }
+            if seen.insert(board.canonical()) {
                 checksum.update(game.notation().as_bytes());
                 openings.push((othello.own_game)(game));
+            } else {
+                repeats += 1;
             }
         }
         ensure!(!openings.is_empty(), "{name} has no unfinished game to start from");
         openings.shuffle(&mut random::stream(seed, 0));
         let id = format!("{} openings, checksum {:08x}", openings.len(), checksum.finalize());
-        Ok(Self { openings, id })
+        Ok(Self { openings, repeats, id })
     }
 }

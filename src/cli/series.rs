@@ -36,7 +36,14 @@ pub struct Rules {
 
 impl Rules {
     pub fn list<G: Game>(&self, seed: u64) -> Result<Option<List<G>>> {
-        self.openings.as_deref().map(|path| List::read(super::open_games(path)?, seed)).transpose()
+        let Some(path) = &self.openings else { return Ok(None) };
+        let list = List::read(super::open_games(path)?, seed)?;
+        if let repeats @ 1.. = list.repeats {
+            super::tell(&format!(
+                "note: left out {repeats} of the openings as repeats, mirrors or transpositions"
+            ));
+        }
+        Ok(Some(list))
     }
 }
 
