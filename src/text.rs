@@ -64,6 +64,12 @@ pub fn fixed(number: Option<f64>, decimals: usize) -> String {
     or_dash(number, |number| format!("{number:.decimals$}"))
 }
 
+/// With its sign. What rounds to zero is `+0`, and never `-0`.
+pub fn signed(number: f64, decimals: usize) -> String {
+    let text = format!("{number:+.decimals$}");
+    if text.parse() == Ok(0.0) { text.replace('-', "+") } else { text }
+}
+
 pub fn percent(share: Option<f64>, decimals: usize) -> String {
     or_dash(share, |share| format!("{:.decimals$}%", 100.0 * share))
 }

@@ -1,20 +1,25 @@
 //! Elo ratings of several players, from the pairs of each two.
 //!
-//! The ratings are those under which the scores are likeliest, with a mean of zero. For the
-//! intervals, each pairing's true score is drawn many times from what its pairs allow, and the ratings
-//! are fitted again. That holds up where an error from the curvature does not, as after a clean sweep.
+//! The ratings are a Bradley-Terry fit with Firth's correction (Biometrika 80, 1993), and have a
+//! mean of zero. The correction keeps them finite after a clean sweep. It adds about one drawn game
+//! for each player, spread over the pairings that tell the most, so it does not grow with the
+//! number of pairings. The intervals come from the curvature of the likelihood.
 
-use rand::RngExt;
-use rand_distr::Beta;
+use std::f64::consts::LN_10;
+
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::stats::{Pentanomial, SCORES};
-use crate::random;
 
-const DRAWS: usize = 1000;
-/// The wins and the losses that a draw assumes beforehand. With a third, its median is the score.
-const PRIOR_GAMES: f64 = 1.0 / 3.0;
-const MAX_SWEEPS: usize = 1000;
-const SETTLED_ELO: f64 = 0.001;
+/// The fit works in natural logarithms of the odds. One of those is this many Elo.
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+const MAX_STEPS: usize = 200;
+/// The fit ends when no rating moves by more than this, in logits.
+const SETTLED: f64 = 1e-7;
+/// The variance of the score of a pair of independent, even games without draws.
+const EVEN_PAIR_VARIANCE: f64 = 0.125;
+/// An estimate of how much pairs vary starts with the weight of this many even pairs.
+const ASSUMED_PAIRS: f64 = 8.0;
 
 /// The pairs of two players, counted for the first.
 #[derive(Clone, Copy)]
@@ -29,150 +34,270 @@ pub struct Rating {
     pub interval: [f64; 2],
 }
 
+impl Pairing {
+    fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
+        SCORES.into_iter().zip(self.counts).map(|(score, count)| count as f64 * term(score)).sum()
+    }
+
+    fn pairs(&self) -> f64 {
+        self.sum(|_| 1.0)
+    }
+
+    fn score(&self) -> f64 {
+        self.sum(|score| score) / self.pairs()
+    }
+
+    /// The sum of the pairs' squared distances from their mean.
+    fn variation(&self) -> f64 {
+        let mean = self.score();
+        self.sum(|score| (score - mean).powi(2))
+    }
+
+    /// What that would be if all games were independent and none were drawn.
+    fn variation_of_coin_tosses(&self) -> f64 {
+        let games = 2.0 * self.pairs();
+        let variance_of_game = self.score() * (1.0 - self.score()) * games / (games - 1.0);
+        (self.pairs() - 1.0) * variance_of_game / 2.0
+    }
+}
+
 /// A pairing as a number of independent games, and the first player's score in them.
-#[derive(Clone, Copy)]
 struct Evidence {
     players: [usize; 2],
     games: f64,
     score: f64,
 }
 
-impl Evidence {
-    fn of(&Pairing { players, counts }: &Pairing) -> Option<Self> {
-        let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-            SCORES.into_iter().zip(counts).map(|(score, count)| count as f64 * term(score)).sum()
-        };
-        let pairs = Some(sum(&|_| 1.0)).filter(|&pairs| pairs > 0.0)?;
-        let score = sum(&|score| score) / pairs;
-        // Draws and shared openings make a pair vary less than two tosses of a coin. One such pair
-        // of tosses is added, since a few equal pairs say little about that.
-        let variation = sum(&|each| (each - score).powi(2)) + 0.125;
-        let one_toss = (pairs - 1.0) * score * (1.0 - score) + 0.25;
-        Some(Self { players, games: pairs * one_toss / variation, score })
-    }
-
-    /// A clean sweep has no finite Elo, so it counts as if a quarter of a game had been lost.
-    fn bounded(self) -> Self {
-        let is_sweep = self.score == 0.0 || self.score == 1.0;
-        let spared = if is_sweep { 0.25 / self.games } else { 1e-6 };
-        Self { score: self.score.clamp(spared, 1.0 - spared), ..self }
-    }
+/// Draws and shared openings make a pair vary less than two tosses of a coin, so it is worth more
+/// than two games. A few pairs say little about that, so each pairing's ratio is drawn towards that
+/// of the whole tournament, and that towards 1.
+fn evidence(pairings: &[Pairing]) -> Vec<Evidence> {
+    let weight = ASSUMED_PAIRS * EVEN_PAIR_VARIANCE;
+    let observed: f64 = pairings.iter().map(Pairing::variation).sum();
+    let expected: f64 = pairings.iter().map(Pairing::variation_of_coin_tosses).sum();
+    let usual_ratio = (observed + weight) / (expected + weight);
+    let of = |pairing: &Pairing| {
+        let ratio = (pairing.variation() + usual_ratio * weight)
+            / (pairing.variation_of_coin_tosses() + weight);
+        let games = 2.0 * pairing.pairs() / ratio;
+        Evidence { players: pairing.players, games, score: pairing.score() }
+    };
+    pairings.iter().map(of).collect()
 }
 
 /// `None` until the pairings link all `players`. Each interval misses with the chance `risk`.
 pub fn rate(players: usize, pairings: &[Pairing], risk: f64) -> Option<Vec<Rating>> {
-    let evidence: Vec<Evidence> = pairings.iter().filter_map(Evidence::of).collect();
-    if !links_all(players, &evidence) {
+    let played = with_pairs(pairings);
+    let meetings = played.iter().flat_map(|&Pairing { players: [a, b], .. }| [[a, b], [b, a]]);
+    if !reaches_all(players, &meetings.collect::<Vec<_>>()) {
         return None;
     }
-    let observed: Vec<Evidence> = evidence.iter().map(|one| one.bounded()).collect();
-    let likeliest = fit(vec![0.0; players], &observed);
-
-    let mut rng = random::stream(0, 0);
-    let mut draws = vec![Vec::with_capacity(DRAWS); players];
-    for _ in 0..DRAWS {
-        let mut drawn = evidence.clone();
-        for one in &mut drawn {
-            let [wins, losses] = [one.score, 1.0 - one.score].map(|share| share * one.games);
-            one.score = rng.sample(Beta::new(wins + PRIOR_GAMES, losses + PRIOR_GAMES).ok()?);
-            *one = one.bounded();
-        }
-        draws.iter_mut().zip(fit(likeliest.clone(), &drawn)).for_each(|(own, elo)| own.push(elo));
-    }
-    let outside = (DRAWS as f64 * risk / 2.0) as usize;
-    let rating = |(elo, mut own): (f64, Vec<f64>)| {
-        own.sort_by(f64::total_cmp);
-        Rating { elo, interval: [own[outside].min(elo), own[DRAWS - 1 - outside].max(elo)] }
+    let evidence = evidence(&played);
+    let logits = fit(players, &evidence);
+    let covariance = Covariance::new(&logits, &evidence, |index| evidence[index].games);
+    let quantile = Normal::standard().inverse_cdf(1.0 - risk / 2.0);
+    let rating = |player: usize| {
+        let elo = ELO_PER_LOGIT * logits[player];
+        let error = ELO_PER_LOGIT * quantile * covariance.0[player][player].sqrt();
+        Rating { elo, interval: [elo - error, elo + error] }
     };
-    Some(likeliest.into_iter().zip(draws).map(rating).collect())
+    Some((0..players).map(rating).collect())
 }
 
-fn links_all(players: usize, evidence: &[Evidence]) -> bool {
-    let mut linked = vec![0];
-    let leads_out = |linked: &[usize], &Evidence { players: [a, b], .. }: &Evidence| {
-        (linked.contains(&a) != linked.contains(&b))
-            .then(|| if linked.contains(&a) { b } else { a })
-    };
-    while let Some(player) = evidence.iter().find_map(|one| leads_out(&linked, one)) {
-        linked.push(player);
+/// Whether some players have won every game against all the others. The games then set no upper
+/// limit on their lead.
+pub fn has_unbeaten_group(players: usize, pairings: &[Pairing]) -> bool {
+    let mut scored_against = Vec::new();
+    for pairing in with_pairs(pairings) {
+        let [a, b] = pairing.players;
+        if pairing.score() > 0.0 {
+            scored_against.push([a, b]);
+        }
+        if pairing.score() < 1.0 {
+            scored_against.push([b, a]);
+        }
     }
-    linked.len() == players
+    let reversed: Vec<_> = scored_against.iter().map(|&[a, b]| [b, a]).collect();
+    !reaches_all(players, &scored_against) || !reaches_all(players, &reversed)
 }
 
-/// Moves one rating after another towards where its surprising wins balance its surprising losses.
-fn fit(mut ratings: Vec<f64>, evidence: &[Evidence]) -> Vec<f64> {
-    let mut meetings = vec![Vec::new(); ratings.len()];
-    for &Evidence { players: [a, b], games, score } in evidence {
-        meetings[a].push((b, games * score, games * (1.0 - score)));
-        meetings[b].push((a, games * (1.0 - score), games * score));
+fn with_pairs(pairings: &[Pairing]) -> Vec<Pairing> {
+    pairings.iter().copied().filter(|pairing| pairing.pairs() > 0.0).collect()
+}
+
+/// Whether every player can be reached from the first, along `arrows` from one player to another.
+fn reaches_all(players: usize, arrows: &[[usize; 2]]) -> bool {
+    let mut is_reached = vec![false; players];
+    is_reached[0] = true;
+    while let Some(&[_, to]) =
+        arrows.iter().find(|&&[from, to]| is_reached[from] && !is_reached[to])
+    {
+        is_reached[to] = true;
     }
-    for _ in 0..MAX_SWEEPS {
-        let mut largest_step: f64 = 0.0;
-        for (player, own) in meetings.iter().enumerate() {
-            let mut up = 0.0;
-            let mut down = 0.0;
-            for &(other, wins, losses) in own {
-                let odds = 10_f64.powf((ratings[player] - ratings[other]) / 400.0);
-                up += wins / (1.0 + odds);
-                down += losses * odds / (1.0 + odds);
-            }
-            let step = 400.0 * f64::log10(up / down);
-            ratings[player] += step;
-            largest_step = largest_step.max(step.abs());
+    !is_reached.contains(&false)
+}
+
+/// The first player's expected score.
+fn expected_score(logits: &[f64], [a, b]: [usize; 2]) -> f64 {
+    1.0 / (1.0 + (logits[b] - logits[a]).exp())
+}
+
+/// The Fisher information of one game between these players.
+fn information(logits: &[f64], [a, b]: [usize; 2]) -> f64 {
+    expected_score(logits, [a, b]) * expected_score(logits, [b, a])
+}
+
+/// Finds the ratings, in logits, by Newton's method.
+fn fit(players: usize, evidence: &[Evidence]) -> Vec<f64> {
+    let mut logits = vec![0.0; players];
+    for _ in 0..MAX_STEPS {
+        // Firth's correction adds to each pairing as many drawn games as its leverage, which is
+        // the share of its fitted result that it decides itself.
+        let covariance = Covariance::new(&logits, evidence, |index| evidence[index].games);
+        let leverage = |one: &Evidence| {
+            one.games * information(&logits, one.players) * covariance.of_difference(one.players)
+        };
+        let added: Vec<f64> = evidence.iter().map(leverage).collect();
+
+        let mut surplus_points = vec![0.0; players];
+        for (one, drawn) in evidence.iter().zip(&added) {
+            let expected = expected_score(&logits, one.players);
+            let surplus = one.games * (one.score - expected) + drawn * (0.5 - expected);
+            surplus_points[one.players[0]] += surplus;
+            surplus_points[one.players[1]] -= surplus;
         }
-        if largest_step < SETTLED_ELO {
+
+        let corrected =
+            Covariance::new(&logits, evidence, |index| evidence[index].games + added[index]);
+        let steps = corrected.times(&surplus_points);
+        for (logit, step) in logits.iter_mut().zip(&steps) {
+            *logit += step;
+        }
+        if steps.iter().all(|step| step.abs() < SETTLED) {
             break;
         }
     }
-    let mean = ratings.iter().sum::<f64>() / ratings.len() as f64;
-    ratings.iter().map(|rating| rating - mean).collect()
+    logits
+}
+
+/// The covariance matrix of ratings whose mean is zero.
+struct Covariance(Vec<Vec<f64>>);
+
+impl Covariance {
+    /// `games` gives the number of games for each index of `evidence`.
+    fn new(logits: &[f64], evidence: &[Evidence], games: impl Fn(usize) -> f64) -> Self {
+        // Games say nothing of the mean, so their information has no inverse. Adding 1/n to every
+        // element pins the mean, and adds 1/n to every element of the inverse.
+        let players = logits.len();
+        let pin = 1.0 / players as f64;
+        let mut matrix = vec![vec![pin; players]; players];
+        for (index, &Evidence { players: [a, b], .. }) in evidence.iter().enumerate() {
+            let weight = games(index) * information(logits, [a, b]);
+            matrix[a][a] += weight;
+            matrix[b][b] += weight;
+            matrix[a][b] -= weight;
+            matrix[b][a] -= weight;
+        }
+        invert(&mut matrix);
+        for element in matrix.iter_mut().flatten() {
+            *element -= pin;
+        }
+        Self(matrix)
+    }
+
+    /// The variance of the difference of two ratings.
+    fn of_difference(&self, [a, b]: [usize; 2]) -> f64 {
+        self.0[a][a] + self.0[b][b] - 2.0 * self.0[a][b]
+    }
+
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        self.0.iter().map(|row| row.iter().zip(vector).map(|(a, b)| a * b).sum()).collect()
+    }
+}
+
+/// Gauss-Jordan elimination in place. The matrix is positive definite, so no rows need swapping.
+fn invert(matrix: &mut [Vec<f64>]) {
+    for pivot in 0..matrix.len() {
+        let divisor = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
+        let pivot_row: Vec<f64> = matrix[pivot].iter().map(|element| element / divisor).collect();
+        for row in matrix.iter_mut() {
+            let factor = std::mem::take(&mut row[pivot]);
+            for (element, subtrahend) in row.iter_mut().zip(&pivot_row) {
+                *element -= factor * subtrahend;
+            }
+        }
+        matrix[pivot] = pivot_row;
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::random::Rng;
+    use rand::RngExt;
 
-    /// A quarter of the games are drawn where both are level, and a third of the openings decide
-    /// their pair's two games alike.
-    fn simulate(gap: f64, pairs: u64, rng: &mut Rng) -> Pentanomial {
+    use super::*;
+    use crate::random::{self, Rng};
+
+    /// With `is_like_othello`, a quarter of the games between equals are drawn, and a third of the
+    /// openings favour one colour in both games. Otherwise each game is the toss of a coin.
+    fn simulate(gap: f64, pairs: u64, is_like_othello: bool, rng: &mut Rng) -> Pentanomial {
         let score = 1.0 / (1.0 + 10_f64.powf(-gap / 400.0));
-        let drawn = score * (1.0 - score);
+        let drawn = if is_like_othello { score * (1.0 - score) } else { 0.0 };
         let half_points = |luck: f64| {
             usize::from(luck < score - drawn / 2.0) + usize::from(luck < score + drawn / 2.0)
         };
         let mut counts = [0; 5];
         for _ in 0..pairs {
             let first: f64 = rng.random();
-            let second = if rng.random_ratio(1, 3) { 1.0 - first } else { rng.random() };
+            let is_lopsided = is_like_othello && rng.random_ratio(1, 3);
+            let second = if is_lopsided { 1.0 - first } else { rng.random() };
             counts[half_points(first) + half_points(second)] += 1;
         }
         counts
     }
 
-    #[test]
-    fn intervals_cover_the_truth_95_times_in_100() {
-        let truth = [180.0, 20.0, -40.0, -160.0];
-        let round_robin = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
-        let mut rng = random::stream(32, 0);
-        for (schedule, pairs) in
-            [(&round_robin[..], 12), (&round_robin, 100), (&round_robin[..3], 40)]
-        {
-            let mut covered = 0;
-            for _ in 0..250 {
-                let play = |&players: &[usize; 2]| Pairing {
-                    players,
-                    counts: simulate(truth[players[0]] - truth[players[1]], pairs, &mut rng),
-                };
-                let ratings =
-                    rate(4, &schedule.iter().map(play).collect::<Vec<_>>(), 0.05).unwrap();
-                let covers = |(rating, elo): &(&Rating, f64)| {
-                    (rating.interval[0]..=rating.interval[1]).contains(elo)
-                };
-                covered += ratings.iter().zip(truth).filter(covers).count();
+    /// The share of 95% intervals that hold the truth, for players who are `gap` Elo apart. The
+    /// first `hosts` of them meet all others.
+    fn coverage(players: usize, hosts: usize, gap: f64, pairs: u64, is_like_othello: bool) -> f64 {
+        let truth = |player: usize| gap * (player as f64 - (players - 1) as f64 / 2.0);
+        let tournaments = 2400 / players;
+        let rng = &mut random::stream(32, 0);
+        let mut covered = 0;
+        for _ in 0..tournaments {
+            let mut pairings = Vec::new();
+            for a in 0..hosts {
+                for b in a + 1..players {
+                    let counts = simulate(truth(a) - truth(b), pairs, is_like_othello, rng);
+                    pairings.push(Pairing { players: [a, b], counts });
+                }
             }
-            println!("{} pairings of {pairs} pairs: {covered} of 1000", schedule.len());
-            assert!((925..=975).contains(&covered));
+            for (player, rating) in rate(players, &pairings, 0.05).unwrap().iter().enumerate() {
+                let [low, high] = rating.interval;
+                covered += usize::from((low..=high).contains(&truth(player)));
+            }
+        }
+        covered as f64 / (tournaments * players) as f64
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_in_small_and_large_fields() {
+        for is_like_othello in [false, true] {
+            for players in [3, 5, 8, 16] {
+                for gap in [50.0, 100.0, 200.0, 300.0] {
+                    let shares = [2, 5, 20, 100]
+                        .map(|pairs| coverage(players, players, gap, pairs, is_like_othello));
+                    println!("{players} players, {gap} Elo apart: {shares:.3?}");
+                    assert!(shares.iter().all(|&share| share >= 0.92), "{shares:?}");
+                    // With many pairs they must not be wider than they need to be.
+                    assert!(shares[3] <= 0.975, "{shares:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_in_a_gauntlet() {
+        for pairs in [5, 40] {
+            assert!(coverage(6, 1, 60.0, pairs, true) >= 0.92);
         }
     }
 
@@ -180,15 +305,25 @@ mod tests {
     fn two_players_are_as_far_apart_as_their_match_says() {
         let pairing = Pairing { players: [0, 1], counts: [34, 54, 63, 64, 75] };
         let Rating { elo, interval: [low, high] } = rate(2, &[pairing], 0.05).unwrap()[0];
-        assert_eq!(format!("{:.2}", 2.0 * elo), "55.58");
-        assert!((high - low - 27.65).abs() < 2.0);
+        assert!((2.0 * elo - 55.58).abs() < 0.2 && (high - low - 27.65).abs() < 0.3);
+        assert!(!has_unbeaten_group(2, &[pairing]));
     }
 
     #[test]
     fn a_sweep_is_a_clear_and_finite_lead_and_strangers_have_no_ratings() {
         let sweep = Pairing { players: [0, 1], counts: [0, 0, 0, 0, 20] };
         let [low, high] = rate(2, &[sweep], 0.05).unwrap()[0].interval;
-        assert!(100.0 < low && high.is_finite());
+        assert!(100.0 < low && high.is_finite() && has_unbeaten_group(2, &[sweep]));
         assert!(rate(3, &[sweep], 0.05).is_none());
+    }
+
+    #[test]
+    fn the_largest_field_has_finite_ratings_in_order_after_nothing_but_sweeps() {
+        for pairs in [1, 1_000_000] {
+            let sweep = |a, b| Pairing { players: [a, b], counts: [0, 0, 0, 0, pairs] };
+            let pairings = (0..64).flat_map(|a| (a + 1..64).map(move |b| sweep(a, b)));
+            let ratings = rate(64, &pairings.collect::<Vec<_>>(), 0.05).unwrap();
+            assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo && a.interval[0].is_finite()));
+        }
     }
 }

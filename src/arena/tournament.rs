@@ -2,7 +2,9 @@
 //!
 //! Pairs are numbered through the whole tournament, round by round, so each has its own opening.
 
-use anyhow::{Context, Result, ensure};
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::pair::{Conditions, Pair, Roster};
@@ -36,6 +38,21 @@ impl Schedule {
             (2..=MAX_PLAYERS).contains(&players),
             "a tournament has 2 to {MAX_PLAYERS} players"
         );
+        Ok(())
+    }
+
+    /// Fails if two players could not be told apart in the standings.
+    pub fn require_distinct_names(roster: &Roster) -> Result<()> {
+        let mut numbers = HashMap::new();
+        for (number, player) in (1..).zip(&roster.players) {
+            if let Some(earlier) = numbers.insert(player.name.trim(), number) {
+                bail!(
+                    "players {earlier} and {number} are both called '{}'; \
+                     tell them apart with name=NAME",
+                    text::printable(&player.name)
+                );
+            }
+        }
         Ok(())
     }
 
@@ -126,12 +143,15 @@ impl Standings {
         account
     }
 
-    /// In the order given. There are none until the games link all players.
-    pub fn ratings(&self) -> Vec<Option<Rating>> {
-        let pairing =
+    fn counts(&self) -> Vec<Pairing> {
+        let count =
             |(players, summary): (_, &Summary)| Pairing { players, counts: summary.counts() };
-        let pairings: Vec<Pairing> = self.pairings().map(pairing).collect();
-        let ratings = ratings::rate(self.players().len(), &pairings, 1.0 - self.confidence);
+        self.pairings().map(count).collect()
+    }
+
+    /// The players' ratings, in the order given. There are none until the games link all players.
+    pub fn ratings(&self) -> Vec<Option<Rating>> {
+        let ratings = ratings::rate(self.players().len(), &self.counts(), 1.0 - self.confidence);
         self.players().map(|player| Some(ratings.as_ref()?[player])).collect()
     }
 
@@ -208,8 +228,10 @@ impl Standings {
             let account = self.account(player);
             let [losses, draws, wins] = account.games;
             let estimates = [
-                text::or_dash(rating, |rating| format!("{:+.0}", rating.elo)),
-                text::or_dash(rating, |rating| format!("{:+.0?}", rating.interval)),
+                text::or_dash(rating, |rating| text::signed(rating.elo, 0)),
+                text::or_dash(rating, |Rating { interval: [low, high], .. }| {
+                    format!("[{}, {}]", text::signed(low, 0), text::signed(high, 0))
+                }),
                 text::fixed(account.score(), 3),
             ];
             let counts = [wins, draws, losses, account.forfeits].map(|count| count.to_string());
@@ -235,9 +257,14 @@ impl Standings {
 
     pub fn note(&self) -> String {
         let pairs = self.pairs();
-        match self.ratings()[0] {
-            Some(_) => format!("{pairs} pairs. The ratings have a mean of 0."),
-            None => format!("{pairs} pairs. There are no ratings until games link all players."),
+        if self.ratings()[0].is_none() {
+            return format!("{pairs} pairs. There are no ratings until games link all players.");
         }
+        let mut note = format!("{pairs} pairs. The ratings have a mean of 0.");
+        if ratings::has_unbeaten_group(self.players().len(), &self.counts()) {
+            note +=
+                "\nSome players won every game against the rest, so they may lead by any amount.";
+        }
+        note
     }
 }

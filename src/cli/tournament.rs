@@ -41,6 +41,7 @@ fn play<S: Playable>(args: Args, options: &Options, flags: &Flags) -> Result<()>
     };
     let roster =
         Roster { players: series.players.iter().map(entrant).collect(), gauntlet: args.gauntlet };
+    Schedule::require_distinct_names(&roster)?;
     let mut conditions =
         Conditions::new::<S::Game>(Default::default(), series.seed, series.openings_id())?;
     conditions.tournament = Some(roster);

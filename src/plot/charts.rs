@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, Scale, short};
 use crate::search::{Cause, Counts};
-use crate::text::{html, percent};
+use crate::text::{html, percent, signed};
 
 const WIDTH: f64 = 480.0;
 /// The edges of the plot itself, inside the labels.
@@ -155,7 +155,9 @@ pub fn intervals(rows: &[Interval]) -> Option<Drawing> {
         let (anchor, x) = if low + high < WIDTH { ("start", low) } else { ("end", high) };
         drawing.text("label", anchor, [x, y - 16.0], &format!("{name:.36}"));
         drawing.line("reach c0", [low, y], [high, y]);
-        drawing.dot("c0", [axis.place(*value), y], 5.0, &format!("{value:+.0} {ends:+.0?}"));
+        let title =
+            format!("{} [{}]", signed(*value, 0), ends.map(|end| signed(end, 0)).join(", "));
+        drawing.dot("c0", [axis.place(*value), y], 5.0, &title);
     }
     Some(drawing)
 }

@@ -36,7 +36,8 @@ fn ratings_come_in_the_order_given_and_no_kill_or_shard_changes_a_pair() {
 #[test]
 fn a_gauntlet_has_only_the_first_players_pairs_and_is_no_other_run() {
     let sandbox = Sandbox::new();
-    let players = "tournament depth=2 depth=1 random random --hash 1 --pairs 2 --out file";
+    let players =
+        "tournament depth=2 depth=1 random random,name=Luck --hash 1 --pairs 2 --out file";
     let summary = sandbox.run(&format!("{players} --gauntlet --json")).succeeded().last_object();
     assert!(summary["pairs"] == 6 && summary["ratings"][3]["elo"].is_f64());
     assert!(sandbox.pairs(&["file"]).iter().all(|pair| pair["settings"]["a"] == "hash=1,depth=2"));
@@ -47,6 +48,35 @@ fn a_gauntlet_has_only_the_first_players_pairs_and_is_no_other_run() {
     sandbox.run("report file --sprt").failed_with("this is a tournament");
     sandbox.run("tournament depth=1 --pairs 1").failed_with("2 to 64 players");
     sandbox.run("tournament depth=1 deep=1 --pairs 1").failed_with("player 2: there is no option");
+}
+
+#[test]
+fn two_players_of_one_name_are_refused() {
+    let sandbox = Sandbox::new();
+    for players in ["depth=1 random depth=1", "depth=1,name=A random depth=2,name=A"] {
+        let run = sandbox.run(&format!("tournament {players} --pairs 1 --hash 1 --out file"));
+        run.failed_with("players 1 and 3 are both called");
+        assert!(!sandbox.path("file").exists());
+    }
+}
+
+#[test]
+fn equal_players_are_rated_zero_without_a_minus() {
+    let command = "tournament name=A name=B name=C --depth 1 --hash 1 --pairs 3 --html page";
+    let sandbox = Sandbox::new();
+    let text = sandbox.run(command).succeeded().stdout;
+    assert_eq!(text.matches(" +0 ").count(), 3, "{text}");
+    assert!(!sandbox.read("page").contains(">-0"));
+}
+
+#[test]
+fn mirrors_and_transpositions_are_one_opening() {
+    let sandbox = Sandbox::new();
+    sandbox.write("openings", "f5d6c3d3c4\nf5d6c4d3c3\nc4e3f6e6f5\nf5f6\ne6f6\n");
+    let command = "match --a depth=2 --b depth=1 --hash 1 --openings openings --pairs";
+    sandbox.run(&format!("{command} 3")).failed_with("only 2 distinct openings");
+    let run = sandbox.run(&format!("{command} 2")).succeeded();
+    assert!(run.stderr.contains("left out 3"), "{}", run.stderr);
 }
 
 #[test]
