@@ -2,6 +2,7 @@
 
 pub mod comparison;
 pub mod contestant;
+pub mod no_effect;
 pub mod openings;
 mod outside;
 pub mod pages;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::{Contestant, Own, Random, Rule};
+use super::no_effect::{self, Duty, Usage};
 use super::outside::{self, Outside};
 use crate::engine::Blueprint;
 use crate::engine::clock::Clock;
@@ -31,6 +32,8 @@ pub struct Spec<S: Playable> {
     pub clock: Option<Clock>,
     /// The settings, with checksums in the place of files.
     pub description: String,
+    /// The names of the options that the SPEC itself sets, in its order.
+    own_options: Vec<String>,
 }
 
 impl<S: Playable> Spec<S> {
@@ -53,6 +56,7 @@ impl<S: Playable> Spec<S> {
             !ponders,
             "only an outside engine can ponder in a match; name our own binary as cmd"
         );
+        spec.require_effective(spec.duty_in_games())?;
         Ok(spec)
     }
 
@@ -66,9 +70,16 @@ impl<S: Playable> Spec<S> {
             _ => S::RULES.iter().find(|(name, _)| *name == word).map(|&(_, rule)| Kind::Rule(rule)),
         };
         if let Some(kind) = named {
-            return Ok(Self { kind, name, clock: None, description: word });
+            return Ok(Self {
+                kind,
+                name,
+                clock: None,
+                description: word,
+                own_options: Vec::new(),
+            });
         }
         let own = spec_items(text)?;
+        let own_options = own.iter().map(|(key, _)| key.clone()).collect();
         let is_outside = own.iter().any(|(key, _)| key == "cmd");
         let applies = |(key, _): &&(String, String)| is_outside || key != "timeout";
         let mut items: Vec<(String, String)> = shared.iter().filter(applies).cloned().collect();
@@ -105,7 +116,20 @@ impl<S: Playable> Spec<S> {
             );
         }
         let description = if words.is_empty() { "default".into() } else { words.join(",") };
-        Ok(Self { kind, name, clock, description })
+        Ok(Self { kind, name, clock, description, own_options })
+    }
+
+    /// What the player does in a match.
+    pub fn duty_in_games(&self) -> Duty {
+        if self.clock.is_some() { Duty::GamesOnClock } else { Duty::Games }
+    }
+
+    /// Refuses an option of the SPEC that makes no difference. An outside engine is not judged.
+    pub fn require_effective(&self, duty: Duty) -> Result<()> {
+        let Kind::Own(blueprint) = &self.kind else { return Ok(()) };
+        no_effect::require_none_overridden(&self.own_options)?;
+        let usage = Usage { options: &blueprint.options, duty };
+        self.own_options.iter().try_for_each(|name| usage.require_effect(name))
     }
 
     /// The searches that the player may have.
@@ -151,6 +175,32 @@ impl<S: Playable> Spec<S> {
             Kind::Outside(config) => Box::new(Outside::new(*config.clone())),
         })
     }
+}
+
+/// Refuses an option that was given for all `players` and makes a difference to none of them. A limit
+/// is always taken, so that one command line can serve players of any skill.
+pub fn require_shared_effective<S: Playable>(
+    shared: &[(String, String)],
+    players: &[(&Spec<S>, Duty)],
+) -> Result<()> {
+    for (name, _) in shared.iter().filter(|(name, _)| !no_effect::LIMITS.contains(&name.as_str())) {
+        let mut is_used = false;
+        let mut refusal = Ok(());
+        for &(player, duty) in players {
+            match &player.kind {
+                Kind::Own(blueprint) => {
+                    refusal = Usage { options: &blueprint.options, duty }.require_effect(name);
+                    is_used |= refusal.is_ok();
+                }
+                Kind::Outside(_) => is_used = true,
+                Kind::Random | Kind::Rule(_) => {}
+            }
+        }
+        if !is_used {
+            refusal?;
+        }
+    }
+    Ok(())
 }
 
 /// The `name` item, and the SPEC without it.

@@ -10,8 +10,9 @@ use super::flags::Flags;
 use super::output::{Force, Outputs};
 use super::{Jobs, bench, progress, series};
 use crate::arena::comparison::{Comparison, DEFAULT_DEPTH};
+use crate::arena::no_effect::Duty;
 use crate::arena::pages;
-use crate::arena::spec::Spec;
+use crate::arena::spec::{self, Spec};
 use crate::arena::trace::Tracer;
 use crate::engine::options::Options;
 use crate::games::othello::Position;
@@ -54,12 +55,16 @@ fn parse(text: &str, options: &Options, flags: &Flags) -> Result<Spec<Position>>
         shared.push(("depth".into(), DEFAULT_DEPTH.to_string()));
     }
     let spec = Spec::parse(text, &shared, base)?;
-    Tracer::check(&spec).map(|()| spec)
+    Tracer::check(&spec)?;
+    spec.require_effective(Duty::Positions)?;
+    Ok(spec)
 }
 
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let a = parse(&args.a, options, flags).context("--a")?;
     let b = parse(&args.b, options, flags).context("--b")?;
+    let players = [(&a, Duty::Positions), (&b, Duty::Positions)];
+    spec::require_shared_effective(&series::shared_items(flags, &[]), &players)?;
     let outputs =
         Outputs::new(args.force).reading(&args.file).reading(a.files()).reading(b.files());
     let page = outputs.page(args.html.as_deref(), "compare")?;

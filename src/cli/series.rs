@@ -15,7 +15,7 @@ use crate::arena::openings::List;
 use crate::arena::pair::{Ending, Pair};
 use crate::arena::run_file::RunFile;
 use crate::arena::runner::{PlannedPair, Runner};
-use crate::arena::spec::Spec;
+use crate::arena::spec::{self, Spec};
 use crate::engine::options::Options;
 use crate::games::{Game, Playable};
 use crate::jobs::{Shard, lock};
@@ -108,6 +108,8 @@ impl<S: Playable> Series<S> {
         }
         let searches: Vec<_> = players.iter().flat_map(|(_, spec)| spec.algorithms()).collect();
         flags.require_use_in(&searches)?;
+        let duties: Vec<_> = players.iter().map(|(_, spec)| (spec, spec.duty_in_games())).collect();
+        spec::require_shared_effective(&shared, &duties)?;
         let seed = options.seed.unwrap_or(0);
         let list = args.rules.list(seed)?;
         if let Some(count) = list.as_ref().map(|list| list.openings.len() as u64) {

@@ -11,9 +11,10 @@ use super::flags::Flags;
 use super::output::{Force, Outputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
+use crate::arena::no_effect::Duty;
 use crate::arena::pair::build_id;
 use crate::arena::run_file::RunFile;
-use crate::arena::spec::{Kind, Spec};
+use crate::arena::spec::{self, Kind, Spec};
 use crate::arena::tune::descent::Descent;
 use crate::arena::tune::result::TuningRun;
 use crate::arena::tune::spsa::{Ground, Spsa};
@@ -112,9 +113,14 @@ impl<S: Playable> Setup<S> {
         mut shared: Vec<(String, String)>,
         material: String,
     ) -> Result<Self> {
+        let duty = match (&args.positions, &args.rules.clock) {
+            (Some(_), _) => Duty::Positions,
+            (None, Some(_)) => Duty::GamesOnClock,
+            (None, None) => Duty::Games,
+        };
         let mut parameters: Vec<Knob> = Vec::new();
         for word in args.names.iter().flat_map(|names| names.split(',')) {
-            let knob = Knob::new(word, options, args.rules.clock.is_some())?;
+            let knob = Knob::new(word, options, duty)?;
             ensure!(
                 parameters.iter().all(|other| other.name != knob.name),
                 "{} is named twice",
@@ -124,6 +130,7 @@ impl<S: Playable> Setup<S> {
         }
         shared.retain(|(key, _)| parameters.iter().all(|knob| knob.name != *key));
         let player = Spec::<S>::of_player("", &shared, &series::base_options(options))?;
+        spec::require_shared_effective(&shared, &[(&player, duty)])?;
         let outputs = Outputs::new(args.force)
             .reading(args.out.iter().chain(&args.positions).chain(&args.rules.openings));
         let page = outputs.reading(player.files()).page(args.html.as_deref(), "tune")?;

@@ -44,11 +44,11 @@ impl Skill {
 
 pub struct Handicap {
     /// The depth of PVS.
-    depth: u32,
+    pub depth: u32,
     /// The most by which PVS misjudges a move, in hundredths of a disc.
     error: i32,
     /// The simulations of PUCT.
-    simulations: u64,
+    pub simulations: u64,
     /// The share of PUCT's priors that is noise.
     noise: f32,
 }

@@ -25,7 +25,7 @@ pub use evaluator::{
 };
 pub use move_value::MoveValue;
 pub use root::Candidate;
-pub use root_parallel::RootParallel;
+pub use root_parallel::{MIN_SIMULATIONS_PER_THREAD, RootParallel};
 use tree::{NodeId, Tree};
 
 use crate::games::{Next, State, sign};

@@ -18,6 +18,9 @@ use crate::platform::{Instant, ThreadTime};
 use crate::random;
 use crate::search::{Iteration, Limits, Outcome, Query, Report, RootMove, StopFlag, unwatched};
 
+/// Under a limit of simulations, no thread starts for fewer than these.
+pub const MIN_SIMULATIONS_PER_THREAD: u64 = 256;
+
 pub struct RootParallel<S: Playable> {
     /// The first is searched on the caller's thread, and the others on helper threads.
     trees: Vec<Puct<S>>,
@@ -36,9 +39,6 @@ impl Drop for StopOnDrop<'_> {
 type HelperResult<M> = (Outcome<M>, Duration);
 
 impl<S: Playable> RootParallel<S> {
-    /// Under a limit of simulations, no thread starts for fewer than these.
-    pub const MIN_SIMULATIONS_PER_THREAD: u64 = 256;
-
     /// The trees share the settings' memory, but each has 1 MiB at least.
     pub fn new(evaluator: &AnyEvaluator<S>, settings: Settings, threads: usize) -> Result<Self> {
         let hash_mebibytes = (settings.hash_mebibytes / threads as u32).max(1);
@@ -67,7 +67,7 @@ impl<S: Playable> RootParallel<S> {
         report: Report<S::Move>,
     ) -> Outcome<S::Move> {
         let simulations = query.limits.nodes.unwrap_or(u64::MAX);
-        let useful_threads = simulations / Self::MIN_SIMULATIONS_PER_THREAD;
+        let useful_threads = simulations / MIN_SIMULATIONS_PER_THREAD;
         let threads = useful_threads.min(self.trees.len() as u64) as usize;
         if threads < 2 || query.position.next() != Next::Decision {
             return self.main_tree().search(query, stop, report);

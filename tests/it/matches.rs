@@ -330,3 +330,24 @@ fn gtp_rhino_plays_a_match() {
         "{summary}"
     );
 }
+
+#[test]
+fn an_option_that_makes_no_difference_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    for (command, cause) in [
+        (
+            "match --a time-opening=200 --b default --depth 2 --pairs 1",
+            "--a: time-opening makes no difference here; it needs games with a clock",
+        ),
+        ("match --a depth=2 --b depth=3 --time-opening 200 --pairs 1", "games with a clock"),
+        ("match --a depth=2,level=3 --b random --pairs 1", "the later level replaces it"),
+        ("tournament depth=1 depth=1,cpuct=2 --pairs 1", "player 2: cpuct makes no difference"),
+        ("compare --a default --b split-midgame=9", "--b: split-midgame makes no difference"),
+        ("compare --a book=on --b default", "not single positions"),
+    ] {
+        assert_eq!(sandbox.run(command).failed_with(cause).stdout, "");
+    }
+    sandbox
+        .run("match --a time-opening=200 --b default --depth 2 --clock 60 --pairs 1")
+        .succeeded();
+}

@@ -62,9 +62,10 @@ fn what_cannot_be_tuned_is_refused_before_a_file_is_made() {
         ("margin", "there is no parameter 'margin'"),
         ("probcut-margin=5", "from 10 to 400"),
         ("probcut-lean probcut-lean", "named twice"),
-        ("time-solve", "needs games with a --clock"),
-        ("probcut-lean --probcut off", "needs --probcut on"),
-        ("first-play", "needs --search puct"),
+        ("time-solve", "needs games with a clock"),
+        ("probcut-lean --probcut off", "needs probcut=on"),
+        ("probcut-lean --time-solve 50", "time-solve makes no difference"),
+        ("first-play", "needs search=puct"),
         ("probcut-lean --game splendor", "needs Othello"),
     ] {
         sandbox.run(&format!("tune {words} --out run")).failed_with(cause);

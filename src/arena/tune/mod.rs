@@ -8,10 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::no_effect::{Duty, Usage};
 use super::run_file::Line;
 use crate::engine::options::Options;
 use crate::plot::{Lines, Page, Scale};
-use crate::search::parameters::{Parameter, Scope};
+use crate::search::parameters::Parameter;
 use crate::text::TextTable;
 
 /// The one option that can be tuned too, and the part of its range that is worth trying.
@@ -29,21 +30,18 @@ pub struct Knob {
 
 impl Knob {
     /// From `NAME=START`, or a name whose start is in `options`. It must make a difference under them.
-    pub fn new(word: &str, options: &Options, has_clock: bool) -> Result<Self> {
+    pub fn new(word: &str, options: &Options, duty: Duty) -> Result<Self> {
         let name = word.split('=').next().unwrap_or_default().trim();
         let started =
             || if word.contains('=') { options.with_spec(word) } else { Ok(options.clone()) };
-        let (knob, scope) = match Parameter::named(name) {
-            Some(&Parameter { name, scope, min, max, get, .. }) => {
+        let knob = match Parameter::named(name) {
+            Some(&Parameter { name, min, max, get, .. }) => {
                 let start = get(&started()?.parameters).into();
-                (
-                    Self { name: name.into(), start, range: [min.into(), max.into()], grain: 1.0 },
-                    scope,
-                )
+                Self { name: name.into(), start, range: [min.into(), max.into()], grain: 1.0 }
             }
             None if name.eq_ignore_ascii_case(CPUCT.0) => {
                 let start = started()?.cpuct.to_string().parse()?;
-                (Self { name: CPUCT.0.into(), start, range: CPUCT.1, grain: 0.01 }, Scope::Puct)
+                Self { name: CPUCT.0.into(), start, range: CPUCT.1, grain: 0.01 }
             }
             None => bail!(
                 "there is no parameter '{name:.40}'; `reluca tune --list` has them, with their ranges"
@@ -51,17 +49,8 @@ impl Knob {
         };
         let Self { name, start, range: [min, max], .. } = &knob;
         ensure!((min..=max).contains(&start), "{name} is tuned from {min} to {max}");
-        let lacking = match scope {
-            Scope::Puct if !options.uses_puct() => "--search puct or --game splendor",
-            Scope::Puct => return Ok(knob),
-            _ if options.uses_puct() => "Othello with --search pvs",
-            _ if name.starts_with("probcut-") && !options.probcut => "--probcut on",
-            _ if name.starts_with("aspiration-") && !options.aspiration => "--aspiration on",
-            Scope::Clock if !has_clock => "games with a --clock",
-            Scope::Threads if options.threads == 1 => "several --threads",
-            _ => return Ok(knob),
-        };
-        bail!("{name} makes no difference here; it needs {lacking}")
+        Usage { options, duty }.require_effect(name)?;
+        Ok(knob)
     }
 
     fn width(&self) -> f64 {
