@@ -125,7 +125,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    #[cfg(any(test, feature = "train"))]
+    #[cfg(any(test, feature = "train", feature = "python"))]
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// How many of the items from 1 to `last` it takes.

@@ -16,15 +16,15 @@ mod protocol;
 mod python;
 
 // The tools.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod arena;
 #[cfg(feature = "cli")]
 mod experiment;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod learn;
 #[cfg(feature = "cli")]
 mod log;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod plot;
 
 // The core.

@@ -1,5 +1,6 @@
 //! What the referee asks of a player, and the players that live in this process.
 
+use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::engine::{Blueprint, Engine};
 use crate::games::{Game, Playable};
 use crate::platform::ThreadTime;
 use crate::random::{self, Rng};
-use crate::search::{Outcome, Query};
+use crate::search::{Outcome, Query, StopFlag, unwatched};
 
 /// What a player tells of the search behind a move, in the units of the `info` line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,11 +22,23 @@ pub struct SearchInfo {
     pub nodes: Option<u64>,
 }
 
+/// A failure to choose a move that is no fault of play. It ends the match, and is no forfeit.
+#[derive(Debug)]
+pub struct Fatal(pub String);
+
+impl fmt::Display for Fatal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Fatal {}
+
 pub trait Contestant<G: Game> {
     /// Gets ready for a game from `opening`. An error ends the match.
     fn new_game(&mut self, opening: &G, seed: u64) -> Result<()>;
 
-    /// `clocks` are by seat. An error forfeits the game.
+    /// `clocks` are by seat. An error forfeits the game, unless it is [`Fatal`].
     fn choose(&mut self, game: &G, clocks: [Option<Clock>; 2]) -> Result<G::Move>;
 
     /// Behind its latest choice.
@@ -110,6 +123,7 @@ impl SharedCounts {
 /// Our own engine, which is shown only the mover's view.
 pub struct Own<S: Playable> {
     pub engine: Engine<S>,
+    stop: StopFlag,
     counts: SharedCounts,
     cpu_time: Duration,
     search_info: SearchInfo,
@@ -127,11 +141,18 @@ impl<S: Playable> Own<S> {
     pub fn new(blueprint: &Blueprint<S>) -> Result<Self> {
         Ok(Self {
             engine: blueprint.build()?,
+            stop: StopFlag::default(),
             counts: SharedCounts::default(),
             cpu_time: Duration::ZERO,
             search_info: SearchInfo::default(),
             simulated_time: None,
         })
+    }
+
+    /// Its searches end early once `stop` is raised.
+    #[cfg(feature = "python")]
+    pub fn stopped_by(self, stop: &StopFlag) -> Self {
+        Self { stop: stop.clone(), ..self }
     }
 }
 
@@ -146,7 +167,8 @@ impl<S: Playable> Contestant<S::Game> for Own<S> {
         let began = ThreadTime::now();
         let view = game.view();
         let limits = self.engine.options().limits_for(&view, clocks[game.seat()]);
-        let outcome = self.engine.answer(&Query::to_play(view, limits));
+        let outcome = self.engine.run(&Query::to_play(view, limits), &self.stop, &mut unwatched);
+        self.engine.check_evaluator().map_err(|cause| Fatal(cause.to_string()))?;
         self.cpu_time += began.elapsed() + outcome.helper_time;
         self.counts.add(&outcome);
         let is_simulated = self.engine.options().parameters.simulated_speed > 0;

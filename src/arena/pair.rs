@@ -2,6 +2,8 @@
 //!
 //! Every line carries the settings, so files merge by concatenation.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -41,14 +43,27 @@ pub struct Entrant {
 
 /// Names this binary.
 pub fn build_id() -> Result<String> {
-    let checksum = files::checksum(&std::env::current_exe()?)?;
-    Ok(format!("{}-{checksum}", env!("CARGO_PKG_VERSION")))
+    id_of_build(&std::env::current_exe()?)
+}
+
+fn id_of_build(binary: &Path) -> Result<String> {
+    Ok(format!("{}-{}", env!("CARGO_PKG_VERSION"), files::checksum(binary)?))
 }
 
 impl Conditions {
     /// For a match of this binary. `openings` names their file, if they are not generated.
-    pub fn new<G: Game>([a, b]: [String; 2], seed: u64, openings: Option<String>) -> Result<Self> {
-        let build = build_id()?;
+    pub fn new<G: Game>(players: [String; 2], seed: u64, openings: Option<String>) -> Result<Self> {
+        Self::of_build::<G>(players, seed, openings, &std::env::current_exe()?)
+    }
+
+    /// The same where our code is a library that another program has loaded from `binary`.
+    pub fn of_build<G: Game>(
+        [a, b]: [String; 2],
+        seed: u64,
+        openings: Option<String>,
+        binary: &Path,
+    ) -> Result<Self> {
+        let build = id_of_build(binary)?;
         let openings = openings.unwrap_or_else(|| "generated".into());
         Ok(Self { game: G::State::GAME.into(), a, b, seed, openings, build, tournament: None })
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 
-use super::contestant::{Contestant, SearchInfo};
+use super::contestant::{Contestant, Fatal, SearchInfo};
 use super::pair::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
 use crate::engine::clock::Clock;
 use crate::games::Game;
@@ -62,6 +62,9 @@ impl<G: Game> Referee<'_, G> {
             let side = seating[game.seat()];
             match self.take_turn(side, &mut game, &mut clocks) {
                 Ok(turn) => turns.extend(turn),
+                Err(cause) if cause.is::<Fatal>() => {
+                    return Err(cause.context(format!("player {:?}", SIDES[side])));
+                }
                 Err(cause) => {
                     self.contestants[side].forfeit();
                     break Ending::Forfeit(Forfeit {
@@ -95,7 +98,9 @@ impl<G: Game> Referee<'_, G> {
         let asked = Instant::now();
         let chosen = self.contestants[side].choose(game, *clocks);
         let used = self.contestants[side].simulated_time().unwrap_or_else(|| asked.elapsed());
-        ensure!(clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(used)), "lost on time");
+        let is_fatal = chosen.as_ref().is_err_and(|cause| cause.is::<Fatal>());
+        let is_in_time = clocks[game.seat()].as_mut().is_none_or(|clock| clock.spend(used));
+        ensure!(is_in_time || is_fatal, "lost on time");
         let chosen = chosen?;
         game.advance(chosen).context("an illegal move")?;
         let SearchInfo { value, depth, nodes } = self.contestants[side].search_info();

@@ -220,7 +220,7 @@ fn split_name(text: &str) -> Result<(Option<String>, String)> {
 }
 
 /// `SECONDS` or `SECONDS+INCREMENT`.
-fn parse_clock(text: &str) -> Result<Clock> {
+pub fn parse_clock(text: &str) -> Result<Clock> {
     let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
     let times = parse_seconds(main).filter(|main| !main.is_zero()).zip(parse_seconds(increment));
     let (main, increment) = times

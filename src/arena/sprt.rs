@@ -1,5 +1,7 @@
 //! The sequential probability ratio test, which ends a match as soon as its result is clear.
 
+use anyhow::{Result, ensure};
+
 use super::stats::{NORMALIZED_ELO, Pentanomial, SCORES};
 
 /// The chance of each wrong verdict.
@@ -22,6 +24,14 @@ pub struct Sprt {
 }
 
 impl Sprt {
+    pub fn require_bounds([low, high]: [f64; 2]) -> Result<()> {
+        ensure!(
+            -200.0 <= low && low < high && high <= 200.0,
+            "the bounds must rise, within -200 to 200"
+        );
+        Ok(())
+    }
+
     /// The test passes above this log-likelihood ratio, and fails below its negative.
     pub fn threshold() -> f64 {
         ((1.0 - RISK) / RISK).ln()

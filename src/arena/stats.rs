@@ -1,5 +1,6 @@
 //! Estimates from paired games. The pair is the sample, since its two games share an opening.
 
+use anyhow::{Result, ensure};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The score of a pair in each bin.
@@ -11,6 +12,13 @@ const MANY: f64 = 100.0;
 
 /// How many pairs gave the tested player 0, 0.5, 1, 1.5 and 2 points.
 pub type Pentanomial = [u64; 5];
+
+/// The confidence of an interval between 0 and 1, from a number such as 95 or 0.95.
+pub fn confidence_from(number: f64) -> Result<f64> {
+    let share = if number < 1.0 { number } else { number / 100.0 };
+    ensure!((0.5..=0.999_99).contains(&share), "it must be from 50 to 99.999 percent");
+    Ok(share)
+}
 
 /// Running sums for a mean and its error.
 #[derive(Clone, Copy, Debug, Default)]

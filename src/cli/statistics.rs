@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::flags::choice;
 use super::output::{Content, Force, Outputs, PageFile};
-use crate::arena::pages;
 use crate::arena::pair::{Conditions, Pair};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::summary::Summary;
 use crate::arena::tournament::Standings;
+use crate::arena::{pages, stats};
 use crate::files::Draft;
 use crate::plot::Page;
 use crate::records::{Format, matches};
@@ -50,20 +50,14 @@ pub struct Sequential {
 }
 
 fn parse_confidence(text: &str) -> Result<f64> {
-    let number: f64 = text.trim_end_matches('%').parse()?;
-    let share = if number < 1.0 { number } else { number / 100.0 };
-    ensure!((0.5..=0.999_99).contains(&share), "it must be from 50 to 99.999 percent");
-    Ok(share)
+    stats::confidence_from(text.trim_end_matches('%').parse()?)
 }
 
 fn parse_bounds(text: &str) -> Result<[f64; 2]> {
     let (low, high) = text.split_once(',').context("give two numbers, such as 0,10")?;
-    let (low, high): (f64, f64) = (low.trim().parse()?, high.trim().parse()?);
-    ensure!(
-        -200.0 <= low && low < high && high <= 200.0,
-        "the bounds must rise, within -200 to 200"
-    );
-    Ok([low, high])
+    let bounds = [low.trim().parse()?, high.trim().parse()?];
+    Sprt::require_bounds(bounds)?;
+    Ok(bounds)
 }
 
 impl Sequential {

@@ -34,7 +34,9 @@ use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
 use crate::search::time::Speed;
-use crate::search::{Goal, Iteration, MoveSet, Outcome, Query, Report, StopFlag, unwatched};
+use crate::search::{
+    Goal, Iteration, Limits, MoveSet, Outcome, Query, Report, StopFlag, unwatched,
+};
 use crate::{Error, jobs, random};
 
 enum Search<G: Playable> {
@@ -280,7 +282,16 @@ impl Engine<Position> {
     /// Scores every move of a game, within the limits of the options or else to depth 16 and
     /// exactly from 24 empty squares.
     pub fn review(&mut self, game: &Record) -> Result<Review, Error> {
-        let limits = self.options().review_limits();
-        Ok(review::whole_game(self.pvs()?, game, limits, &StopFlag::default()))
+        self.review_within(game, self.options().review_limits(), &StopFlag::default())
+    }
+
+    /// A review with these limits for each position. Once `stop` is raised, it is cut short.
+    pub(crate) fn review_within(
+        &mut self,
+        game: &Record,
+        limits: Limits,
+        stop: &StopFlag,
+    ) -> Result<Review, Error> {
+        Ok(review::whole_game(self.pvs()?, game, limits, stop))
     }
 }

@@ -154,7 +154,7 @@ pub enum Horizon {
 
 /// A two-player game in progress, as its referee sees it.
 pub trait Game: Clone + Send + Sync + 'static {
-    type Move: Copy + Display + FromStr<Err = Error>;
+    type Move: Copy + Display + FromStr<Err = Error> + Send;
     type State: Playable<Move = Self::Move, Game = Self>;
 
     /// Whether the start depends on a seed.

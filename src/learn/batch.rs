@@ -76,37 +76,50 @@ impl Order<'_> {
         worker: impl Fn() -> Result<Worker> + Sync,
         play: impl Fn(&mut Worker, u64) -> Result<G> + Sync,
     ) -> Result<u64> {
-        let Self { folder, seed, games, shard, jobs, progress } = self;
         let size = G::GAMES_PER_FILE;
+        let Self { games, shard, .. } = self;
         let files = (0..games.div_ceil(size)).filter(move |&file| shard.takes(file + 1));
         let files = files.map(move |file| file * size..games.min((file + 1) * size));
-        let complete = |worker: &mut Worker, numbers: Range<u64>, _: &_| {
-            let path = folder.join(format!("{seed}-{:06}.{}", numbers.start / size, G::EXTENSION));
-            // Another run that wants this file waits, and then finds these games or refuses them.
-            let draft = Draft::new(&path, IfBusy::Wait)?;
-            let fresh = || Ok(Batch { origin: origin.to_owned(), games: Vec::new() });
-            let mut batch = if path.exists() { Batch::load(&path) } else { fresh() }?;
-            ensure!(
-                batch.origin == origin,
-                "{} was played with other settings ({}); use another folder or seed",
-                path.display(),
-                batch.origin
-            );
-            let missing = numbers.start + batch.games.len() as u64..numbers.end;
-            if !missing.is_empty() {
-                for number in missing {
-                    batch.games.push(play(worker, number)?);
-                }
-                draft.commit(&batch.encode())?;
-            }
-            Ok(numbers.end - numbers.start)
-        };
         let total = files.clone().map(|numbers| numbers.end - numbers.start).sum();
-        progress.begin(total, "games");
-        jobs::in_order(jobs, files, worker, complete, |count| {
-            progress.advance(count);
-            Ok(ControlFlow::Continue(()))
-        })?;
+        self.progress.begin(total, "games");
+        let complete = |worker: &mut Worker, numbers: Range<u64>, _: &_| {
+            self.complete_file(origin, numbers, |number| play(worker, number))
+        };
+        jobs::in_order(self.jobs, files, worker, complete, |()| Ok(ControlFlow::Continue(())))?;
         Ok(total)
+    }
+
+    /// Adds the missing games to the one file that holds these `numbers`.
+    fn complete_file<G: Stored>(
+        self,
+        origin: &str,
+        numbers: Range<u64>,
+        mut play: impl FnMut(u64) -> Result<G>,
+    ) -> Result<()> {
+        let file_number = numbers.start / G::GAMES_PER_FILE;
+        let path = self.folder.join(format!("{}-{file_number:06}.{}", self.seed, G::EXTENSION));
+        // Another run that wants this file waits, and then finds these games or refuses them.
+        let draft = Draft::new(&path, IfBusy::Wait)?;
+        let mut batch = if path.exists() {
+            Batch::load(&path)?
+        } else {
+            Batch { origin: origin.to_owned(), games: Vec::new() }
+        };
+        ensure!(
+            batch.origin == origin,
+            "{} was played with other settings ({}); use another folder or seed",
+            path.display(),
+            batch.origin
+        );
+        let first_missing = (numbers.start + batch.games.len() as u64).min(numbers.end);
+        self.progress.advance(first_missing - numbers.start);
+        if first_missing == numbers.end {
+            return Ok(());
+        }
+        for number in first_missing..numbers.end {
+            batch.games.push(play(number)?);
+            self.progress.advance(1);
+        }
+        draft.commit(&batch.encode())
     }
 }

@@ -3,13 +3,13 @@
 //! The systems are Unix, Windows and a web browser. A browser has no threads, files or child
 //! processes, so the parts that only the commands use are not built for it.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod children;
 mod clock;
 #[cfg(feature = "cli")]
 mod console;
 mod entropy;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod folders;
 #[cfg(feature = "cli")]
 mod interrupts;
@@ -17,11 +17,14 @@ mod locks;
 mod memory;
 mod pages;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use self::{
     children::ChildGroup,
-    console::{enable_colours, stdout_is_closed},
     folders::{data_folder, program_folders},
+};
+#[cfg(feature = "cli")]
+pub use self::{
+    console::{enable_colours, stdout_is_closed},
     interrupts::{handle_interrupts, on_interrupt},
 };
 pub use clock::{Instant, ThreadTime};

@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::*;
+use rand::RngExt;
 
 use super::network::{Inference, NetworkSource};
 use super::tree::ROOT;
@@ -188,7 +189,7 @@ proptest! {
             // With reuse, a leak could also come from the search of the other seat.
             let mut searchers = [(); 2].map(|()| searcher(Settings { refill, reuse: true, ..PLAIN }));
             for table in (0..4).flat_map(|game| decisions(seed ^ game).into_iter().take(12)) {
-                let other = table.with_other_secrets(&mut rng);
+                let other = Table::imagined(table.mover_view(), rng.random());
                 with_blind_cards += usize::from(other.position() != table.position());
                 let [first, second] = &mut searchers;
                 prop_assert_eq!(search(first, table.view(), 40), search(second, other.view(), 40));

@@ -19,7 +19,7 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 mod threads;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod trial;
 mod weights;
 

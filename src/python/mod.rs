@@ -1,9 +1,15 @@
 //! The native half of the Python module. `reluca/__init__.py` is the other, and the one that users
 //! see. Results cross as the JSON that the commands print.
 
+mod arrays;
+mod callbacks;
+mod dataset;
 mod engine;
 mod games;
-mod watch;
+mod matches;
+mod options;
+mod results;
+mod selfplay;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -22,9 +28,15 @@ impl From<Error> for PyErr {
 #[pymodule]
 mod _core {
     #[pymodule_export]
+    use super::dataset::read_selfplay;
+    #[pymodule_export]
     use super::engine::Core;
     #[pymodule_export]
     use super::games::{Game, Games, Position, Splendor, read_games};
+    #[pymodule_export]
+    use super::matches::play_match;
+    #[pymodule_export]
+    use super::selfplay::play_selfplay;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

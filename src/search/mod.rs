@@ -15,6 +15,8 @@ use std::time::Duration;
 
 pub use counts::{Cause, Counts, CountsJson, ShortCut};
 pub use json::OutcomeJson;
+#[cfg(feature = "python")]
+pub use json::ScoreJson;
 pub use move_set::MoveSet;
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, RootMove, TreeFacts};
 pub use parameters::Parameters;

@@ -6,6 +6,7 @@ import re
 import runpy
 import signal
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -34,7 +35,33 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     Path("examples.py").write_text("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
     names = runpy.run_path("examples.py")
     assert names["game"].transcript == "f5d6c3d3"
+    assert names["summary"].pairs == 20
     assert names["table"].result is not None
+
+
+def test_the_module_works_without_numpy_and_says_what_to_install():
+    script = """
+import sys
+sys.modules["numpy"] = None
+import reluca
+position = reluca.Position().play(37)
+print(reluca.Engine(search="puct").search(position, sims=9).moves[0].visits > 0)
+print(reluca.match("depth=1", lambda at: at.legal_actions()[0], pairs=1).pairs)
+for call in (
+    position.observation,
+    reluca.Splendor().action_mask,
+    lambda: reluca.Engine(evaluator=print),
+    lambda: reluca.read_selfplay("games"),
+    lambda: reluca.transformed([], 0),
+    lambda: reluca.pettingzoo,
+):
+    try:
+        call()
+    except ImportError as error:
+        print(str(error).split("pip install ")[1])
+"""
+    run = subprocess.run([sys.executable, "-c", script], text=True, capture_output=True, check=True)
+    assert run.stdout.split() == ["True", "1", *["'reluca[arrays]'"] * 5, "'reluca[pettingzoo]'"]
 
 
 def test_positions_follow_the_rules_and_never_change():
@@ -134,6 +161,8 @@ def test_a_callback_can_stop_or_fail_and_the_engine_goes_on():
         lambda: Engine().search_many([Position()] * 1000, depth=60),
         lambda: Engine().review(WHITE_PASSES, level=60),
         lambda: Engine().search(Splendor(), sims=10**12),
+        lambda: reluca.match("depth=60", "random", pairs=9),
+        lambda: reluca.match("random", lambda at: at.legal_moves()[0], pairs=10**8),
     ],
 )
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(endless):

@@ -162,8 +162,10 @@ impl Observe for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::splendor::Table;
     use crate::games::splendor::tests::random_game;
     use crate::random;
+    use rand::RngExt;
 
     #[test]
     fn each_legal_move_has_its_own_action_and_the_numbers_stay_in_range() {
@@ -186,7 +188,7 @@ mod tests {
         let mut rng = random::stream(1, 0);
         let mut with_blind_cards = 0;
         for table in (0..10).flat_map(random_game) {
-            let other = table.with_other_secrets(&mut rng);
+            let other = Table::imagined(table.mover_view(), rng.random());
             with_blind_cards += usize::from(other.position() != table.position());
             assert_eq!(other.position().observation(), table.position().observation());
         }

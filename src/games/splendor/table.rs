@@ -91,6 +91,24 @@ impl Table {
         Self::new(format!("fen {position}"), position, None)
     }
 
+    /// One of the games that look like `view`: `seed` deals the decks and every hidden card anew.
+    #[cfg(any(test, feature = "python"))]
+    pub(crate) fn imagined(view: Position, seed: u64) -> Self {
+        let rng = &mut random::stream(seed, DEALING_STREAM);
+        let mut position = view;
+        for (seat, player) in view.players.iter().enumerate() {
+            for held in player.held() {
+                if let super::Held::Unknown(tier) = held {
+                    position.name_blind(seat, Card(position.unseen(tier.into()).draw(rng)));
+                }
+            }
+        }
+        if let Next::Chance(refills) = position.next() {
+            position.reveal(refills.draw(rng));
+        }
+        Self::new(format!("fen {view}"), position, Some(Deal::shuffled(rng)))
+    }
+
     pub(super) fn new(origin: String, position: Position, deal: Option<Deal>) -> Self {
         Self { origin, deal, steps: Vec::new(), position, unasked: None, drawer: None }
     }
@@ -270,19 +288,5 @@ impl Game for Table {
     fn notation(&self) -> String {
         let start = format!("{}{}", self.origin, if self.steps.is_empty() { "" } else { " moves" });
         self.steps.iter().fold(start, |text, step| format!("{text} {step}"))
-    }
-}
-
-#[cfg(test)]
-impl Table {
-    /// The same table to the mover, with other decks and other blind cards for the opponent.
-    pub(crate) fn with_other_secrets(&self, rng: &mut Rng) -> Self {
-        let (mut position, opponent) = (self.view(), 1 - self.seat());
-        for held in self.view().opponent().held() {
-            if let super::Held::Unknown(tier) = held {
-                position.name_blind(opponent, Card(position.unseen(tier.into()).draw(rng)));
-            }
-        }
-        Self { position, deal: Some(Deal::shuffled(rng)), ..self.clone() }
     }
 }

@@ -30,15 +30,20 @@ pub fn solver<S: Playable>(empties: u32) -> Result<impl FnMut(&S) -> Option<Advi
     Ok(move |view: &S| ((othello.position)(*view).board.empties() <= empties).then(|| solve(view)))
 }
 
+/// A margin of PVS as a value from -1 to 1. A proved margin tells the result for certain.
+pub fn value_of_discs(discs: f32, is_proved: bool) -> f32 {
+    if is_proved && discs != 0.0 {
+        return discs.signum();
+    }
+    discs / (discs * discs + 3.0 * HALF_WON_DISCS * HALF_WON_DISCS).sqrt()
+}
+
 fn pvs<S: Playable>(limits: Limits) -> Result<Teacher<S>> {
     let mut engine = Engine::new("hash=1".parse()?)?;
     Ok(Box::new(move |view: &S| {
         let outcome = engine.answer(&Query::new(*view, limits).remembering());
         let discs = outcome.score().discs().unwrap_or(0.0) as f32;
-        let value = match outcome.score().proved() {
-            Some(margin) => margin.signum() as f32,
-            None => discs / (discs * discs + 3.0 * HALF_WON_DISCS * HALF_WON_DISCS).sqrt(),
-        };
+        let value = value_of_discs(discs, outcome.score().proved().is_some());
         (outcome.lines[0].moves[0], Some(value))
     }))
 }

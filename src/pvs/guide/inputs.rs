@@ -46,7 +46,7 @@ const FIRST_ROWS: [usize; TABLE_ROWS.len() + SHAPES.len() + 1] = {
 };
 pub const ROWS: usize = FIRST_ROWS[FIRST_ROWS.len() - 1];
 /// How many rows one move reads.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub const READ: usize = TABLE_ROWS.len() + PATTERNS;
 
 /// A row number for each pattern, or a part of one.

@@ -13,7 +13,7 @@ use bytemuck::{Pod, Zeroable};
 use wide::i16x16;
 
 pub use cost::Cost;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use inputs::READ;
 pub use inputs::{ParentInputs, ROWS};
 

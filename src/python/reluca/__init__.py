@@ -5,21 +5,54 @@
 True
 """
 
+import importlib
+from types import ModuleType
+
 from ._core import VERSION, Game, Position, Splendor, read_games
 from .engine import Engine
-from .results import Iteration, Line, Player, Result, Review, Verdict
+from .matches import match
+from .results import (
+    Evaluation,
+    Iteration,
+    Line,
+    MatchGame,
+    Player,
+    Result,
+    Review,
+    RootMove,
+    Sprt,
+    Summary,
+    Verdict,
+)
+from .training import read_selfplay, selfplay, transformed
 
 __version__ = VERSION
 __all__ = [
     "Engine",
+    "Evaluation",
     "Game",
     "Iteration",
     "Line",
+    "MatchGame",
     "Player",
     "Position",
     "Result",
     "Review",
+    "RootMove",
     "Splendor",
+    "Sprt",
+    "Summary",
     "Verdict",
+    "match",
     "read_games",
+    "read_selfplay",
+    "selfplay",
+    "transformed",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Imports `reluca.pettingzoo` at its first use, since PettingZoo may not be installed."""
+    if name == "pettingzoo":
+        return importlib.import_module(".pettingzoo", __name__)
+    raise AttributeError(f"module 'reluca' has no attribute {name!r}")

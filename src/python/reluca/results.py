@@ -25,11 +25,36 @@ class Line(Fields):
     pv: list[str]
 
 
+class RootMove(Fields):
+    """What PUCT knows of one legal move. `value` goes from -1 to 1, and is None without visits."""
+
+    move: str
+    action: int
+    visits: int
+    prior: float
+    value: float | None
+
+
+class Evaluation(Fields):
+    """A position without any search.
+
+    PVS gives a `score` in discs. PUCT gives the network's `value`, from -1 to 1, its `win_chance`,
+    and its `priors`, one for each action. A finished game is `exact`, and has no `priors`.
+    """
+
+    score: float | None
+    exact: bool
+    win_chance: float | None
+    value: float | None
+    priors: list[float] | None
+
+
 class Result(Line):
     """The answer of a search, as in `reluca solve --json`.
 
     `score` is in discs for the side to move. Under PUCT it is None, and `win_chance` goes from 0
-    to 1. `move` is "none" in a finished game. `lines` has the best `multipv` moves.
+    to 1. `move` is "none" in a finished game. `lines` has the best `multipv` moves. PUCT also
+    gives all the legal `moves`, most visited first.
     """
 
     move: str
@@ -39,7 +64,10 @@ class Result(Line):
     depth: int
     confidence: int | None
     result: str | None
+    bound: str | None
+    likely: str | None
     lines: list[Line]
+    moves: list[RootMove] | None
     causes: dict[str, int] | None
     rates: dict[str, dict[str, float | None]] | None
 
@@ -89,3 +117,60 @@ class Review(Fields):
     opening: str | None
     turning_point: int | None
     moves: list[Verdict]
+
+
+class MatchGame(Fields):
+    """One game of a match. `first` is "a" or "b". `margin` is that of a, and None after a forfeit."""
+
+    pair: int
+    first: str
+    moves: str
+    margin: int | None
+    forfeit: dict[str, str] | None
+
+
+class Sprt(Fields):
+    """A sequential test. Its `verdict` is "passed", "failed" or "undecided"."""
+
+    model: str
+    bounds: list[float]
+    llr: float
+    pairs: int
+    verdict: str
+
+
+class Summary(Fields):
+    """A match for player a, as the last line of `reluca match --json`, and its `games`.
+
+    `score` goes from 0 to 1, and a is stronger if all of its `interval` lies above 0.5.
+    """
+
+    pairs: int
+    pentanomial: list[int]
+    score: float
+    interval: list[float]
+    confidence: float
+    lower_bound: float
+    wins: int
+    draws: int
+    losses: int
+    endless: int
+    elo: float | None
+    elo_error: float | None
+    normalized_elo: float | None
+    superiority: float | None
+    margin: float | None
+    margin_error: float | None
+    cpu_seconds: list[float]
+    forfeits: list[int]
+    sprt: Sprt | None
+    settings: Fields
+    games: list[MatchGame]
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        test = f", SPRT {self.sprt.verdict}" if self.sprt else ""
+        return (
+            f"<score {self.score:.3f}, {self.confidence:g}% interval [{low:.3f}, {high:.3f}], "
+            f"+{self.wins} ={self.draws} -{self.losses} in {self.pairs} pairs{test}>"
+        )
