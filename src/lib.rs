@@ -44,6 +44,7 @@ mod random;
 mod records;
 mod review;
 mod search;
+mod service;
 mod text;
 mod weights;
 

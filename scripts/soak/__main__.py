@@ -1,4 +1,4 @@
-"""The soak test: seeded random sessions in each dialect, judged by the rules, then faults and kills.
+"""The soak test: seeded random games in each dialect, requests to the service, faults and kills.
 
     python3 scripts/soak --games 10000
 
@@ -16,6 +16,7 @@ from pathlib import Path
 from engine import Engine, SoakError, check, read_log
 from faults import FAULTS
 from kills import kill_writers
+from service import soak_service
 from sessions import Gtp, Nboard, Ugi
 from splendor import Splendor
 
@@ -59,14 +60,18 @@ def main() -> None:
     )
     parser.add_argument("--reluca", default="reluca", help="our binary (default: on PATH)")
     parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("--requests", type=int, default=100_000, help="to reluca serve")
     parser.add_argument("--kills", type=int, default=10, help="for each command that writes")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    if arguments.games < 1:
-        parser.error("--games must be at least 1")
+    if min(arguments.games, arguments.requests) < 1:
+        parser.error("--games and --requests must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         try:
             play_games(arguments.reluca, Path(folder), arguments.games, arguments.seed)
+            logs = Path(folder, "service")
+            served = soak_service(arguments.reluca, logs, arguments.requests, arguments.seed)
+            print(f"serve: {served}")
             for fault in FAULTS:
                 print(f"{fault.__name__}: {fault(arguments.reluca, Path(folder, fault.__name__))}")
             reluca = os.path.abspath(shutil.which(arguments.reluca) or arguments.reluca)

@@ -22,7 +22,7 @@ pub fn of(command: &str) -> CommandOptions {
         // A client can change the search later, so the options of both apply.
         "" => takes(&["game search skill multipv ponder seed book", LIMITS, MACHINE, BOOK_FILES])
             .and(&[PVS, THREADS, CLOCK, PUCT, LATE_SIMULATIONS]),
-        "serve" => takes(&["game search multipv seed book", LIMITS, MACHINE, BOOK_FILES])
+        "serve" => takes(&["game search multipv seed", LIMITS, MACHINE, BOOK_FILES])
             .with_pvs(&[PVS, THREADS])
             .with_puct(&[PUCT, LATE_SIMULATIONS]),
         "board" => takes(&["seed book", LIMITS, MACHINE, BOOK_FILES, PVS, THREADS, CLOCK])

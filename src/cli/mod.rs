@@ -40,6 +40,7 @@ mod report;
 mod selection;
 mod selfplay;
 mod series;
+mod serve;
 mod solve;
 mod statistics;
 mod tournament;
@@ -85,6 +86,7 @@ enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
+    Serve(serve::Args),
     Explore(explore::Args),
     Convert(convert::Args),
     Perft(perft::Args),
@@ -166,6 +168,7 @@ fn run() -> Result<()> {
         Command::Play(args) => play::run(args, options, &flags),
         Command::Analyze(args) => analyze::run(args, options, &flags),
         Command::Solve(args) => solve::run(args, options),
+        Command::Serve(args) => serve::run(args, options),
         Command::Explore(args) => explore::run(args, options),
         Command::Convert(args) => convert::run(args),
         Command::Bench(args) => bench::run(args, options),

@@ -247,9 +247,10 @@ impl<G: Playable> Engine<G> {
         &mut self,
         position: G,
         played: G::Move,
+        stop: &StopFlag,
     ) -> Option<MoveValue<G::Move>> {
         let limits = self.options().limits_for(&position, None);
-        self.answer(&Query::new(position, limits));
+        self.run(&Query::new(position, limits), stop, &mut unwatched);
         self.puct()?.value_of_move(played)
     }
 

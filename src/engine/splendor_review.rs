@@ -13,6 +13,7 @@ use crate::games::splendor::{Move, Position, Table};
 use crate::games::{Game, State};
 use crate::puct::MoveValue;
 use crate::records::matches;
+use crate::search::StopFlag;
 use crate::text::{self, percent, printable};
 
 pub const DEFAULT_SIMULATIONS: u64 = 10_000;
@@ -27,6 +28,11 @@ pub struct Played {
 }
 
 impl Played {
+    /// `tables` are the start, and the table after each word of the game's moves.
+    pub fn unnamed(tables: Vec<Table>) -> Self {
+        Self { players: Default::default(), tables }
+    }
+
     /// Whether a file that begins with this line holds Splendor.
     pub fn recognises(line: &str) -> bool {
         line.trim_start_matches('\u{feff}').starts_with('{')
@@ -92,14 +98,14 @@ pub struct Review {
 }
 
 impl Review {
-    pub fn new(engine: &mut Engine<Position>, number: u64, game: Played) -> Self {
+    pub fn new(engine: &mut Engine<Position>, number: u64, game: Played, stop: &StopFlag) -> Self {
         let decisions =
             game.tables.windows(2).filter_map(|pair| Some((&pair[0], pair[1].last_move()?)));
         let judge = |(index, (table, played)): (usize, (&Table, Move))| {
             // The search knows only the payment with the least gold.
             let searched = if let Move::Buy(card, _) = played { Move::buy(card) } else { played };
             let value =
-                table.ready_view().ok().and_then(|view| engine.value_of_move(view, searched));
+                table.ready_view().ok().and_then(|view| engine.value_of_move(view, searched, stop));
             Verdict { number: index + 1, before: table.mover_view(), played, value }
         };
         let verdicts = decisions.enumerate().map(judge).collect();

@@ -223,7 +223,7 @@ impl Inbox {
 }
 
 /// `None` at the end of the input, and `Some(None)` for a line that is too long.
-fn read_line(input: &mut impl BufRead) -> Option<Option<String>> {
+pub fn read_line(input: &mut impl BufRead) -> Option<Option<String>> {
     let mut bytes = Vec::new();
     // Room for a line of the full length and its CRLF.
     input.take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut bytes).ok().filter(|&n| n > 0)?;

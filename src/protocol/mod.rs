@@ -8,6 +8,7 @@ mod inbox;
 mod info;
 mod nboard;
 mod output;
+pub mod serve;
 mod session;
 mod task;
 #[cfg(test)]

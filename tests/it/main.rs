@@ -20,6 +20,7 @@ mod recordings;
 mod reference;
 mod review;
 mod samples;
+mod serve;
 mod splendor;
 mod splendor_play;
 mod terminal;

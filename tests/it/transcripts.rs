@@ -20,11 +20,18 @@ fn without_times(line: &str) -> String {
     words.join(" ").replace(env!("CARGO_PKG_VERSION"), "[version]").trim_end().to_owned()
 }
 
-fn check(dialect: &str, flags: &str, ask: fn(&mut Engine, &str) -> Vec<String>) {
+type Ask = fn(&mut Engine, &str) -> Vec<String>;
+
+fn check(dialect: &str, flags: &str, ask: Ask) {
+    check_page(dialect, &["session", "endings", "errors"].map(|topic| (topic, flags)), ask);
+}
+
+/// Each topic has the flags that its engine is started with.
+pub fn check_page(dialect: &str, topics: &[(&str, &str)], ask: Ask) {
     let page_path = project(&format!("protocol/{dialect}.md"));
     let page = fs::read_to_string(&page_path).unwrap();
     let mut updated = page.clone();
-    for topic in ["session", "endings", "errors"] {
+    for (topic, flags) in topics {
         let name = format!("{dialect}-{topic}");
         let sandbox = Sandbox::new();
         let mut engine = sandbox.start(flags);

@@ -64,9 +64,10 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let wanted = (1..).zip(all).filter(|(number, game)| {
         args.selection.wants(*number, game.as_ref().ok().map(|game| &game.players), &mut seen)
     });
-    let review = |engine: &mut Engine<Position>, (number, game): (u64, Result<Played>), _: &_| {
-        Ok(game.map(|game| Review::new(engine, number, game)))
-    };
+    let review =
+        |engine: &mut Engine<Position>, (number, game): (u64, Result<Played>), stop: &_| {
+            Ok(game.map(|game| Review::new(engine, number, game, stop)))
+        };
     let mut tally = Tally::default();
     let bar = progress::spinner("games");
     blueprint.in_order(args.jobs.count(1), wanted, review, |review| {

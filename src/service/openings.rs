@@ -1,0 +1,92 @@
+//! `explore` and `book`: what the archive's games played in a position, and what the book has.
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::limits::RequestLimits;
+use super::position::{Side, read_othello};
+use super::{Job, Service};
+use crate::explore::report::{BookReport, PositionReport};
+use crate::explore::{Filter, NameFilter, PositionGames};
+use crate::games::othello::{Position, names};
+
+/// The level of a search for a value that the book lacks, unless a limit is given.
+const DEFAULT_LEVEL: u32 = 12;
+
+/// Selects the games of one player.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlayerChoice {
+    /// Words of the name. Without any, all games count.
+    #[cfg_attr(test, ts(optional))]
+    player: Option<String>,
+    /// That player's colour.
+    #[cfg_attr(test, ts(optional = nullable))]
+    color: Option<Side>,
+}
+
+impl PlayerChoice {
+    pub fn filter(&self) -> Filter {
+        let name = self.player.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        Filter {
+            player: name.map(NameFilter::from),
+            color: self.color.map(Into::into),
+            ..Filter::default()
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExploreRequest {
+    position: String,
+    #[serde(flatten)]
+    limits: RequestLimits,
+    #[serde(flatten)]
+    choice: PlayerChoice,
+}
+
+pub fn explore(
+    request: ExploreRequest,
+    service: &Service,
+    job: &mut Job<Position>,
+) -> Result<PositionReport> {
+    let game = read_othello(&request.position)?;
+    let limits = request.limits.applied_to(&service.options)?.limits_or_level(DEFAULT_LEVEL);
+    let filter = request.choice.filter();
+    ensure!(filter.player.is_some() || filter.color.is_none(), "color: it needs a player");
+    ensure!(!service.games.is_empty(), "there are no games; name some after `reluca serve`");
+
+    let games = service.games.iter().filter(|game| filter.admits(&game.heading));
+    let mut report = PositionGames::find(games, game.current()).report(names::of_game(&game));
+    let stop = job.stop;
+    service.with_book(|book| {
+        report.add_values(&mut job.engine()?.valuer(book, limits, stop)?, None);
+        Ok(report)
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BookRequest {
+    position: String,
+    #[serde(flatten)]
+    limits: RequestLimits,
+}
+
+pub fn book(
+    request: BookRequest,
+    service: &Service,
+    job: &mut Job<Position>,
+) -> Result<BookReport> {
+    let game = read_othello(&request.position)?;
+    let limits = request.limits.applied_to(&service.options)?.limits_or_level(DEFAULT_LEVEL);
+    let stop = job.stop;
+    service.with_book(|book| {
+        let mut report = BookReport::new(book, game.current(), names::of_game(&game));
+        report.add_difficulty(job.engine()?.valuer(book, limits, stop)?, None);
+        Ok(report)
+    })
+}
