@@ -2,10 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Record;
 use super::moves::{self, without_comment};
 use super::source::Source;
-use super::{fen, lines};
+use super::{Record, fen, require_size_8};
 use crate::games::othello::{Color, History, Move, Position};
 
 fn is_cell(glyph: char) -> bool {
@@ -24,6 +23,7 @@ fn plain(glyph: char) -> char {
 
 /// Whether a line is meant as a board, be it a faulty one.
 pub fn is_board(text: &str) -> bool {
+    let text = ggs_board(text).map_or(text, |(_, board)| board);
     let board = text.split([';', '%', '#']).next().unwrap_or_default();
     let is_mostly_cells = |text: &str| {
         let cells =
@@ -35,6 +35,16 @@ pub fn is_board(text: &str) -> bool {
     // Moves or a note may follow the cells.
     let start: String = board.split_whitespace().flat_map(str::chars).take(65).collect();
     (is_mostly_cells(&start) || is_fen(first)) && !is_rule && !moves::begins_with_move(board)
+}
+
+/// The size and the rest of a board as the GGS server shows it: `[8 CELLS MOVER]`. In GGF it has `BO`
+/// before it, and people also leave out the brackets.
+fn ggs_board(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    let text = text.strip_prefix("BO").unwrap_or(text);
+    let (size, rest) = text.strip_prefix('[').unwrap_or(text).split_once(' ')?;
+    let is_size = size == "8" || (text.starts_with('[') && size.parse::<u8>().is_ok());
+    is_size.then_some((size, rest))
 }
 
 fn is_fen(word: &str) -> bool {
@@ -63,7 +73,7 @@ fn named_mover(text: &str) -> Option<Color> {
 
 /// Takes the next line if it names the mover and has no item of its own.
 fn mover_below(source: &mut Source) -> Option<Color> {
-    lines::take_line(source, |next| named_mover(next).filter(|_| !is_board(next)))
+    source.take_line_if(|next| named_mover(next).filter(|_| !is_board(next)))
 }
 
 /// The cells of a diagram's row, and the text beside them. The row may begin with its `number`.
@@ -84,10 +94,38 @@ pub fn begins_diagram(text: &str) -> bool {
     row(text, 1).is_some()
 }
 
-/// Reads the diagram that `line` begins. Its mover is named beside it, in its `heading` or below.
-pub fn read_diagram(line: &str, heading: &str, source: &mut Source) -> Result<Record> {
+/// Whether a line of text goes with a diagram: it names the columns or the mover.
+pub fn is_caption(text: &str) -> bool {
+    names_columns(text) || named_mover(text).is_some()
+}
+
+fn names_columns(text: &str) -> bool {
+    let letters = text.chars().filter(|glyph| glyph.is_alphanumeric());
+    letters.take(8).map(|glyph| glyph.to_ascii_lowercase()).eq('a'..='h')
+}
+
+/// Reads the board or the diagram that `line` begins. `above` are the lines of text before it, the
+/// nearest first.
+pub fn read<'a>(
+    line: &str,
+    above: impl Iterator<Item = &'a str>,
+    source: &mut Source,
+) -> Result<Record> {
+    if begins_diagram(line) {
+        read_diagram(line, above, source)
+    } else {
+        read_with_mover(line, source)
+    }
+}
+
+/// A diagram's mover is named beside it, above it or below it.
+fn read_diagram<'a>(
+    line: &str,
+    mut above: impl Iterator<Item = &'a str>,
+    source: &mut Source,
+) -> Result<Record> {
     let mut rows: Vec<(String, String)> = row(line, 1).into_iter().collect();
-    while let Some(next) = lines::take_line(source, |next| row(next, rows.len() as u32 + 1)) {
+    while let Some(next) = source.take_line_if(|next| row(next, rows.len() as u32 + 1)) {
         rows.push(next);
         if rows.len() == 8 {
             break;
@@ -102,17 +140,16 @@ pub fn read_diagram(line: &str, heading: &str, source: &mut Source) -> Result<Re
     if let Ok(record) = read_line(&format!("{cells} {last}")) {
         return Ok(record);
     }
-    let beside = rows.iter().map(|(_, beside)| beside.as_str());
-    if let Some(mover) = beside.chain(heading.lines().rev()).find_map(named_mover) {
+    let beside = rows.iter().find_map(|(_, beside)| named_mover(beside));
+    if let Some(mover) = beside.or_else(|| above.find_map(named_mover)) {
         return read_line(&format!("{cells} {mover}"));
     }
-    let is_footer = |next: &str| next.replace(' ', "").eq_ignore_ascii_case("abcdefgh");
-    lines::take_line(source, |next| is_footer(next).then_some(()));
-    read(&cells, source)
+    source.take_line_if(|next| names_columns(next).then_some(()));
+    read_with_mover(&cells, source)
 }
 
 /// Reads a line with a board, whose mover may stand on the next.
-pub fn read(line: &str, source: &mut Source) -> Result<Record> {
+fn read_with_mover(line: &str, source: &mut Source) -> Result<Record> {
     let alone = read_line(line);
     if alone.is_ok() || read_line(&format!("{line} X")).is_err() {
         return alone;
@@ -120,14 +157,22 @@ pub fn read(line: &str, source: &mut Source) -> Result<Record> {
     let completed = |next: &str| read_line(&format!("{line} {next}")).ok();
     match mover_below(source) {
         Some(mover) => read_line(&format!("{line} {mover}")),
-        None => lines::take_line(source, |next| completed(next).filter(|_| !is_board(next)))
+        None => source
+            .take_line_if(|next| completed(next).filter(|_| !is_board(next)))
             .map_or(alone, Ok),
     }
 }
 
 /// `BOARD MOVER`, then perhaps moves, and after semicolons `G8:+18` for each known score.
-fn read_line(line: &str) -> Result<Record> {
+pub fn read_line(line: &str) -> Result<Record> {
     let line = without_comment(line).trim().trim_matches('"');
+    let line = match ggs_board(line) {
+        Some((size, board)) => {
+            require_size_8(size)?;
+            &board.replacen(']', " ", 1)
+        }
+        None => line,
+    };
     let (board, items) = line.split_once(';').unwrap_or((line, ""));
     let (start, beside) = leading_position(board)?;
     let mut record = Record::new(History::new(start));

@@ -20,6 +20,26 @@ pub fn year(date: &str) -> Option<u32> {
         .ok()
 }
 
+/// A spreadsheet may save a date as its number of days since the end of 1899.
+pub fn from_spreadsheet(cell: &str) -> String {
+    let days = cell.split('.').next().and_then(|days| days.parse::<u32>().ok());
+    // These are the years from 1954 to 2099, in which every fourth is a leap year.
+    let Some(days @ 20_000..73_000) = days else { return cell.to_owned() };
+    // Day 1462 is the first of 1904.
+    let mut days_left = days - 1462;
+    let mut year = 1904;
+    loop {
+        let february = if year % 4 == 0 { 29 } else { 28 };
+        for (month, length) in (1..).zip([31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]) {
+            if days_left < length {
+                return format!("{year}-{month:02}-{:02}", days_left + 1);
+            }
+            days_left -= length;
+        }
+        year += 1;
+    }
+}
+
 /// A date that begins in this form already keeps what follows, such as its time.
 fn joined(date: &str, separator: &str) -> String {
     let Some(parts) = parts(date) else { return date.to_owned() };
@@ -57,6 +77,14 @@ mod tests {
         ] {
             assert_eq!([for_pgn(date), for_sgf(date), for_ggf(date)], expected);
         }
+    }
+
+    #[test]
+    fn a_spreadsheet_s_number_of_days_becomes_a_date() {
+        assert_eq!(
+            ["45352", "45351.5", "2024"].map(from_spreadsheet),
+            ["2024-03-01", "2024-02-29", "2024"]
+        );
     }
 
     #[test]

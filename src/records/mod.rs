@@ -3,12 +3,13 @@
 mod boards;
 mod builder;
 mod date;
+mod decoder;
 mod ending;
 mod fen;
+mod fields;
 pub mod ggf;
-mod heading;
-mod lines;
-pub mod matches;
+mod json;
+mod loose;
 mod moves;
 mod pgn;
 mod properties;
@@ -16,6 +17,7 @@ mod reader;
 mod sgf;
 mod source;
 pub mod study;
+mod table;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 pub use ending::{Cause, Ending};
+pub use json::matches;
 pub use reader::Reader;
 pub use study::{Mark, Node, Study};
 pub use tags::Tag;
@@ -177,7 +180,8 @@ impl Position {
 
 /// Puts the game files of each folder in its place, in the order of their names.
 pub fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    const EXTENSIONS: [&str; 8] = ["wtb", "ggf", "sgf", "pgn", "obf", "txt", "csv", "jsonl"];
+    const EXTENSIONS: [&str; 10] =
+        ["wtb", "ggf", "sgf", "pgn", "obf", "txt", "csv", "tsv", "json", "jsonl"];
     let holds_games = |file: &PathBuf| {
         let is_hidden =
             file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
@@ -238,6 +242,12 @@ fn require_size_8(size: &str) -> Result<()> {
         "8" | "8:8" => Ok(()),
         other => Err(Unsupported(format!("board size {other:.20}")).into()),
     }
+}
+
+/// What a parser of text gives: a game or its fault, and the line to name in a message.
+struct Item {
+    line: u64,
+    record: Result<Record>,
 }
 
 /// One item of a file.

@@ -1,169 +1,151 @@
-//! Reads a file item by item, telling each item's format from how it begins.
+//! Decides the format of a file once, and gives its games one at a time.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::heading::Heading;
-use super::source::{MAX_ITEM_BYTES, Source, narrow, narrowed};
+use super::source::{MAX_ITEM_BYTES, Source};
+use super::table::Table;
 use super::wthor::Archive;
-use super::{Entry, Record, ggf, lines, matches, pgn, properties, sgf};
+use super::{Entry, Item, Record, json, loose};
 
-enum Content {
-    Text(Box<Text>),
-    Wthor(Archive),
-}
+/// JSON or a table's header may stand below so many lines of titles.
+const MAX_TITLE_LINES: usize = 50;
 
 /// Streams the games of one file. A file without any gives one entry, with an error.
 pub struct Reader {
     pub name: String,
     content: Content,
     count: u64,
+    /// Is told of anything in a readable game that is not taken as it stands.
+    listener: Option<Box<dyn FnMut(String) + Send>>,
+}
+
+enum Content {
+    /// The parser is chosen when the first game is asked for.
+    Text(Box<Source>, Option<Parser>),
+    Wthor(Archive),
+}
+
+enum Parser {
+    Json(json::Values),
+    Table(Box<Table>),
+    /// Games of PGN, SGF and GGF tell where they begin and end, so they may stand in loose text.
+    Text(loose::Games),
 }
 
 impl Reader {
+    /// A WTHOR archive finds its names beside `path`.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        Self::new(&name, BufReader::new(file), Some(path))
+        let mut reader = Self::new(&name, BufReader::with_capacity(1 << 16, file))?;
+        if let Content::Wthor(archive) = &mut reader.content {
+            archive.find_names(path);
+        }
+        Ok(reader)
     }
 
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::new(name, Cursor::new(bytes.into()), None)
+        Self::new(name, Cursor::new(bytes.into()))
     }
 
-    /// A WTHOR archive finds its names beside `path`.
-    pub fn new(
-        name: &str,
-        mut input: impl BufRead + Send + 'static,
-        path: Option<&Path>,
-    ) -> Result<Self> {
+    pub fn new(name: &str, mut input: impl BufRead + Send + 'static) -> Result<Self> {
+        let failure = || format!("cannot read {name}");
         let mut start = Vec::new();
-        let read = (&mut input).take(2).read_to_end(&mut start).map_err(Into::into);
-        let content = read.and_then(|_| match Archive::recognises(&start) {
-            true => {
-                Archive::new(Box::new(Cursor::new(start).chain(input)), path).map(Content::Wthor)
-            }
-            false => Ok(Content::Text(Box::new(Text {
-                source: Source::new(&start, input),
-                heading: Heading::default(),
-                next_in_list: 0,
-                second_of_pair: None,
-            }))),
-        });
-        let content = content.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name: name.to_owned(), content, count: 0 })
+        (&mut input).take(3).read_to_end(&mut start).with_context(failure)?;
+        let content = if Archive::recognises(&start) {
+            let whole = Box::new(Cursor::new(start).chain(input));
+            Content::Wthor(Archive::new(whole).with_context(failure)?)
+        } else {
+            Content::Text(Box::new(Source::new(&start, input)), None)
+        };
+        Ok(Self { name: name.to_owned(), content, count: 0, listener: None })
     }
 
-    /// For a pipe or a terminal: a game is given without waiting to see whether the next line
-    /// continues it.
-    pub fn live(mut self) -> Self {
-        if let Content::Text(text) = &mut self.content {
-            text.source.is_live = true;
+    /// Gives a WTHOR archive the bytes of its `.jou` and `.trn` files. Either may be empty.
+    #[cfg_attr(not(test), allow(dead_code, reason = "the service is to use it"))]
+    pub fn with_names(mut self, players: &[u8], events: &[u8]) -> Self {
+        if let Content::Wthor(archive) = &mut self.content {
+            archive.set_names(players, events);
         }
         self
     }
 
-    fn emptiness(&self) -> anyhow::Error {
-        match &self.content {
-            Content::Text(text) if let Some(first) = text.heading.text.lines().next() => {
-                anyhow!("'{first:.40}' is not a game or a position")
-            }
-            _ => anyhow!("there are no games or positions"),
+    /// For a script that waits for each answer: each line of moves is an item, and is given at once.
+    pub fn line_by_line(mut self) -> Self {
+        if let Content::Text(source, _) = &mut self.content {
+            source.is_live = true;
         }
+        self
     }
 
-    /// The next item, and its line if it has one.
+    /// `listener` gets a message for each game that is read, but not quite as its file has it.
+    pub fn on_doubt(mut self, listener: impl FnMut(String) + Send + 'static) -> Self {
+        self.listener = Some(Box::new(listener));
+        self
+    }
+
+    /// The next game or fault, and its line if it has one.
     fn item(&mut self) -> Option<(Option<u64>, Result<Record>)> {
-        match &mut self.content {
-            Content::Wthor(archive) => archive.next().map(|record| (None, record)),
-            Content::Text(text) => text.item().map(|(line, record)| (Some(line), record)),
+        let (source, parser) = match &mut self.content {
+            Content::Wthor(archive) => return archive.next().map(|record| (None, record)),
+            Content::Text(source, parser) => (source, parser),
+        };
+        let item = match parser.get_or_insert_with(|| choose_parser(source)) {
+            Parser::Json(values) => values.next(source),
+            Parser::Table(table) => table.next(source),
+            Parser::Text(games) => games.next(source),
+        };
+        // A game that a failure cut off is not passed on as a shorter one.
+        if let Some(cause) = source.failure.take() {
+            return Some((Some(item.map_or(source.line, |item| item.line)), Err(cause)));
         }
+        let Item { line, record } = item?;
+        Some((Some(line), record.and_then(|record| require_sound_text(record, source))))
     }
 }
 
-struct Text {
-    source: Source,
-    heading: Heading,
-    /// The line after an item of one line without a heading. In such a list, text is a fault.
-    next_in_list: u64,
-    /// The other game of a match file's line.
-    second_of_pair: Option<(u64, Record)>,
-}
-
-impl Text {
-    fn item(&mut self) -> Option<(u64, Result<Record>)> {
-        if let Some((line, record)) = self.second_of_pair.take() {
-            return Some((line, Ok(record)));
+/// Looks at the lines up to the first that tells the format. Titles above JSON or a table are
+/// dropped, and loose text gets all its lines back.
+fn choose_parser(source: &mut Source) -> Parser {
+    let mut titles = String::new();
+    for _ in 0..MAX_TITLE_LINES {
+        source.take_into(&mut titles, char::is_whitespace);
+        if json::begins(source) {
+            return Parser::Json(json::Values::default());
         }
-        loop {
-            let source = &mut self.source;
-            while !source.take_run(char::is_whitespace).is_empty() {}
-            let line = source.line;
-            // Servers put the number of games on a line before them.
-            let count = source.take_run(|character| matches!(character, '0'..='9' | ' '));
-            let record = match source.peek().map(narrow) {
-                None if count.is_empty() => return source.failure.take().map(|e| (line, Err(e))),
-                Some('(') if begins_properties(&narrowed(&source.look_ahead(80))) => {
-                    properties::read(source).and_then(|game| match game.is_ggf {
-                        true => ggf::read(&game),
-                        false => sgf::read(&game),
-                    })
-                }
-                Some('[') if count.is_empty() && pgn::is_tag(&source.look_ahead(80)) => {
-                    pgn::read(source)
-                }
-                Some('%' | '#') if count.is_empty() => {
-                    let _ = source.rest_of_line();
-                    continue;
-                }
-                _ => match source.rest_of_line() {
-                    Ok(rest) => match self.take_line(line, &(count + &rest)) {
-                        Some(record) => record,
-                        None => continue,
-                    },
-                    Err(cause) => Err(cause),
-                },
-            };
-            if self.heading.text.is_empty() && self.source.line <= line + 1 {
-                self.next_in_list = line + 1;
-            }
-            self.heading.text.clear();
-            // A game that the failure cut off is not passed on as a shorter one.
-            return Some((line, self.source.failure.take().map_or(record, Err)));
+        if loose::bracketed_game(source).is_some() || source.peek().is_none() {
+            break;
+        }
+        let line = source.take_run(|character| character != '\n');
+        if let Some(table) = Table::with_header(&line) {
+            return Parser::Table(Box::new(table));
+        }
+        titles += &line;
+        let is_comment = line.starts_with(['%', '#']);
+        let is_item = loose::begins_item(&line) && !is_comment;
+        if is_item || titles.len() > MAX_ITEM_BYTES {
+            break;
         }
     }
-
-    /// The item that begins with this line, unless it is part of a heading.
-    fn take_line(&mut self, number: u64, line: &str) -> Option<Result<Record>> {
-        if matches::is_match_line(line) {
-            let games = matches::read(line).map(|mut games| {
-                self.second_of_pair = games.pop().map(|record| (number, record));
-                games.pop()
-            });
-            return games.transpose();
-        }
-        let narrow = narrowed(line);
-        let is_stray = number == self.next_in_list && line.contains(char::is_alphanumeric);
-        if !is_stray && lines::is_text(&narrow) {
-            self.heading.add(line);
-            if self.heading.text.len() > MAX_ITEM_BYTES {
-                self.source.fail(anyhow!("there is no game in {MAX_ITEM_BYTES} bytes of text"));
-            }
-            return None;
-        }
-        let mut record = lines::read(&narrow, &self.heading.text, &mut self.source);
-        if let Ok(record) = &mut record {
-            self.heading.describe(record, line);
-        }
-        Some(record)
-    }
+    source.unread(&titles);
+    Parser::Text(loose::Games::default())
 }
 
-fn begins_properties(line: &str) -> bool {
-    line.contains([';', '[']) || line.trim() == "("
+/// Refuses a game whose names or comments are in another encoding than the rest of its file.
+fn require_sound_text(record: Record, source: &Source) -> Result<Record> {
+    let fields = record.players.iter().chain([&record.event, &record.date]);
+    let tags = record.other_tags.iter().map(|tag| &tag.value);
+    let notes =
+        record.tree.iter().flat_map(|root| root.descendants()).flat_map(|node| node.texts());
+    let mismatch = fields.chain(tags).chain(notes).find_map(|text| source.decoder.mismatch(text));
+    if let Some(encoding) = mismatch {
+        bail!("the file is in {encoding}, but this game is not: save the whole file as UTF-8");
+    }
+    Ok(record)
 }
 
 impl Iterator for Reader {
@@ -175,12 +157,18 @@ impl Iterator for Reader {
             return None;
         }
         self.count += 1;
-        let (name, number) = (&self.name, self.count);
+        let name = &self.name;
+        let number = self.count;
         let (place, record) = match item {
             Some((Some(line), record)) => (format!("{name}: line {line} (game {number})"), record),
             Some((None, record)) => (format!("{name}: game {number}"), record),
-            None => (name.clone(), Err(self.emptiness())),
+            None => (name.clone(), Err(anyhow!("there are no games or positions"))),
         };
+        if let Some(listener) = &mut self.listener
+            && let Ok(Record { doubt: Some(doubt), .. }) = &record
+        {
+            listener(format!("{place}: {doubt}"));
+        }
         Some(Entry { number, place, record })
     }
 }

@@ -1,28 +1,26 @@
 //! The characters of a text file, however it was saved.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::{self, BufRead};
 
 use anyhow::{Result, anyhow};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::decoder::Decoder;
 
 /// The most bytes in one game or line. The largest study fits, and most games have a few hundred.
 pub const MAX_ITEM_BYTES: usize = 8 << 20;
-const BLOCK_BYTES: usize = 1 << 16;
 
-/// Gives `\n` for each kind of line end, and drops byte-order marks.
+/// The text of a file, read piece by piece. Each kind of line end comes as `\n`, and byte-order marks
+/// are dropped.
 pub struct Source {
-    input: Box<dyn Read + Send>,
-    /// The end of the last block, which may be half a character.
-    unfinished: Vec<u8>,
+    pub decoder: Decoder,
     /// The current block, of which `text[at..]` is unread.
     text: String,
     at: usize,
     after_return: bool,
     /// Set once the current block is the last.
     ending: Option<Result<()>>,
-    /// Its writer may be waiting for the answer to what it has written.
+    /// Whoever writes the text waits for the answer to each line, so nothing may look past it.
     pub is_live: bool,
     /// Why the text ended early.
     pub failure: Option<anyhow::Error>,
@@ -31,19 +29,10 @@ pub struct Source {
 }
 
 impl Source {
-    /// `start` is what has already been taken from `input`: two bytes, if there are that many.
-    pub fn new(start: &[u8], input: impl Read + Send + 'static) -> Self {
-        let unmarked = match start {
-            [1..=127, 0] => Some(UTF_16LE),
-            [0, 1..=127] => Some(UTF_16BE),
-            _ => None,
-        };
-        let whole = io::Cursor::new(start.to_vec()).chain(input);
-        let input =
-            DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(whole);
+    /// `start` is what has already been taken from `input`: three bytes, if there are that many.
+    pub fn new(start: &[u8], input: impl BufRead + Send + 'static) -> Self {
         Self {
-            input: Box::new(input),
-            unfinished: Vec::new(),
+            decoder: Decoder::new(start, input),
             text: String::new(),
             at: 0,
             after_return: false,
@@ -117,9 +106,18 @@ impl Source {
         self.has_more().then(|| self.text[self.at..].chars().next())?
     }
 
-    /// Whether a look at the next line might wait for ever.
-    pub fn would_wait(&self) -> bool {
-        self.is_live && self.text[self.at..].trim_start().is_empty()
+    /// Takes the next line that is not blank, if `read` makes something of it.
+    pub fn take_line_if<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let mut text = self.take_run(char::is_whitespace);
+        let gap = text.len();
+        self.take_into(&mut text, |character| character != '\n');
+        let found = read(&narrowed(&text[gap..]));
+        if found.is_none() {
+            self.unread(&text);
+        } else {
+            self.next();
+        }
+        found
     }
 
     /// Takes the rest of the line with its end, and gives it without.
@@ -146,31 +144,20 @@ impl Source {
 
     #[cold]
     fn read_block(&mut self) {
-        let mut bytes = std::mem::take(&mut self.unfinished);
-        let kept = bytes.len();
-        bytes.resize(kept + BLOCK_BYTES, 0);
-        let read = self.input.read(&mut bytes[kept..]);
-        bytes.truncate(kept + read.as_ref().map_or(0, |&count| count));
-        match read {
-            Ok(0) => self.ending = Some(Ok(())),
-            Err(error) if error.kind() != io::ErrorKind::Interrupted => {
-                self.ending = Some(Err(error.into()));
-            }
-            _ => {
-                let tail = bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
-                self.unfinished = bytes.split_off(bytes.len() - tail);
-            }
-        }
-
-        // Archives mix UTF-8 with names in the Windows code page.
-        let mut text = String::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            text += chunk.valid();
-            text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+        let mut text = String::new();
+        match self.decoder.read_into(&mut text, self.is_live) {
+            Ok(true) => {}
+            Ok(false) => self.ending = Some(Ok(())),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => self.ending = Some(Err(error.into())),
         }
         if let Some(nul) = text.find('\0') {
-            text.truncate(nul);
-            self.ending = Some(Err(anyhow!("this is not a text file or a WTHOR game file")));
+            // The line with the zero byte is dropped too, or its start might pass for a game.
+            text.truncate(text[..nul].rfind('\n').map_or(0, |end| end + 1));
+            self.ending = Some(Err(anyhow!(
+                "this is not a text file or a WTHOR game file: it may be compressed, or UTF-16 \
+                 without a byte-order mark"
+            )));
         }
         self.at = usize::from(self.after_return && text.starts_with('\n'));
         if !text.is_empty() {

@@ -173,6 +173,12 @@ impl Node {
         append_line(&mut self.comment, own_lines.join("\n").trim());
     }
 
+    /// All of its own text.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
+        let values = self.properties.iter().map(|property| &property.value);
+        [&self.comment_before, &self.comment, &self.review].into_iter().chain(values)
+    }
+
     fn text_bytes(&self) -> usize {
         let review = self.review.len() + REVIEW_PREFIX.len() * self.review.lines().count();
         self.comment_before.len() + self.comment.len() + review + tags::bytes(&self.properties)

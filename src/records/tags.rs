@@ -97,10 +97,14 @@ impl Record {
         match Ending::read(&result) {
             Ok(ending) => self.state(ending.map(|ending| ending.through(cause.or(ending.cause)))),
             Err(unknown) => {
-                self.doubt = Some(format!("{unknown}, and is left out"));
+                self.doubt_result(&unknown);
                 Ok(())
             }
         }
+    }
+
+    pub(super) fn doubt_result(&mut self, unknown: &anyhow::Error) {
+        self.doubt = Some(format!("{unknown}, so it is left out"));
     }
 
     /// All that is known of the game, by PGN's names.

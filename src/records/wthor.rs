@@ -12,6 +12,10 @@ use crate::games::othello::{Move, Square};
 
 const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
+const PLAYER_BYTES: usize = 20;
+const EVENT_BYTES: usize = 26;
+/// A game refers to a name by 16 bits, so no file of names needs more.
+const MAX_NAMES_BYTES: u64 = (HEADER_BYTES + (EVENT_BYTES << 16)) as u64;
 
 pub struct Archive {
     input: Box<dyn Read + Send>,
@@ -26,11 +30,11 @@ pub struct Archive {
 impl Archive {
     /// A file begins with the century and the year in which it was made, as no text does.
     pub fn recognises(start: &[u8]) -> bool {
-        matches!(start, [19 | 20, 0..=99])
+        matches!(start, [19 | 20, 0..=99, ..])
     }
 
-    /// Names come from the `.jou` and `.trn` files beside `path`, if they are there.
-    pub fn new(mut input: Box<dyn Read + Send>, path: Option<&Path>) -> Result<Self> {
+    /// Players and events go by their numbers until they are given names.
+    pub fn new(mut input: Box<dyn Read + Send>) -> Result<Self> {
         let mut header = [0; HEADER_BYTES];
         input.read_exact(&mut header).context("the WTHOR header is cut short")?;
         let games_left = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
@@ -42,17 +46,31 @@ impl Archive {
         if header[12] != 0 {
             require_size_8(&header[12].to_string())?;
         }
-        let beside = |extension, width| {
-            path.and_then(|path| names(path, extension, width)).unwrap_or_default()
-        };
         Ok(Self {
             input,
             games_left,
             year: u16::from_le_bytes([header[10], header[11]]),
             perfect_from: if header[14] == 0 { 22 } else { header[14].into() },
-            players: beside("jou", 20),
-            events: beside("trn", 26),
+            players: Vec::new(),
+            events: Vec::new(),
         })
+    }
+
+    /// Takes the names from the bytes of a `.jou` and a `.trn` file. Either may be empty.
+    pub fn set_names(&mut self, players: &[u8], events: &[u8]) {
+        self.players = names(players, PLAYER_BYTES);
+        self.events = names(events, EVENT_BYTES);
+    }
+
+    /// Takes them from the files beside the archive at `path`, as far as those are there.
+    pub fn find_names(&mut self, path: &Path) {
+        let read = |extension| {
+            let mut bytes = Vec::new();
+            let file = fs::File::open(beside(path, extension)?).ok()?;
+            file.take(MAX_NAMES_BYTES).read_to_end(&mut bytes).ok()?;
+            Some(bytes)
+        };
+        self.set_names(&read("jou").unwrap_or_default(), &read("trn").unwrap_or_default());
     }
 
     fn decode(&self, game: &[u8; GAME_BYTES]) -> Result<Record> {
@@ -112,18 +130,12 @@ fn beside(archive: &Path, extension: &str) -> Option<PathBuf> {
     files.filter(|file| file.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension))).min()
 }
 
-/// The Latin-1 names, each `width` bytes, in the file with this `extension` beside `archive`.
-fn names(archive: &Path, extension: &str, width: usize) -> Option<Vec<String>> {
-    let mut bytes = Vec::new();
-    fs::File::open(beside(archive, extension)?)
-        .ok()?
-        .take((HEADER_BYTES + (width << 16)) as u64)
-        .read_to_end(&mut bytes)
-        .ok()?;
+/// The Latin-1 names in a file that has `width` bytes for each.
+fn names(file: &[u8], width: usize) -> Vec<String> {
     let name = |bytes: &[u8]| {
         let name: String =
             bytes.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
         name.trim().to_owned()
     };
-    Some(bytes.get(HEADER_BYTES..)?.chunks_exact(width).map(name).collect())
+    file.get(HEADER_BYTES..).unwrap_or_default().chunks_exact(width).map(name).collect()
 }

@@ -16,10 +16,12 @@ fn a_hash_past_the_address_limit_is_an_error_for_either_search() {
 }
 
 #[test]
-fn a_numbered_list_has_a_limit_on_its_whole_size() {
-    let padding = ",".repeat(600_000);
-    let list = format!("1. f5{padding}\n2. d6{padding}\n3. c3{padding}\n");
-    Sandbox::new().pipe("convert - --to obf", &list).failed_with("longer than the limit");
+fn a_line_and_the_text_between_games_have_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("line", format!("f5{}\n", ",".repeat(9 << 20)));
+    sandbox.run("convert line --to obf").failed_with("longer than the limit");
+    sandbox.write("text", "Some words\n".repeat(20_000));
+    sandbox.run("convert text --to obf").failed_with("there is no game in 10000 lines");
 }
 
 #[test]

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::games::othello::Move;
+use crate::records::moves;
 use crate::records::properties::{MAX_NESTING, too_deep};
 use crate::records::source::{MAX_ITEM_BYTES, Source, narrow, narrowed, too_long};
 use crate::records::tags::{Tag, is_name_character};
@@ -33,6 +35,16 @@ pub fn is_tag(text: &str) -> bool {
     let Some(name) = text.strip_prefix('[').map(str::trim_start) else { return false };
     let after_name = name.trim_start_matches(is_name_character);
     name.starts_with(char::is_alphabetic) && after_name.trim_start().starts_with(QUOTES)
+}
+
+/// Whether `line` is the first of a game without tags, and has a comment or a variation.
+pub fn is_annotated_movetext(line: &str) -> bool {
+    let Some(moves) = line.strip_prefix("1.") else { return false };
+    let first_word = moves.trim_start().split(|glyph: char| !glyph.is_alphanumeric()).next();
+    let begins_variation =
+        |inside: &str| inside.contains('.') && moves::begins_like_a_square(inside);
+    first_word.and_then(Move::named).is_some()
+        && (moves.contains('{') || moves.split('(').skip(1).any(begins_variation))
 }
 
 pub fn is_result(word: &str) -> bool {

@@ -4,7 +4,7 @@ mod lexer;
 mod read;
 mod write;
 
-pub use lexer::is_tag;
+pub use lexer::{is_annotated_movetext, is_tag};
 pub use read::read;
 pub use write::write;
 

@@ -1,3 +1,6 @@
+mod fuzz;
+mod loose;
+mod structured;
 mod studies;
 
 use proptest::prelude::*;
@@ -123,7 +126,7 @@ fn a_faulty_first_game_is_no_title_and_an_open_one_swallows_nothing() {
         "i5d6\nf5f6",
         "f 5 d 6\nf5f6",
         "Tiger f5d6x3\nf5f6",
-        "[\"f5\", \"d6\", \"c3\", \"a1\"]\nf5f6",
+        "['f5', 'd6', 'c3', 'a1']\nf5f6",
         "56 64 33 34 43 46 66 36\n65 53 63 35 24 25 26 16\nf5f6",
         "[Event \"a\"]\n1. f5 d6 {oops\n\n[Event \"b\"]\n1. f5 {fine} f6 *",
         "(;GM[2];B[fe];W[df]\n(;GM[2];B[fe];W[ff])",
@@ -148,7 +151,6 @@ fn every_encoding_and_line_end_gives_the_same_records() {
         for variant in [
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
             marked.clone().into_bytes(),
             text.chars().map(|character| character as u8).collect(),
             text.replace('\n', "\r").into_bytes(),
@@ -179,7 +181,7 @@ fn a_fault_names_its_place_and_costs_one_game() {
         ("f5d6c33".to_owned(), "move 3: 'c33' is not a move"),
         ("f5d6c".to_owned(), "move 3: 'c' is not a move"),
         ("f5 pass".to_owned(), "move 2: pass is illegal"),
-        ("not a game".to_owned(), "move 1: 'not' is not a move"),
+        ("not a game".to_owned(), "'not a game' is not a game"),
         (FIFTEEN[1..].to_owned(), "63 cells"),
         (FIFTEEN.replace('O', "0"), "cell 3 is '0'"),
         (format!("{FIFTEEN}; G7:+99;"), "is not a score"),
@@ -189,7 +191,7 @@ fn a_fault_names_its_place_and_costs_one_game() {
         (good(Format::Ggf).replace("TY[8]", "TY[8a]"), "anti-Othello is not supported"),
         (good(Format::Ggf).replace("BO[8", "BO[10"), "board size 10 is not supported"),
         (good(Format::Sgf).replace("SZ[8]", "SZ[6]"), "board size 6 is not supported"),
-        (good(Format::Pgn).replace("d6", "d9"), "move 2: 'd9' is not a move"),
+        (good(Format::Pgn).replace("d6", "d9"), "move 2: d9 is not a move"),
         ("f5".repeat(source::MAX_ITEM_BYTES), "longer than the limit"),
     ] {
         let records = read(format!("f5\n{bad}\n{}\nf5d6c3", good(Format::Ggf)));
@@ -218,6 +220,7 @@ fn what_is_no_game_file_is_refused_once() {
             format!("[Event \"\"]\nf5{}", "\n".repeat(source::MAX_ITEM_BYTES)),
             "longer than the limit",
         ),
+        ("f\x005\x00d\x006\x00".into(), "UTF-16 without a byte-order mark"),
         (format!("(;C[{}", "x\n".repeat(source::MAX_ITEM_BYTES)), "longer than the limit"),
     ] {
         assert!(matches!(&read(bytes)[..], [Err(found)] if found.contains(message)), "{message}");
@@ -291,7 +294,7 @@ fn characters_and_line_ends_may_straddle_blocks() {
     let game =
         "[Black \"\u{65e5}\u{672c}\"]\r\n[FEN \"startpos\"]\r\nf5 *\r\n(;PB[a\u{ff3d}b];B[fe])\r\n";
     let trickle = std::io::BufReader::with_capacity(1, Trickle(game.as_bytes()));
-    let names = Reader::new("file", trickle, None)
+    let names = Reader::new("file", trickle)
         .unwrap()
         .map(|entry| (entry.place, entry.record.unwrap().players[0].clone()));
     let expected =

@@ -145,7 +145,7 @@ fn a_faulty_or_oversized_study_is_refused_with_the_cause() {
     let long = "x".repeat(MAX_TEXT_BYTES);
     for (text, cause) in [
         ("[Event \"\"] 1. f5 d6 (1... a1) *", "in a variation: move 2: a1 is illegal"),
-        ("[Event \"\"] 1. f5 d6 (1... d9) *", "in a variation: move 2: 'd9' is not a move"),
+        ("[Event \"\"] 1. f5 d6 (1... d9) *", "in a variation: move 2: d9 is not a move"),
         ("[Event \"\"] 1. f5 d6 (1... f6) 2. a1 *", "(game 1): move 3: a1 is illegal"),
         ("(;GM[2];B[fe](;W[df])(;W[aa]))", "in a variation: move 2: a1 is illegal"),
         ("(;GM[2];B[fe](;W[aa])(;W[df]))", "(game 1): move 2: a1 is illegal"),

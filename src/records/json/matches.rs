@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Ending, Reader, Record, Unsupported};
+use crate::records::{Ending, Record, Unsupported, loose};
 
 #[derive(Deserialize)]
 struct Pair {
@@ -44,16 +44,19 @@ pub fn read(line: &str) -> Result<Vec<Record>> {
     if is_summary(line) {
         return Ok(Vec::new());
     }
+    read_value(&serde_json::from_str(line).context("this is not a whole pair of a match")?)
+}
+
+pub(super) fn read_value(pair: &serde_json::Value) -> Result<Vec<Record>> {
     let Pair { pair, games, settings } =
-        serde_json::from_str(line).context("this is not a whole pair of a match")?;
+        Pair::deserialize(pair).context("this is not a whole pair of a match")?;
     ensure!(settings.game == "othello", Unsupported(format!("a game of {:.20}", settings.game)));
     let [a, b] = [&settings.a, &settings.b].map(|spec| name(spec));
     let seatings = [("a", [a.clone(), b.clone()]), ("b", [b, a])];
     let record = |(game, (black, players)): (Game, (&str, _))| {
-        ensure!(!game.moves.contains('{'), "these are not the moves of a game");
         let mut record = match game.moves.as_str() {
             "" => Record::default(),
-            moves => Reader::from_bytes("its moves", moves)?.next().context("no moves")?.record?,
+            moves => loose::read_value(moves)?,
         };
         let lost = |forfeit: Forfeit| Ending::by_margin(if forfeit.by == black { -64 } else { 64 });
         record.stated = game.forfeit.map(lost);
