@@ -30,6 +30,7 @@ mod plot;
 // The core.
 mod book;
 mod cpu;
+mod diagram;
 mod engine;
 mod error;
 mod explore;

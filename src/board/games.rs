@@ -193,7 +193,7 @@ impl Players {
     pub fn filter(&self) -> Result<Filter> {
         let player = Some(self.player.trim()).filter(|name| !name.is_empty()).map(NameFilter::from);
         let color = self.color.as_deref().map(str::parse::<Color>).transpose()?;
-        Ok(Filter { player, color, years: None })
+        Ok(Filter { player, color, ..Filter::default() })
     }
 }
 

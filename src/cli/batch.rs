@@ -19,8 +19,9 @@ impl fmt::Display for AlreadyReported {
 impl std::error::Error for AlreadyReported {}
 
 /// The most messages about bad items, and about skipped ones. The rest are only counted.
-const MESSAGES: u64 = 20;
+pub const MAX_MESSAGES: u64 = 20;
 
+/// Counts the items of a command, and reports the bad ones.
 #[derive(Default)]
 pub struct Tally {
     done: u64,
@@ -31,7 +32,11 @@ pub struct Tally {
 impl Tally {
     /// Gives a good item back. A bad one is reported on stderr.
     pub fn check<T>(&mut self, item: Result<T>) -> Option<T> {
-        item.inspect(|_| self.done += 1).map_err(|cause| self.report(&cause)).ok()
+        match &item {
+            Ok(_) => self.done += 1,
+            Err(cause) => self.report(cause),
+        }
+        item.ok()
     }
 
     pub fn report(&mut self, cause: &Error) {
@@ -39,7 +44,7 @@ impl Tally {
         let (count, kind) =
             if skipped { (&mut self.skipped, "skipped") } else { (&mut self.failed, "error") };
         *count += 1;
-        if *count <= MESSAGES {
+        if *count <= MAX_MESSAGES {
             super::tell(&format!("{kind}: {cause:#}"));
         }
     }
@@ -58,8 +63,8 @@ impl Tally {
             return Err(AlreadyReported.into());
         }
         for (count, kind) in [(self.skipped, "skipped"), (self.failed, "error")] {
-            if count > MESSAGES {
-                super::tell(&format!("{kind}: and {} more", count - MESSAGES));
+            if count > MAX_MESSAGES {
+                super::tell(&format!("{kind}: and {} more", count - MAX_MESSAGES));
             }
         }
         ensure!(self.failed == 0, "{} failed, {} done", self.failed, self.done);

@@ -1,19 +1,20 @@
 //! `reluca convert`.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
 use super::batch::Tally;
-use super::flags::choice;
+use super::choice::choice;
 use super::selection::{Seen, Selection};
-use crate::records::Format;
+use crate::records::{Format, Record};
 
 const FORMATS: &[(&str, Format, &str)] = &[
     ("transcript", Format::Transcript, "The moves, one game a line"),
-    ("ggf", Format::Ggf, ""),
-    ("sgf", Format::Sgf, ""),
-    ("pgn", Format::Pgn, ""),
+    ("ggf", Format::Ggf, "The main line, with names and the result"),
+    ("sgf", Format::Sgf, "The whole study"),
+    ("pgn", Format::Pgn, "The whole study"),
     ("obf", Format::Obf, "The last position, one a line"),
 ];
 
@@ -21,6 +22,7 @@ const FORMATS: &[(&str, Format, &str)] = &[
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reluca convert WTH_2024.wtb --to pgn > 2024.pgn
+  reluca convert club.csv --player lake --color white --year 2024 --to sgf
   reluca convert WTH_2024.wtb --player tastet --empties 20 --to obf > problems.obf")]
 pub struct Args {
     #[command(flatten)]
@@ -34,6 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
+    let mut converter = Converter::new(args.to);
     let mut seen = Seen::default();
     let mut tally = Tally::default();
     let mut left_out = 0;
@@ -44,15 +47,42 @@ pub fn run(args: Args) -> Result<()> {
             None => Some(record),
         };
         match wanted {
-            Some(record) => writeln!(out, "{}", args.to.write(&record))?,
+            Some(record) => writeln!(out, "{}", converter.write(&record))?,
             None => left_out += 1,
         }
     }
     out.flush()?;
-    if let Some(empties) = args.empties.filter(|_| left_out > 0) {
+    converter.tell_losses();
+    if let Some(empties) = args.empties
+        && left_out > 0
+    {
         super::tell(&format!(
             "note: left out {left_out} without a move at {empties} empty squares"
         ));
     }
     args.selection.finish(seen, tally)
+}
+
+/// Writes games in one format, and remembers what it had no room for.
+pub struct Converter {
+    format: Format,
+    losses: BTreeSet<&'static str>,
+}
+
+impl Converter {
+    pub fn new(format: Format) -> Self {
+        Self { format, losses: BTreeSet::new() }
+    }
+
+    pub fn write(&mut self, record: &Record) -> String {
+        self.format.list_losses(record, &mut self.losses);
+        self.format.write(record)
+    }
+
+    pub fn tell_losses(self) {
+        if !self.losses.is_empty() {
+            let losses = Vec::from_iter(self.losses).join(", ");
+            super::tell(&format!("note: this format has no room for {losses}"));
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! `reluca explore`.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::batch::Tally;
@@ -21,7 +20,6 @@ use crate::games::othello::{Color, Position, names};
 use crate::records;
 use crate::text::json;
 
-const COLORS: &[(&str, Color, &str)] = &[("black", Color::Black, ""), ("white", Color::White, "")];
 /// By default a tree has the moves of one game in this many, and of two games at least.
 const TREE_SHARE: usize = 40;
 
@@ -37,12 +35,6 @@ pub struct Args {
     /// The moves that lead to the position, or a board [default: the start]
     #[arg(long, value_name = "MOVES|BOARD", allow_hyphen_values = true)]
     moves: Option<String>,
-    /// Only the games in which --player has this colour
-    #[arg(long, alias = "colour", value_parser = choice(COLORS), ignore_case = true, requires = "player")]
-    color: Option<Color>,
-    /// Only the games of these years, such as 2024, 2015-2024 or 2015-
-    #[arg(long, alias = "years", value_name = "YEARS", value_parser = parse_years, allow_hyphen_values = true)]
-    year: Option<RangeInclusive<u32>>,
     /// List the games
     #[arg(long)]
     list: bool,
@@ -59,18 +51,6 @@ pub struct Args {
     json: bool,
 }
 
-fn parse_years(text: &str) -> Result<RangeInclusive<u32>> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let year =
-        |text: &str, open| if text.trim().is_empty() { Ok(open) } else { text.trim().parse() };
-    let years = year(first, 1000)?..=year(last, 9999)?;
-    ensure!(
-        *years.start() >= 1000 && !years.is_empty(),
-        "years have four digits, and count upwards"
-    );
-    Ok(years)
-}
-
 pub fn run(mut args: Args, options: &Options) -> Result<()> {
     // Beside files, a transcript is meant as the position, as in `book show`.
     let files = &mut args.selection.files;
@@ -84,23 +64,12 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
     options.require_pvs()?;
     let mut book = reference_book(options)?;
 
-    let filter = Filter {
-        player: args.selection.player.clone(),
-        color: args.color,
-        years: args.year.clone(),
-    };
+    let filter = args.selection.filter();
     let mut seen = Seen::default();
     let mut tally = Tally::default();
-    let mut undated = 0;
-    let mut archive = Vec::new();
-    for record in args.selection.entries(&mut seen)?.filter_map(|it| tally.check(it.into_record()))
-    {
-        undated += usize::from(filter.years.is_some() && record.year().is_none());
-        archive.extend(filter.admits(&record).then(|| ArchivedGame::new(record)));
-    }
-    if undated > 0 {
-        super::tell(&format!("note: left out {undated} without a year"));
-    }
+    let entries = args.selection.entries(&mut seen)?;
+    let records = entries.filter_map(|entry| tally.check(entry.into_record()));
+    let archive: Vec<ArchivedGame> = records.map(ArchivedGame::new).collect();
     if tally.has_good_items() {
         let reached = PositionGames::find(&archive, game.current());
         let mut report = reached.report(names::of_game(&game));

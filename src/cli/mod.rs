@@ -25,16 +25,19 @@ mod command_options;
 mod compare;
 mod completions;
 mod convert;
+mod diagram;
 mod engine;
 mod experiment;
 mod explore;
 mod flags;
+mod input;
 mod logging;
 mod matches;
 mod network;
 mod output;
 mod perft;
 mod play;
+mod problems;
 mod progress;
 mod report;
 mod selection;
@@ -48,7 +51,6 @@ mod train;
 mod tune;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -57,12 +59,11 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use batch::AlreadyReported;
 use flags::Flags;
+use input::{open_argument, open_games, typed_game};
 
 use crate::engine::Blueprint;
 use crate::engine::options::with_game;
-use crate::games::othello::History;
 use crate::platform;
-use crate::records::Reader;
 use crate::{jobs, text};
 
 #[derive(Parser)]
@@ -89,6 +90,8 @@ enum Command {
     Serve(serve::Args),
     Explore(explore::Args),
     Convert(convert::Args),
+    Diagram(diagram::Args),
+    Problems(problems::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     Compare(compare::Args),
@@ -143,6 +146,7 @@ fn unless_unread(result: Result<()>) -> Result<()> {
 fn run() -> Result<()> {
     let matches = definition().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
+    input::refuse_reading_own_output(&matches)?;
     let flags = Flags::of(&matches, command_options::of)?;
     let options = &flags.options()?;
     if cli.version {
@@ -171,6 +175,8 @@ fn run() -> Result<()> {
         Command::Serve(args) => serve::run(args, options),
         Command::Explore(args) => explore::run(args, options),
         Command::Convert(args) => convert::run(args),
+        Command::Diagram(args) => diagram::run(args),
+        Command::Problems(args) => problems::run(args, options),
         Command::Bench(args) => bench::run(args, options),
         Command::Compare(args) => compare::run(args, options, &flags),
         Command::Match(args) => matches::run(args, options, &flags),
@@ -184,31 +190,6 @@ fn run() -> Result<()> {
         Command::Experiment(args) => experiment::run(args, options),
         Command::Completions(args) => completions::run(args, definition()),
     }
-}
-
-/// `-` is standard input.
-fn open_games(path: &Path) -> Result<Reader> {
-    if path == Path::new("-") {
-        return Ok(Reader::new("stdin", io::BufReader::new(io::stdin()), None)?.live());
-    }
-    Reader::open(path)
-}
-
-/// A file, or else the argument's own text if that is a transcript or a board.
-fn open_argument(argument: &Path) -> Result<Reader> {
-    let text = argument.to_string_lossy();
-    if !argument.exists() && crate::records::is_inline(&text) {
-        return Reader::from_bytes("the argument", text.as_bytes());
-    }
-    open_games(argument)
-}
-
-/// The game of a transcript or a board that was typed as `what`. Without one, it is the start.
-fn typed_game(what: &str, text: Option<&str>) -> Result<History> {
-    let Some(text) = text.filter(|text| !text.trim().is_empty()) else {
-        return Ok(History::default());
-    };
-    Ok(Reader::from_bytes(what, text)?.next().context("there is no game")?.into_record()?.history)
 }
 
 /// Prints a message, which may quote the user's files, on stderr.

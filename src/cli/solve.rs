@@ -103,7 +103,11 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Ok(())
     };
     let jobs = args.jobs.count(options.threads);
-    blueprint.in_order(jobs, super::open_argument(&args.file)?, solve, |solved| {
+    let mut entries = super::open_argument(&args.file)?;
+    if args.file.as_os_str() == "-" {
+        entries = entries.line_by_line();
+    }
+    blueprint.in_order(jobs, entries, solve, |solved| {
         bar.inc(1);
         bar.suspend(|| print(solved))
     })?;

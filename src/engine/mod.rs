@@ -9,7 +9,6 @@ mod evaluator;
 mod limits;
 pub mod opener;
 pub mod options;
-#[cfg(feature = "board")]
 pub mod problems;
 pub mod skill;
 pub mod splendor_review;

@@ -2,12 +2,14 @@
 
 use rand::RngExt;
 
+use super::Engine;
 use super::skill::Skill;
+use crate::diagram::sheet::Problem;
 use crate::games::othello::{Color, History, Position};
 use crate::pvs::Pvs;
 use crate::random::Rng;
 use crate::records::Record;
-use crate::search::{Limits, Query, StopFlag, unwatched};
+use crate::search::{Goal, Limits, Query, StopFlag, unwatched};
 
 pub const MIN_EMPTIES: u32 = 4;
 /// Every move is solved while the user thinks.
@@ -80,6 +82,28 @@ impl Finder<'_> {
             );
         }
         Some(game)
+    }
+}
+
+impl Engine {
+    /// The game's last position as a problem, if only one move there keeps the win or the draw.
+    pub(crate) fn problem_at_end_of(&mut self, game: Record, stop: &StopFlag) -> Option<Problem> {
+        let mut solve = |goal, lines| {
+            let query = Query::new(game.history.current(), Limits::default()).lines(lines);
+            self.run(&Query { goal, ..query }, stop, &mut unwatched).lines
+        };
+        // Most positions are no problems, and it is much quicker to find that out than every margin.
+        let winners = solve(Goal::Winner, 2);
+        let [best, second] = &winners[..] else { return None };
+        let best = best.score.proved()?.signum();
+        if best < 0 || second.score.proved()?.signum() == best {
+            return None;
+        }
+        let lines = solve(Goal::Margin, usize::MAX);
+        let margins = lines.iter().map(|line| Some((*line.moves.first()?, line.score.proved()?)));
+        let margins = margins.collect::<Option<Vec<_>>>()?;
+        let line = lines.into_iter().next()?.moves;
+        (!stop.is_raised()).then_some(Problem { game, margins, line })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which games count.
+//! Selects games by their players, their event and their year.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use crate::records::Record;
 #[derive(Clone, Debug)]
 pub struct NameFilter(Vec<String>);
 
-/// Without case and accents.
+/// The text in lower case and without accents, as it is compared.
 pub fn searchable(name: &str) -> String {
     deunicode::deunicode(&name.to_lowercase()).to_lowercase()
 }
@@ -33,30 +33,42 @@ impl NameFilter {
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub player: Option<NameFilter>,
-    /// That player's.
+    /// The player on the other side.
+    pub opponent: Option<NameFilter>,
+    /// The colour of `player`, so not that of `opponent`.
     pub color: Option<Color>,
+    pub event: Option<NameFilter>,
     pub years: Option<RangeInclusive<u32>>,
 }
 
 impl Filter {
     pub fn admits(&self, game: &Record) -> bool {
-        let is_in_time = self
-            .years
-            .as_ref()
-            .is_none_or(|years| game.year().is_some_and(|year| years.contains(&year)));
-        is_in_time && (self.player.is_none() || self.sides(game).next().is_some())
+        let is_in =
+            |years: &RangeInclusive<u32>| game.year().is_some_and(|year| years.contains(&year));
+        self.years.as_ref().is_none_or(is_in)
+            && self.event.as_ref().is_none_or(|event| event.fits(&game.event))
+            && self.colors().any(|color| self.admits_side(&game.players, color))
     }
 
-    /// Those that the player has in the game.
+    /// The colours that the player has in the game. There are none if no player is named.
     pub fn sides(&self, game: &Record) -> impl Iterator<Item = Color> {
-        let is_theirs =
-            |name: &String| self.player.as_ref().is_some_and(|player| player.fits(name));
-        self.colors().filter(move |&color| is_theirs(&game.players[color as usize]))
+        self.colors()
+            .filter(|&color| self.player.is_some() && self.admits_side(&game.players, color))
     }
 
+    /// Whether the one of `players` who has `color` fits, with that colour and that opponent.
+    pub fn admits_side(&self, players: &[String; 2], color: Color) -> bool {
+        let fits = |wanted: &Option<NameFilter>, color: Color| {
+            wanted.as_ref().is_none_or(|wanted| wanted.fits(&players[color as usize]))
+        };
+        self.color.is_none_or(|wanted| wanted == color)
+            && fits(&self.player, color)
+            && fits(&self.opponent, color.opponent())
+    }
+
+    /// The colours that the player may have.
     pub fn colors(&self) -> impl Iterator<Item = Color> {
-        [Color::Black, Color::White]
-            .into_iter()
-            .filter(|&color| self.color.is_none_or(|its| its == color))
+        let both = [Color::Black, Color::White].into_iter();
+        both.filter(|&color| self.color.is_none_or(|wanted| wanted == color))
     }
 }

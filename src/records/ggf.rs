@@ -101,7 +101,9 @@ pub(super) fn read(game: &Properties) -> Result<Record> {
     let mut record = Record::new(History::new(cells.parse::<Position>()?));
     for (color, text) in moves(game) {
         // The evaluation and the time are not needed here, and most of the work.
-        let plain = Move::named(text.split('/').next().unwrap_or_default());
+        let (name, clock) = text.split_once('/').unwrap_or((text, ""));
+        record.had_clocks |= !clock.is_empty();
+        let plain = Move::named(name);
         record.play(Some(color), plain.map_or_else(|| Ok(parse_move(text)?.0), Ok))?;
     }
     let tag = |&(key, name): &(&str, &str)| Some(Tag::new(name, game.get(key)?));

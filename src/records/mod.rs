@@ -7,6 +7,7 @@ mod decoder;
 mod ending;
 mod fen;
 mod fields;
+mod format;
 pub mod ggf;
 mod json;
 mod loose;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 pub use ending::{Cause, Ending};
+pub use format::Format;
 pub use json::matches;
 pub use reader::Reader;
 pub use study::{Mark, Node, Study};
@@ -37,7 +39,6 @@ pub use tags::Tag;
 pub use wthor::companions;
 
 use crate::Error;
-use crate::games::Game;
 use crate::games::othello::{Color, History, Move, Position};
 
 /// A game of Othello. A file's bare position is a game with its own start and no moves.
@@ -62,6 +63,10 @@ pub struct Record {
     pub(crate) other_tags: Vec<Tag>,
     /// The variations and notes, if there are any. [`Self::study`] gives them.
     pub(crate) tree: Option<Arc<Node>>,
+    /// Its GGF had times or evaluations beside the moves, which are not kept.
+    pub(crate) had_clocks: bool,
+    /// The user's own word on [`Self::drawn_moves`].
+    pub(crate) drawn: Option<u32>,
     /// Something in the file that was not taken as it stands, for telling the user.
     pub(crate) doubt: Option<String>,
 }
@@ -264,30 +269,5 @@ impl Entry {
     /// The record, or an error that names the place.
     pub fn into_record(self) -> Result<Record> {
         self.record.map(|record| Record { number: self.number, ..record }).context(self.place)
-    }
-}
-
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// The moves, one game a line
-    Transcript,
-    Ggf,
-    Sgf,
-    Pgn,
-    /// The last position, one a line
-    Obf,
-}
-
-impl Format {
-    /// The text of one record, without a final line end.
-    pub fn write(self, record: &Record) -> String {
-        crate::text::tamed(&match self {
-            Self::Transcript => record.history.notation(),
-            Self::Ggf => ggf::write(record),
-            Self::Sgf => sgf::write(record),
-            Self::Pgn => pgn::write(record),
-            Self::Obf => boards::write_obf(record),
-        })
     }
 }

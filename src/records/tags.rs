@@ -131,6 +131,9 @@ impl Record {
 
     /// How many moves at the start were drawn by lot, as in a game that says it is XOT.
     pub fn drawn_moves(&self) -> u32 {
+        if let Some(drawn) = self.drawn {
+            return drawn;
+        }
         let says_xot = |text: &str| {
             let mut words = text.split(|glyph: char| !glyph.is_alphabetic());
             words.any(|word| word.eq_ignore_ascii_case("xot"))

@@ -4,6 +4,7 @@
 //! searches harder wherever the review would name a move as a mistake (`confirm`). `effort` says
 //! how hard, and `findings` turns what was found into verdicts.
 
+pub mod annotate;
 pub mod answers;
 pub mod confirm;
 mod effort;

@@ -146,7 +146,7 @@ fn move_names(line: &[Move]) -> Vec<String> {
     line.iter().map(Move::to_string).collect()
 }
 
-fn describe_limits(limits: Limits) -> String {
+pub(super) fn describe_limits(limits: Limits) -> String {
     let mut parts = Vec::new();
     parts.extend(limits.depth.map(|depth| format!("depth {depth}")));
     parts.extend(limits.nodes.map(|nodes| format!("{nodes} nodes")));

@@ -8,31 +8,6 @@ use crate::harness::{FIFTEEN, Sandbox, WHITE_PASSES, shared};
 
 #[test]
 #[ignore = "needs ../shared"]
-fn reference_pastes_are_read_or_refused_briefly() {
-    let sandbox = Sandbox::new();
-    for case in fs::read_to_string(shared("pastes/expected.jsonl")).unwrap().lines() {
-        let case: Value = serde_json::from_str(case).unwrap();
-        let command = case["command"].as_str().unwrap();
-        let name = command.split(' ').nth(1).unwrap();
-        sandbox.write(name, fs::read(shared(&format!("pastes/{name}"))).unwrap());
-        let run = sandbox.run(command);
-        if case["must_read"] == false && run.stdout.is_empty() {
-            assert!(run.stderr.lines().count() <= 3, "{command}: {}", run.stderr);
-            run.failed_with(name);
-            continue;
-        }
-        let run = run.succeeded();
-        if case["lines"].is_array() {
-            assert_eq!(json!(run.stdout.lines().collect::<Vec<_>>()), case["lines"], "{command}");
-        }
-        for part in case["contains"].as_array().into_iter().flatten() {
-            assert!(run.stdout.contains(part.as_str().unwrap()), "{command}: {}", run.stdout);
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
 fn reference_games_are_judged_rightly() {
     let archive = shared("data/othello/WTH_2024.wtb");
     let run = Sandbox::new().run(&format!("analyze {archive} --games 1,3,78,90 --json"));

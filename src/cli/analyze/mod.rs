@@ -4,9 +4,11 @@ mod splendor;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::batch::Tally;
+use super::choice::choice;
+use super::convert::Converter;
 use super::flags::Flags;
 use super::output::{Force, Outputs};
 use super::selection::{Seen, Selection};
@@ -14,11 +16,15 @@ use super::{Jobs, progress};
 use crate::engine::Blueprint;
 use crate::engine::options::{Algorithm, GameName, Options};
 use crate::games::othello::Color;
+use crate::records::{Format, Record};
+use crate::review::annotate::annotate;
 use crate::review::judge::Method;
 use crate::review::page::Page;
 use crate::review::players::Players;
-use crate::review::report;
+use crate::review::{Review, report};
 use crate::text::json;
+
+const FORMATS: &[(&str, Format, &str)] = &[("pgn", Format::Pgn, ""), ("sgf", Format::Sgf, "")];
 
 /// Show where games were won and lost; by default exactly from 24 empty squares
 #[derive(clap::Args)]
@@ -26,6 +32,7 @@ use crate::text::json;
   reluca analyze f5d6c3d3c4f4f6f3e6e7
   reluca analyze WTH_2024.wtb --player takanashi --html review.html
   reluca analyze WTH_2023.wtb WTH_2024.wtb --level 12 --summary
+  reluca analyze lesson.pgn --to pgn > reviewed.pgn
 
 A game takes a few seconds of one core. For a large batch, --level 12 is much quicker.")]
 pub struct Args {
@@ -42,6 +49,12 @@ pub struct Args {
     /// Print one JSON object a game, or with --summary a player
     #[arg(long)]
     json: bool,
+    /// Print the games, with the review as comments and variations beside their own
+    #[arg(long, value_parser = choice(FORMATS), ignore_case = true, value_name = "FORMAT", conflicts_with_all = ["json", "summary"])]
+    to: Option<Format>,
+    /// The first N moves were drawn, and are not judged [default: 8 in a game that says it is XOT]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=60))]
+    skip: Option<u32>,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -64,7 +77,14 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let mut page = Page::default();
     let mut players = Players::default();
     let mut reviewed = 0;
-    let games = args.selection.entries(&mut seen)?;
+    let mut converter = args.to.map(Converter::new);
+    let filter = args.selection.filter();
+    let games = args.selection.entries(&mut seen)?.map(|mut entry| {
+        if let Ok(record) = &mut entry.record {
+            record.drawn = args.skip;
+        }
+        entry
+    });
     let bar = progress::spinner("positions");
     blueprint.review_all(games, method, args.jobs.count(options.threads), &bar, |review| {
         let Some(review) = bar.suspend(|| tally.check(review)) else { return Ok(()) };
@@ -73,24 +93,44 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
         if has_page {
             page.add(&review);
         }
-        for (color, name) in [Color::Black, Color::White].into_iter().zip(&review.record.players) {
-            if args.selection.wants_player(name) {
+        for color in [Color::Black, Color::White] {
+            if filter.admits_side(&review.record.players, color) {
                 players.add(&review, color);
             }
         }
         if args.summary {
             return Ok(());
         }
-        bar.suspend(|| print(if args.json { json(&review) } else { report::text(&review) }))
+        let text = match &mut converter {
+            Some(converter) => annotated(&review).map(|game| converter.write(&game)),
+            None if args.json => Ok(json(&review)),
+            None => Ok(report::text(&review)),
+        };
+        bar.suspend(|| match text {
+            Ok(text) => print(text),
+            Err(cause) => {
+                tally.report(&cause);
+                Ok(())
+            }
+        })
     })?;
     bar.finish_and_clear();
     if reviewed > 0 {
         html.save_html(|| page.html())?;
     }
-    if args.summary && args.json {
+    if let Some(converter) = converter {
+        converter.tell_losses();
+    } else if args.summary && args.json {
         players.all().try_for_each(|player| print(json(player)))?;
     } else if !args.json && reviewed > u64::from(!args.summary) {
         print(players.text())?;
     }
     args.selection.finish(seen, tally)
+}
+
+/// The reviewed game with the review in it. That fails if it takes a study past its limits.
+fn annotated(review: &Review) -> Result<Record> {
+    let mut study = review.record.study();
+    annotate(&mut study, review);
+    study.to_game().with_context(|| format!("game {}", review.record.number))
 }

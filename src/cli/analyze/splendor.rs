@@ -53,6 +53,7 @@ fn games(path: &Path) -> Result<Vec<Result<Played>>> {
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
     ensure!(args.html.is_none() && !args.summary, "--html and --summary are for Othello");
+    ensure!(args.to.is_none() && args.skip.is_none(), "--to and --skip are for Othello");
     let mut options = options.clone();
     options.sims = options.sims.or((!options.limits().is_bounded()).then_some(DEFAULT_SIMULATIONS));
     let blueprint = Blueprint::<Position>::load(options)?;

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 use super::*;
+use crate::games::Game;
 use crate::games::othello::testing::{
     FIFTEEN, WHITE_PASSES, history, property_config, random_game,
 };
