@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::batch::Tally;
 use super::book::{Preparation, with_valuer};
-use super::flags::choice;
 use super::selection::{Seen, Selection};
 use crate::engine::options::Options;
 use crate::engine::reference_book;

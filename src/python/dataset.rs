@@ -11,7 +11,7 @@ use super::callbacks::Server;
 use super::options::game_named;
 use crate::engine::options::{GameName, with_game};
 use crate::games::othello::{self, History, Move};
-use crate::games::{Playable, State, sign};
+use crate::games::{Playable, sign};
 use crate::learn::batch::{Batch, Stored};
 use crate::learn::games::Game as PvsGame;
 use crate::learn::policy::record::{Decision, Record};

@@ -66,7 +66,7 @@ impl Reader {
     }
 
     /// Gives a WTHOR archive the bytes of its `.jou` and `.trn` files. Either may be empty.
-    #[cfg_attr(not(test), allow(dead_code, reason = "the service is to use it"))]
+    #[allow(dead_code)]
     pub fn with_names(mut self, players: &[u8], events: &[u8]) -> Self {
         if let Content::Wthor(archive) = &mut self.content {
             archive.set_names(players, events);

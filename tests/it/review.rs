@@ -1,8 +1,6 @@
 //! Reviews of real games, and the forms in which people paste games.
 
-use std::fs;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::{FIFTEEN, Sandbox, WHITE_PASSES, shared};
 
