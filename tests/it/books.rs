@@ -159,8 +159,8 @@ fn every_exported_record_has_a_leaf_or_links_all_moves_and_keeps_its_value() {
 #[test]
 fn good_replies_and_positions_to_learn_follow_the_books_values() {
     let sandbox = Sandbox::new();
-    let best = &shown(&sandbox, "f5d6c3 --learn-to 6")[0];
-    let replies = shown(&sandbox, &format!("f5d6c3{}", best["move"].as_str().unwrap()));
+    let best = &shown(&sandbox, "f5d6c3d3c4 --learn-to 8")[0];
+    let replies = shown(&sandbox, &format!("f5d6c3d3c4{}", best["move"].as_str().unwrap()));
     let value = |reply: &Value| reply["value"].as_f64().unwrap();
     let good = replies.iter().filter(|reply| value(reply) >= value(&replies[0]) - 2.0).count();
     assert!(good > 1 && best["good_replies"] == good && best["to_learn"] == good, "{best}");

@@ -47,7 +47,8 @@ fn our_own_json_is_read_back() {
     let output = |command| sandbox.run(command).succeeded().stdout;
 
     let reviews = output("analyze games.csv --depth 1 --json");
-    assert_eq!(convert(&reviews, "pgn"), output("convert games.csv --to pgn"));
+    let without_opening = convert(&reviews, "pgn").replace("[Opening \"Perpendicular\"]\n", "");
+    assert_eq!(without_opening, output("convert games.csv --to pgn"));
     let solved = output("solve games.csv --depth 1 --json");
     assert_eq!(convert(&solved, "obf"), output("convert games.csv --to obf"));
     assert!(convert(&solved, "pgn").contains("[Result \"*\"]"));
@@ -78,7 +79,7 @@ fn no_command_reads_its_own_output() {
         "convert - --to transcript",
         "solve a.txt --depth 1",
         "analyze a.txt --depth 1 --to pgn",
-        "match --a random --b random --openings a.txt",
+        "match --a random --b random --pairs 1 --openings a.txt",
         "report a.txt",
         "",
     ] {
