@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
-use crate::engine::clock::Clock;
 use crate::engine::{Blueprint, Engine};
 use crate::games::{Game, Playable};
 use crate::platform::ThreadTime;
 use crate::random::{self, Rng};
+use crate::search::time::Clock;
 use crate::search::{Outcome, Query, StopFlag, unwatched};
 
 /// What a player tells of the search behind a move, in the units of the `info` line.

@@ -7,11 +7,11 @@ use rand::RngExt;
 
 use super::contestant::{Contestant, Fatal, SearchInfo};
 use super::pair::{Conditions, Ending, Forfeit, GameResult, Pair, Side, Turn};
-use crate::engine::clock::Clock;
 use crate::games::Game;
 use crate::platform::Instant;
 use crate::random::{self, Rng};
 use crate::search::StopFlag;
+use crate::search::time::Clock;
 
 const SIDES: [Side; 2] = [Side::A, Side::B];
 

@@ -10,11 +10,11 @@ use super::pair::{Conditions, Pair};
 use super::referee::Referee;
 use super::run_file::RunFile;
 use super::summary::Summary;
-use crate::engine::clock::Clock;
 use crate::engine::opener::Opener;
 use crate::games::Game;
 use crate::jobs::{self, Progress};
 use crate::search::StopFlag;
+use crate::search::time::Clock;
 
 /// The most players that a job keeps ready, each with its table or its process.
 const KEPT_READY: usize = 6;

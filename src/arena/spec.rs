@@ -9,10 +9,10 @@ use super::contestant::{Contestant, Own, Random, Rule};
 use super::no_effect::{self, Duty, Usage};
 use super::outside::{self, Outside};
 use crate::engine::Blueprint;
-use crate::engine::clock::Clock;
 use crate::engine::options::{Algorithm, Options, spec_items};
 use crate::games::{self, Playable};
 use crate::puct::network::NetworkSource;
+use crate::search::time::Clock;
 use crate::{files, random};
 
 /// The most characters in a name.

@@ -7,6 +7,8 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 
+use super::Address;
+
 const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -17,13 +19,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub struct Guard {
-    pub port: u16,
-    /// The first part of every path.
-    pub token: String,
-}
-
-impl Guard {
+impl Address {
     /// Another name may be that of a site which has pointed itself at this machine.
     fn is_us(&self, host: &str) -> bool {
         let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
@@ -54,12 +50,12 @@ impl Guard {
     }
 }
 
-pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.objection(&request) {
+pub async fn check(State(address): State<Arc<Address>>, request: Request, next: Next) -> Response {
+    let mut response = match address.objection(&request) {
         Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
         // The page's own files are named relative to the last slash.
-        None if request.uri().path().len() == 1 + guard.token.len() => {
-            Redirect::to(&format!("/{}/", guard.token)).into_response()
+        None if request.uri().path().len() == 1 + address.token.len() => {
+            Redirect::to(&format!("/{}/", address.token)).into_response()
         }
         None => next.run(request).await,
     };

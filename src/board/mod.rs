@@ -1,126 +1,101 @@
-//! The board's server: its page, and the answers to that page's questions.
+//! The board's server. It serves the page, and carries the page's requests to the service.
 //!
-//! A tab holds its own game, and each request has all that is needed to answer it. So tabs share only
-//! the engines and the games that were loaded.
+//! A request is posted as the line that `reluca serve` would read, and its events come back as the
+//! lines of the response. Closing the connection cancels it.
 
-mod engines;
-mod games;
+mod address;
+mod disk;
 mod guard;
 mod page;
-mod searches;
-mod shelves;
 
-use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Arc, Mutex};
+use std::convert::Infallible;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use axum::extract::DefaultBodyLimit;
-use axum::http::StatusCode;
+use anyhow::Result;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
-use axum::{Json, Router, middleware};
-use serde_json::Value;
+use axum::{Router, middleware};
+use tokio::sync::mpsc;
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
 
-use engines::Engines;
-use guard::Guard;
-pub use shelves::Shelf;
-use shelves::Shelves;
+pub use address::{Address, listen};
+pub use disk::Disk;
 
-use crate::book::BookLookup;
-use crate::engine::options::Options;
-use crate::engine::reference_book;
-use crate::search::STACK_BYTES;
+use crate::games::othello::Position;
+use crate::search::StopFlag;
+use crate::service::{Event, Id, MAX_FILE_BYTES, Message, Pool, PoolSize, Service, Sink};
 
-/// The most that a request may have, and the most for a file of games.
-const MAX_REQUEST_BYTES: usize = 64 << 10;
-const MAX_FILE_BYTES: usize = 64 << 20;
+/// Files travel as base64, which takes four bytes for three.
+const MAX_REQUEST_BYTES: usize = MAX_FILE_BYTES / 3 * 4 + (1 << 20);
+/// The events that may wait for a page to read them. Its search then waits too.
+const WAITING_EVENTS: usize = 64;
+const POOL_SIZE: PoolSize =
+    PoolSize { searches: 4, others: 4, wait_for_engine: Duration::from_millis(40) };
 
-/// What all requests share.
-struct Studio {
-    engines: Engines,
-    book: Mutex<BookLookup>,
-    shelves: Shelves,
+/// Passes the events of one request to its response.
+struct Reply {
+    id: Option<Id>,
+    lines: mpsc::Sender<String>,
 }
 
-type Shared = axum::extract::State<Arc<Studio>>;
-
-/// The page shows its message.
-struct Refusal(anyhow::Error);
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (StatusCode::BAD_REQUEST, format!("{:#}", self.0)).into_response()
+impl Sink<Position> for Reply {
+    fn send(&mut self, event: Event) {
+        // If the connection has closed, nobody wants it.
+        let _ = self.lines.blocking_send(event.line(self.id.as_ref()));
     }
 }
 
-type Answer = Result<Json<Value>, Refusal>;
+/// Lives as long as the response's body, which is dropped when its connection closes.
+struct CancelOnDrop(Option<StopFlag>);
 
-/// Works an answer out on another thread, so that no other request waits for it.
-async fn answer(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Answer {
-    let worked = tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from);
-    worked.flatten().map(Json).map_err(Refusal)
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.iter().for_each(StopFlag::raise);
+    }
 }
 
-pub struct Server {
-    listener: TcpListener,
-    guard: Guard,
-    studio: Studio,
+async fn answer(State(pool): State<Arc<Pool<Position>>>, body: Bytes) -> Response {
+    let (lines, received) = mpsc::channel(WAITING_EVENTS);
+    let message = Message::read(&body);
+    let reply = Reply { id: message.id().cloned(), lines };
+    let cancel = CancelOnDrop(pool.accept(message, body.len(), Box::new(reply)));
+    let events = ReceiverStream::new(received).map(move |line| {
+        let _held = &cancel;
+        Ok::<_, Infallible>(line)
+    });
+    ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(events)).into_response()
 }
+
+pub struct Server(Pool<Position>);
 
 impl Server {
-    /// With `port` 0, the system picks one.
-    pub fn bind(port: u16, options: &Options, games: Shelf) -> Result<Self> {
-        let studio = Studio {
-            engines: Engines::new(options)?,
-            book: Mutex::new(reference_book(options)?),
-            shelves: Shelves::new(games),
-        };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .with_context(|| format!("cannot listen on port {port}"))?;
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|cause| anyhow!("cannot make a token: {cause}"))?;
-        let guard = Guard {
-            port: listener.local_addr()?.port(),
-            token: format!("{:032x}", u128::from_le_bytes(secret)),
-        };
-        Ok(Self { listener, guard, studio })
+    /// A bad option is found now, before the page opens.
+    pub fn new(service: Service) -> Result<Self> {
+        Pool::start(service, POOL_SIZE).map(Self)
     }
 
-    pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.guard.port, self.guard.token)
-    }
-
-    /// Until the process ends.
-    pub fn serve(self) -> Result<()> {
-        let api = Router::new()
-            .route("/hello", post(games::hello))
-            .route("/read", post(games::read).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
-            .route("/list", post(games::list))
-            .route("/open", post(games::open))
-            .route("/write", post(games::write))
-            .route("/opening", post(games::opening))
-            .route("/analyze", post(searches::analyze))
-            .route("/review", post(searches::review))
-            .route("/move", post(searches::choose))
-            .route("/balanced", post(searches::balanced))
-            .route("/problem", post(searches::problem));
+    /// Serves until the process ends.
+    pub fn serve(self, listener: TcpListener, address: Address) -> Result<()> {
         let app = Router::new()
             .route("/{token}/", get(page::index))
-            .route("/{token}/{name}", get(page::file))
-            .nest("/{token}/api", api)
+            .route("/{token}/api", post(answer))
+            .route("/{token}/{*path}", get(page::file))
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-            .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::check))
-            .with_state(Arc::new(self.studio));
+            .layer(middleware::from_fn_with_state(Arc::new(address), guard::check))
+            .with_state(Arc::new(self.0));
 
-        self.listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .thread_stack_size(STACK_BYTES)
-            .build()?;
+        listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             // Each depth of a search is a small packet, which must not wait for the next.
-            let listener = tokio::net::TcpListener::from_std(self.listener)?
+            let listener = tokio::net::TcpListener::from_std(listener)?
                 .tap_io(|stream| drop(stream.set_nodelay(true)));
             Ok(axum::serve(listener, app).await?)
         })

@@ -6,15 +6,21 @@ use axum::response::{Html, IntoResponse, Response};
 
 macro_rules! embedded {
     ($($folder:literal: $($name:literal)*;)*) => {
-        &[$($(($name, include_str!(concat!($folder, $name))),)*)*]
+        &[$($((concat!($folder, $name), include_str!(concat!("../", $folder, $name))),)*)*]
     };
 }
 
+/// Each is served under its path in `src`, so that its imports are the same for a browser and for tests.
 const FILES: &[(&str, &str)] = embedded! {
-    "../review/page/": "drawing.css" "drawing.js" "rules.js";
-    "page/": "board.css" "icon.svg" "analysis.js" "api.js" "app.js" "clock.js" "dom.js" "games.js";
-    "page/": "moves.js" "openings.js" "play.js" "practice.js" "review.js" "search.js" "setup.js";
-    "page/": "state.js" "table.js" "tree.js";
+    "review/page/": "drawing.css" "drawing.js" "rules.js";
+    "board/page/": "app.js" "board.css" "browser-storage.js" "channels.js" "dom.js" "icon.svg"
+        "input.js" "layout.css" "output.js" "transport.js";
+    "board/page/model/": "analysis.js" "archives.js" "connection.js" "documents.js" "editing.js"
+        "files.js" "history.js" "navigation.js" "notices.js" "packing.js" "play.js" "practice.js"
+        "question.js" "review.js" "setup.js" "state.js" "study.js" "tasks.js" "transfer.js"
+        "update.js";
+    "board/page/views/": "analysis.js" "board.js" "games.js" "moves.js" "openings.js" "page.js"
+        "parts.js" "play.js" "practice.js" "review.js" "search.js" "studies.js";
 };
 
 pub async fn index() -> Html<&'static str> {

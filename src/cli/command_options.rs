@@ -26,7 +26,7 @@ pub fn of(command: &str) -> CommandOptions {
             .with_pvs(&[PVS, THREADS])
             .with_puct(&[PUCT, LATE_SIMULATIONS]),
         "board" => takes(&["seed book", LIMITS, MACHINE, BOOK_FILES, PVS, THREADS, CLOCK])
-            .by_default("book=on"),
+            .by_default("book=on,threads=all"),
         "play" => takes(&["game skill seed", LIMITS, MACHINE])
             .with_pvs(&["book", BOOK_FILES, PVS, THREADS])
             .with_puct(&[PUCT])

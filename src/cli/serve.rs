@@ -8,8 +8,7 @@ use super::Jobs;
 use super::batch::Tally;
 use super::logging::LogArgs;
 use crate::engine::options::{GameName, Options, with_game};
-use crate::explore::ArchivedGame;
-use crate::service::Service;
+use crate::service::{Archive, Service};
 use crate::{protocol, records};
 
 /// Answer JSON requests from stdin, several at once
@@ -32,18 +31,21 @@ pub struct Args {
 pub fn run(args: Args, options: &Options) -> Result<()> {
     let is_othello = options.game == GameName::Othello;
     ensure!(is_othello || args.files.is_empty(), "files of games are only for Othello");
-    let service = Service::new(options.clone(), read_games(&args.files)?);
+    let service = Service::new(options.clone(), None);
+    service.begin_with(read_games(&args.files)?)?;
     let jobs = args.jobs.count(options.threads);
     with_game!(options.game, G => protocol::serve::run::<G>(service, jobs, args.log.open()))
 }
 
 /// A bad game is named on stderr. It is an error only if there is no good one.
-fn read_games(paths: &[PathBuf]) -> Result<Vec<ArchivedGame>> {
+fn read_games(paths: &[PathBuf]) -> Result<Archive> {
     let mut tally = Tally::default();
-    let mut games = Vec::new();
+    let mut games = Archive::new("Games");
     for file in records::with_folders_opened(paths)? {
         for entry in records::Reader::open(&file)? {
-            games.extend(tally.check(entry.into_record()).map(ArchivedGame::new));
+            if let Some(game) = tally.check(entry.into_record()) {
+                games.add(game);
+            }
         }
     }
     if !tally.has_good_items() {

@@ -4,7 +4,6 @@ mod batches;
 mod blueprint;
 mod books;
 pub mod building;
-pub mod clock;
 mod evaluator;
 mod limits;
 pub mod opener;
@@ -229,7 +228,7 @@ impl<G: Playable> Engine<G> {
     }
 
     /// The search, for the work in this folder that only PVS can do.
-    pub(crate) fn pvs(&mut self) -> Result<&mut Pvs, Error> {
+    fn pvs(&mut self) -> Result<&mut Pvs, Error> {
         match &mut self.search {
             Search::Pvs(pvs, _) => Ok(pvs),
             Search::Puct(_) => Err(options::needs_pvs()),

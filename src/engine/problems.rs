@@ -4,8 +4,9 @@ use rand::RngExt;
 
 use super::Engine;
 use super::skill::Skill;
+use crate::Error;
 use crate::diagram::sheet::Problem;
-use crate::games::othello::{Color, History, Position};
+use crate::games::othello::{History, Position};
 use crate::pvs::Pvs;
 use crate::random::Rng;
 use crate::records::Record;
@@ -14,56 +15,36 @@ use crate::search::{Goal, Limits, Query, StopFlag, unwatched};
 pub const MIN_EMPTIES: u32 = 4;
 /// Every move is solved while the user thinks.
 pub const MAX_EMPTIES: u32 = 20;
-/// A player's mistakes are few, so they may lie this far from the wanted number of empty squares.
-const MISTAKE_RANGE: u32 = 2;
 const TRIED_GAMES: usize = 200;
 
+/// Finds positions in which the mover can win or draw, and can spoil that.
 pub struct Finder<'a> {
-    pub pvs: &'a mut Pvs,
-    pub empties: u32,
+    pvs: &'a mut Pvs,
+    empties: u32,
     /// These are no problems any more.
-    pub seen: &'a [Position],
-    pub stop: &'a StopFlag,
+    seen: &'a [Position],
+    stop: &'a StopFlag,
 }
 
 impl Finder<'_> {
-    /// The game, and the plies before its problem. With a `side`, that is a mistake of that player.
-    /// Otherwise the mover must be able to win or draw, and to spoil that.
-    pub fn in_game(&mut self, record: Record, side: Option<Color>) -> Option<(Record, usize)> {
-        let range = if side.is_some() { MISTAKE_RANGE } else { 0 };
-        let distance = |position: &Position| position.board.empties().abs_diff(self.empties);
-        let mut candidates: Vec<(usize, Position)> =
-            record.history.positions().enumerate().collect();
-        candidates.retain(|(_, at)| {
-            let has_choice = at.board.moves().count_ones() > 1 && at.board.empties() <= MAX_EMPTIES;
-            has_choice
-                && distance(at) <= range
-                && side.is_none_or(|side| side == at.mover)
-                && !self.seen.contains(at)
-        });
-        candidates.sort_by_key(|(_, at)| distance(at));
-        let (plies, _) = candidates.into_iter().find(|&(plies, at)| {
-            let query = Query::new(at.board, Limits::default()).lines(usize::MAX);
-            let lines = self.pvs.search(&query, self.stop, &mut unwatched).lines;
-            let best = lines[0].score.value();
-            let played = record.history.plies().get(plies).map(|&(_, played)| played);
-            match side {
-                Some(_) => lines
-                    .iter()
-                    .any(|line| Some(line.moves[0]) == played && line.score.value() < best),
-                None => {
-                    best >= 0
-                        && lines.iter().any(|line| line.score.value().signum() < best.signum())
-                }
-            }
-        })?;
-        Some((record, plies))
+    /// The game up to its problem, if it has one.
+    pub fn in_game(&mut self, record: Record) -> Option<Record> {
+        let record = record.cut(self.empties)?;
+        let position = record.history.current();
+        if position.board.moves().count_ones() < 2 || self.seen.contains(&position) {
+            return None;
+        }
+        let query = Query::new(position.board, Limits::default()).lines(usize::MAX);
+        let lines = self.pvs.search(&query, self.stop, &mut unwatched).lines;
+        let best = lines.first()?.score.value().signum();
+        let worst = lines.last()?.score.value().signum();
+        (best >= 0 && worst < best).then_some(record)
     }
 
-    pub fn in_selfplay(&mut self, rng: &mut Rng) -> Option<(Record, usize)> {
+    pub fn in_selfplay(&mut self, rng: &mut Rng) -> Option<Record> {
         (0..TRIED_GAMES).find_map(|_| {
             let game = self.play(rng)?;
-            self.in_game(Record::new(game), None)
+            self.in_game(Record::new(game))
         })
     }
 
@@ -86,6 +67,15 @@ impl Finder<'_> {
 }
 
 impl Engine {
+    pub(crate) fn problem_finder<'a>(
+        &'a mut self,
+        empties: u32,
+        seen: &'a [Position],
+        stop: &'a StopFlag,
+    ) -> Result<Finder<'a>, Error> {
+        Ok(Finder { pvs: self.pvs()?, empties, seen, stop })
+    }
+
     /// The game's last position as a problem, if only one move there keeps the win or the draw.
     pub(crate) fn problem_at_end_of(&mut self, game: Record, stop: &StopFlag) -> Option<Problem> {
         let mut solve = |goal, lines| {
@@ -110,20 +100,19 @@ impl Engine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::othello::testing::random_game;
     use crate::pvs::tests::frozen;
     use crate::random;
 
     #[test]
-    fn a_problem_can_be_spoilt_and_a_mistake_lost_something_and_neither_comes_twice() {
+    fn a_problem_can_be_spoilt_and_does_not_come_twice() {
         let mut judge = Pvs::new(frozen()).unwrap();
         let mut solve =
             |at: Position| judge.answer(&Query::new(at.board, Limits::default())).score().value();
         let pvs = &mut Pvs::new(frozen()).unwrap();
         let mut finder = Finder { pvs, empties: 10, seen: &[], stop: &StopFlag::default() };
         let rng = &mut random::stream(35, 0);
-        let (record, plies) = finder.in_selfplay(rng).unwrap();
-        let at = record.positions()[plies];
+        let record = finder.in_selfplay(rng).unwrap();
+        let at = record.history.current();
         let best = solve(at);
         assert!(at.board.empties() == 10 && best >= 0);
         assert!(
@@ -133,11 +122,6 @@ mod tests {
         );
         let seen = [at];
         finder.seen = &seen;
-        assert!(finder.in_game(record, None).is_none());
-
-        let careless = |_| finder.in_game(Record::new(random_game(rng, 0)), Some(Color::White));
-        let (record, plies) = (0..9).find_map(careless).unwrap();
-        let (at, played) = record.history.plies()[plies];
-        assert!(at.mover == Color::White && -solve(at.after(played)) < solve(at));
+        assert!(finder.in_game(record).is_none());
     }
 }

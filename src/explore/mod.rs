@@ -10,7 +10,5 @@ mod tests;
 mod values;
 
 pub use archive::{ArchivedGame, PositionGames};
-#[cfg(feature = "board")]
-pub use filter::searchable;
-pub use filter::{Filter, NameFilter};
+pub use filter::{Filter, NameFilter, searchable};
 pub use values::Valuer;

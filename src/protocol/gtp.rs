@@ -9,13 +9,13 @@ use super::dialect::{Dialect, Urgency, split_word};
 use super::info::info_line;
 use super::output::Output;
 use super::session::Session;
-use crate::engine::clock::{Clock, Overtime, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Color, History, Move, Position};
 use crate::platform::Instant;
 use crate::records::Reader;
 use crate::search::Query;
+use crate::search::time::{Clock, Overtime, TIME_COMMAND};
 
 const COMMANDS: [&str; 29] = [
     "protocol_version",

@@ -10,11 +10,11 @@ use super::info::info_line;
 use super::output::Output;
 use super::session::Session;
 use crate::engine::GameToLearn;
-use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::whole_number;
 use crate::engine::worker::{Event, Finished, Request};
 use crate::games::othello::{Move, Position};
 use crate::records::ggf::{self, TimeLeft};
+use crate::search::time::{Clock, TIME_COMMAND};
 use crate::search::{Line, Outcome, Query, Reach};
 
 /// For `analyze` without `set depth`.

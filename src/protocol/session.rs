@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{Options, whole_number};
 use crate::games::othello::Position;
 use crate::games::{Game, Playable};
 use crate::search::Limits;
+use crate::search::time::{Clock, TIME_COMMAND};
 
 /// The time for the next search alone.
 enum NextTime {

@@ -24,13 +24,13 @@ use crate::arena::sprt::{Model, Sprt};
 use crate::arena::stats;
 use crate::arena::summary::Summary;
 use crate::engine::Blueprint;
-use crate::engine::clock::Clock;
 use crate::engine::options::{Options, with_game};
 use crate::games::{Game, Playable};
 use crate::platform::ThreadTime;
 use crate::random::{self, Rng};
 use crate::records::Reader;
 use crate::search::StopFlag;
+use crate::search::time::Clock;
 use crate::{Error, jobs};
 
 /// The names of the players in messages, and of their functions.

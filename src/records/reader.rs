@@ -66,7 +66,6 @@ impl Reader {
     }
 
     /// Gives a WTHOR archive the bytes of its `.jou` and `.trn` files. Either may be empty.
-    #[allow(dead_code)]
     pub fn with_names(mut self, players: &[u8], events: &[u8]) -> Self {
         if let Content::Wthor(archive) = &mut self.content {
             archive.set_names(players, events);

@@ -138,10 +138,6 @@ impl Serialize for Review {
     }
 }
 
-pub fn json(review: &Review) -> serde_json::Value {
-    serde_json::json!(review)
-}
-
 fn move_names(line: &[Move]) -> Vec<String> {
     line.iter().map(Move::to_string).collect()
 }

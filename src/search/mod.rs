@@ -14,9 +14,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use counts::{Cause, Counts, CountsJson, ShortCut};
-pub use json::OutcomeJson;
 #[cfg(feature = "python")]
 pub use json::ScoreJson;
+pub use json::{LineJson, OutcomeJson};
 pub use move_set::MoveSet;
 pub use outcome::{BookMove, Iteration, Line, Outcome, Reach, RootMove, TreeFacts};
 pub use parameters::Parameters;

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Number, Value};
 
+use super::analysis::AnalysisProgress;
 use super::request::Answer;
 use super::review::ReviewProgress;
 use super::search::SearchProgress;
@@ -43,6 +44,7 @@ fn is_rounded(number: &Number) -> bool {
 pub enum Progress {
     Search(Box<SearchProgress>),
     Review(Box<ReviewProgress>),
+    Analysis(Box<AnalysisProgress>),
 }
 
 #[derive(Serialize)]

@@ -39,6 +39,11 @@ impl<G: Playable> Job<'_, G> {
         Ok((engine, self.sink))
     }
 
+    /// A search that sends no progress.
+    pub fn search(&mut self, query: &Query<G>) -> Result<Outcome<G::Move>> {
+        self.search_with_progress(query, |_| None)
+    }
+
     /// Searches, and sends the event that `progress` makes of each iteration.
     pub fn search_with_progress(
         &mut self,

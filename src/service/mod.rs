@@ -1,51 +1,88 @@
 //! Typed requests and events, with no transport. `reluca serve` and the board are adapters to it.
 //!
 //! [`Message::read`] turns a line of JSON into a request. [`Service::handle`] answers one request on
-//! the caller's thread, and needs neither threads nor files. [`Pool`] runs many side by side, and
-//! cancels them by id. `protocol/serve.md` describes the requests.
+//! the caller's thread, and reaches files only through a [`Storage`]. [`Pool`] runs many side by
+//! side, and cancels them by id. `request.rs` lists the requests, and `protocol/serve.md` describes
+//! those that are meant for scripts.
 
+// Reading requests, running them, and sending their events.
 mod event;
 mod games;
 mod job;
-mod limits;
 mod message;
-mod openings;
 mod pool;
-mod position;
 mod request;
+#[cfg(test)]
+mod typescript;
+
+// What several requests share.
+mod ending;
+mod file_names;
+mod limits;
+mod position;
+pub mod storage;
+
+// The requests.
+mod analysis;
+mod archives;
+mod export;
+mod import;
+mod openings;
+mod play;
+mod practice;
 mod review;
 mod search;
+mod session;
+mod studies;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+pub use archives::Archive;
 pub use event::{Event, Id};
 pub use games::ServedGame;
+#[cfg(feature = "board")]
+pub use import::MAX_FILE_BYTES;
 use job::Job;
 pub use job::Sink;
 pub use message::Message;
 pub use pool::{Pool, PoolSize};
 use request::Request;
+use storage::Storage;
 
 use crate::book::BookLookup;
 use crate::engine::options::Options;
 use crate::engine::reference_book;
-use crate::explore::ArchivedGame;
 use crate::jobs::lock;
+
+/// The rows of one answer to a request for a list.
+const PAGE_ROWS: usize = 50;
 
 /// What all requests share.
 pub struct Service {
     options: Options,
+    storage: Option<Box<dyn Storage>>,
     /// A lookup serves one request at a time, so there are as many as have been needed at once.
     idle_books: Mutex<Vec<BookLookup>>,
-    games: Vec<ArchivedGame>,
+    archives: archives::Archives,
+    summaries: studies::listing::Summaries,
+    start: Mutex<session::Start>,
 }
 
 impl Service {
-    /// `games` are those that `explore` looks into.
-    pub fn new(options: Options, games: Vec<ArchivedGame>) -> Self {
-        Self { options, idle_books: Mutex::default(), games }
+    /// Without a storage, the requests about studies are refused.
+    pub fn new(options: Options, storage: Option<Box<dyn Storage>>) -> Self {
+        Self {
+            options,
+            storage,
+            idle_books: Mutex::default(),
+            archives: Default::default(),
+            summaries: Default::default(),
+            start: Mutex::default(),
+        }
     }
 
     /// Answers a request. Its progress goes to the job's sink, and its last event is returned.
@@ -60,6 +97,10 @@ impl Service {
         }
     }
 
+    fn storage(&self) -> Result<&dyn Storage> {
+        self.storage.as_deref().context("only the board keeps studies")
+    }
+
     fn with_book<T>(&self, look_up: impl FnOnce(&mut BookLookup) -> Result<T>) -> Result<T> {
         let idle = lock(&self.idle_books).pop();
         let mut book = idle.map_or_else(|| reference_book(&self.options), Ok)?;
@@ -67,4 +108,9 @@ impl Service {
         lock(&self.idle_books).push(book);
         found
     }
+}
+
+/// An error in words. One from a reader without a name would begin with a colon.
+fn message_of(cause: &anyhow::Error) -> String {
+    format!("{cause:#}").trim_start_matches([':', ' ']).to_owned()
 }

@@ -56,9 +56,10 @@ pub fn explore(
     let limits = request.limits.applied_to(&service.options)?.limits_or_level(DEFAULT_LEVEL);
     let filter = request.choice.filter();
     ensure!(filter.player.is_some() || filter.color.is_none(), "color: it needs a player");
-    ensure!(!service.games.is_empty(), "there are no games; name some after `reluca serve`");
+    let archives = service.open_archives()?;
+    ensure!(!archives.is_empty(), "there are no games; name some after `reluca serve`");
 
-    let games = service.games.iter().filter(|game| filter.admits(&game.heading));
+    let games = archives.games().filter(|game| filter.admits(&game.heading));
     let mut report = PositionGames::find(games, game.current()).report(names::of_game(&game));
     let stop = job.stop;
     service.with_book(|book| {

@@ -5,9 +5,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Job, Service, openings, review, search};
+use super::archives::listing as games;
+use super::practice::{self, grading};
+use super::studies::{self, Named, listing};
+use super::{
+    Job, Service, analysis, archives, export, import, openings, play, review, search, session,
+};
 use crate::explore::report::{BookReport, PositionReport};
 use crate::games::othello::Position;
+use crate::search::OutcomeJson;
 
 /// A request in the first group waits for an engine, and its function is given the job.
 macro_rules! requests {
@@ -66,6 +72,13 @@ macro_rules! requests {
                 })
             }
         }
+
+        /// Gives each request's name, type and result to `declarations`.
+        #[cfg(test)]
+        pub fn declare_all(declarations: &mut super::typescript::Declarations) {
+            $(declarations.add_request::<$request, $result>($name);)*
+            $(declarations.add_request::<$other_request, $other_result>($other_name);)*
+        }
     };
 }
 
@@ -75,8 +88,31 @@ requests! {
         "review" => Review: review::review_othello, review::ReviewRequest => review::ReviewResult;
         "explore" => Explore: openings::explore, openings::ExploreRequest => PositionReport;
         "book" => Book: openings::book, openings::BookRequest => BookReport;
+        "analyze" => Analyze: analysis::analyze, analysis::AnalyzeRequest => OutcomeJson;
+        "referee" => Referee: play::referee, play::RefereeRequest => play::Ruling;
+        "problem" => Problem: practice::problem, practice::ProblemRequest => practice::Problem;
+        "grade" => Grade: grading::grade, grading::GradeRequest => grading::Grade;
     }
-    without_engine {}
+    without_engine {
+        "hello" => Hello: session::hello, session::HelloRequest => session::Hello;
+        "ping" => Ping: session::ping, session::PingRequest => session::Pong;
+        "describe" => Describe: analysis::describe, analysis::DescribeRequest => analysis::Description;
+        "new_game" => NewGame: play::new_game, play::NewGameRequest => games::NewStudy;
+        "paste" => Paste: import::paste, import::PasteRequest => import::Imported;
+        "open_files" => OpenFiles: import::open_files, import::OpenFilesRequest => import::Imported;
+        "export" => Export: export::export, export::ExportRequest => export::Exported;
+        "list_studies" => ListStudies: listing::list, listing::ListStudiesRequest => listing::StudyList;
+        "open_study" => OpenStudy: studies::open, Named => studies::OpenedStudy;
+        "save_study" => SaveStudy: studies::save, studies::SaveRequest => studies::SavedStudy;
+        "rename_study" => RenameStudy: studies::rename, studies::RenameRequest => Named;
+        "delete_study" => DeleteStudy: studies::delete, Named => Named;
+        "restore_study" => RestoreStudy: studies::restore, Named => Named;
+        "list_games" => ListGames: games::list, games::ListGamesRequest => games::GameList;
+        "open_game" => OpenGame: games::open_game, games::OpenGameRequest => games::NewStudy;
+        "openings" => Openings: games::openings, games::PositionChoice => games::Openings;
+        "close_archive" => CloseArchive: archives::close, Named => Named;
+        "reopen_archive" => ReopenArchive: archives::reopen, Named => Named;
+    }
 }
 
 /// An error names the field that is wrong.

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::dialects::Dialect;
 use crate::arena::spec::parse_seconds;
-use crate::engine::clock::Clock;
 use crate::engine::options::{GameName, OPTIONS, Options, Shape};
 use crate::platform;
 use crate::search::parameters::PARAMETERS;
+use crate::search::time::Clock;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 

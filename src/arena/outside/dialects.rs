@@ -10,13 +10,13 @@ use super::config::{Config, Setting};
 use super::info::{Info, nboard_search_info};
 use super::process::Process;
 use crate::arena::contestant::SearchInfo;
-use crate::engine::clock::{Clock, TIME_COMMAND};
 use crate::engine::options::{GameName, Options};
 use crate::games::othello::{History, Move, Position};
 use crate::games::{Game, Playable};
 use crate::platform::Instant;
 use crate::records::{Record, ggf};
 use crate::search::parameters::PARAMETERS;
+use crate::search::time::{Clock, TIME_COMMAND};
 
 /// The most lines that are kept of what an engine says before a move.
 const MAX_KEPT_LINES: usize = 1000;

@@ -16,9 +16,9 @@ pub use info::Info;
 use process::Process;
 
 use super::contestant::{Contestant, SearchInfo};
-use crate::engine::clock::Clock;
 use crate::games::Game;
 use crate::platform::Instant;
+use crate::search::time::Clock;
 
 /// A `movetime` may be overrun by a quarter and this much, for pipes and a busy machine.
 const MOVETIME_GRACE: Duration = Duration::from_millis(250);

@@ -15,11 +15,11 @@ use crate::arena::pair::Conditions;
 use crate::arena::referee::Referee;
 use crate::arena::run_file::RunFile;
 use crate::engine::Blueprint;
-use crate::engine::clock::Clock;
 use crate::engine::opener::Opener;
 use crate::games::Playable;
 use crate::plot::Page;
 use crate::search::StopFlag;
+use crate::search::time::Clock;
 use crate::{jobs, random};
 
 /// A pair is played around the values of this many steps before, so that as many can be played at

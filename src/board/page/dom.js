@@ -1,68 +1,116 @@
-// Small helpers for building the page.
-import { add, byId } from "./drawing.js";
+// Views describe the page as plain values, and `render` changes the document to match them.
+//
+// An element is kept from one drawing to the next if its key is the same, so typing, scrolling and the focus are not
+// disturbed. Text goes only into text nodes and attributes.
+/** @import { State, Update } from "./model/state.js" */
 
-/** An input or a select. @param {string} id */
-export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
-
+/** @typedef {(update: Update) => void} Act */
 /**
- * Builds the inside of an element anew. The keyboard stays on the button with the same key.
- * @param {string} id @param {(parent: HTMLElement) => void} build
+ * What an element does. All other properties are attributes, of which `false` and `undefined` are left out.
+ * @typedef {object} Behaviour
+ * @property {string} [key] tells it from its siblings; without it, its id does, or else its tag and order
+ * @property {Update} [onClick]
+ * @property {(state: State, value: any) => State} [onInput] is given the field's text, or whether it is checked
+ * @property {Update} [onEnter]
+ * @property {{inputs: unknown[], draw: (act: Act) => void}} [drawing] fills the element, again whenever an input changes
  */
-export function fill(id, build) {
-  const parent = byId(id);
-  keepingFocus(parent, () => {
-    parent.replaceChildren();
-    build(parent);
+/** @typedef {Behaviour & Record<string, unknown>} Properties */
+/** @typedef {{tag: string, properties: Properties, children: (View | string)[]}} View */
+/** @typedef {View | string | false | null | undefined} Child */
+
+const SVG = "http://www.w3.org/2000/svg";
+const NO_ATTRIBUTES = new Set(["key", "onClick", "onInput", "onEnter", "drawing", "checked"]);
+
+/** The view that each element was last drawn from. @type {WeakMap<Node, View>} */
+const drawn = new WeakMap();
+
+/** @param {string} tag @param {Properties} properties @param {(Child | Child[])[]} children @returns {View} */
+export function element(tag, properties = {}, ...children) {
+  return { tag, properties, children: children.flat().filter((child) => child !== false && child !== null && child !== undefined) };
+}
+
+/** @param {Node} node @returns {Behaviour} */
+export const behaviourOf = (node) => drawn.get(node)?.properties ?? {};
+
+/** @param {(View | string | undefined)[]} views */
+function keysOf(views) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return views.map((view) => {
+    const name = typeof view === "object" ? `${view.tag} ${view.properties.key ?? view.properties.id ?? ""}` : "text";
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return `${name} ${counts.get(name)}`;
   });
 }
 
-/** @param {HTMLElement} parent @param {() => void} rebuild */
-export function keepingFocus(parent, rebuild) {
-  const key = parent.contains(document.activeElement) ? document.activeElement?.getAttribute("data-key") : null;
-  rebuild();
-  if (!key) return;
-  const buttons = [...parent.querySelectorAll("button")];
-  (buttons.find((one) => one.dataset.key === key) ?? buttons[0])?.focus({ preventScroll: true });
+/** @param {View | string} view */
+function create(view) {
+  if (typeof view === "string") return document.createTextNode("");
+  return view.tag === "svg" ? document.createElementNS(SVG, "svg") : document.createElement(view.tag);
 }
 
-/**
- * @param {Element} parent @param {string} text @param {() => void} act
- * @param {Record<string, string | number | boolean>} attributes
- */
-export function button(parent, text, act, attributes = {}) {
-  const node = add(parent, "button", { "data-key": text, ...attributes }, text);
-  node.onclick = act;
-  return node;
-}
-
-/**
- * A table whose cells are text, or are filled by a function.
- * @param {Element} parent @param {string[]} headings @param {(string | ((cell: Element) => void))[][]} rows
- */
-export function table(parent, headings, rows) {
-  const body = add(parent, "table");
-  const top = add(body, "tr");
-  for (const heading of headings) add(top, "th", {}, heading);
-  for (const cells of rows) {
-    const row = add(body, "tr");
-    for (const cell of cells) {
-      if (typeof cell === "string") add(row, "td", {}, cell);
-      else cell(add(row, "td"));
-    }
+/** @param {Element} parent @param {(View | string)[]} views @param {(() => void)[]} afterwards @param {Act} act */
+function updateChildren(parent, views, afterwards, act) {
+  const nodes = [...parent.childNodes];
+  const old = new Map(keysOf(nodes.map((node) => drawn.get(node) ?? (node instanceof Text ? "" : element("foreign")))).map((key, index) => [key, nodes[index]]));
+  const keys = keysOf(views);
+  const wanted = new Set(keys);
+  for (const [key, node] of old) {
+    if (!wanted.has(key)) node.remove();
   }
+  /** @type {ChildNode | null} */
+  let place = parent.firstChild;
+  views.forEach((view, index) => {
+    const node = old.get(keys[index]) ?? create(view);
+    if (node === place) place = node.nextSibling;
+    else parent.insertBefore(node, place);
+    if (typeof view === "object") updateElement(/** @type {HTMLElement} */ (node), view, afterwards, act);
+    else if (node.textContent !== view) node.textContent = view;
+  });
 }
 
-/** @param {number} number */
-export const grouped = (number) => number.toLocaleString("en");
-/** @param {number | null} share */
-export const percent = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
+/** @param {HTMLElement} node @param {View} view @param {(() => void)[]} afterwards @param {Act} act */
+function updateElement(node, view, afterwards, act) {
+  if (drawn.get(node) === view) return;
+  const old = drawn.get(node)?.properties ?? {};
+  const { properties } = view;
+  drawn.set(node, view);
+  const isField = node.matches("input:not([type=radio]), textarea, select");
+  for (const name of Object.keys({ ...old, ...properties })) {
+    const value = properties[name];
+    if (NO_ATTRIBUTES.has(name) || (isField && name === "value") || value === old[name]) continue;
+    if (value === false || value === undefined) node.removeAttribute(name);
+    else node.setAttribute(name, value === true ? "" : String(value));
+  }
 
-let fading = 0;
+  const { drawing } = properties;
+  if (!drawing) updateChildren(node, view.children, afterwards, act);
+  else if (!old.drawing || drawing.inputs.some((input, index) => input !== old.drawing?.inputs[index])) afterwards.push(() => drawing.draw(act));
 
-/** Shows a message. One that is `brief` goes by itself. @param {string} text */
-export function notify(text, brief = false) {
-  clearTimeout(fading);
-  byId("notice").hidden = text === "";
-  byId("notice").children[0].textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  if (brief) fading = setTimeout(() => notify(""), 4000);
+  const field = /** @type {HTMLInputElement} */ (node);
+  if (isField && "value" in properties && field.value !== properties.value) field.value = String(properties.value);
+  if ("checked" in properties) field.checked = Boolean(properties.checked);
+  if (properties.autofocus && !old.autofocus) afterwards.push(() => field.select(), () => field.focus());
+  if (properties["data-follow"] && !old["data-follow"]) afterwards.push(() => scrollWithinList(node));
+}
+
+/** Brings an element into sight in its list, and leaves the page where it is. @param {HTMLElement} node */
+function scrollWithinList(node) {
+  const list = node.offsetParent;
+  if (!list) return;
+  const isInSight = node.offsetTop >= list.scrollTop && node.offsetTop + node.offsetHeight <= list.scrollTop + list.clientHeight;
+  if (!isInSight) list.scrollTop = node.offsetTop + (node.offsetHeight - list.clientHeight) / 2;
+  if (list.contains(document.activeElement)) node.focus({ preventScroll: true });
+}
+
+/** @param {HTMLElement} parent @param {View[]} views @param {Act} act */
+export function render(parent, views, act) {
+  const focused = document.activeElement;
+  const section = focused?.closest("section");
+  /** @type {(() => void)[]} */
+  const afterwards = [];
+  updateChildren(parent, views, afterwards, act);
+  // When the focused control goes, its section gets the focus. Another button would act on the next Enter.
+  if (focused && (!focused.isConnected || focused.matches(":disabled"))) section?.focus({ preventScroll: true });
+  for (const work of afterwards) work();
 }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::engine::clock::Clock;
 use crate::engine::options::{Options, whole_number};
 use crate::games::Playable;
+use crate::search::time::Clock;
 use crate::search::{Goal, Limits, MoveSet, Query};
 
 /// The words that replace the option of their name. `level` is first, as it sets `depth` too.

@@ -1,5 +1,5 @@
 // The board and the graph, for the review page and for `reluca board`. Text goes only into text nodes.
-import { squareIndex, squareName } from "./rules.js";
+import { UPRIGHT, squareIndex, squareName } from "./rules.js";
 
 /**
  * A move of a review, as in `analyze --json`.
@@ -18,10 +18,9 @@ import { squareIndex, squareName } from "./rules.js";
  */
 /** @typedef {{name: string, loss: number, worst: number[]}} Side */
 /** @typedef {{moves: Verdict[], black: Side, white: Side, turning_point: number | null, limits: string}} Review */
-/** @typedef {{move: string, value: number, exact: boolean}} Choice */
+/** @typedef {{move: string, exact: boolean, text: string}} Choice */
 /** The square that each place on the screen shows, from the top left. @typedef {number[]} View */
 
-export const UPRIGHT = [...Array(64).keys()];
 const GRAPH = { width: 600, left: 42, right: 586, middle: 100, reach: 82 };
 
 /** @param {string} id */
@@ -85,9 +84,9 @@ export function drawPlayed(verdict, view = UPRIGHT) {
 
 /** @param {Choice[]} choices @param {View} view */
 export function drawValues(choices, view = UPRIGHT) {
-  for (const { move, value, exact } of choices) {
+  for (const { move, exact, text } of choices) {
     const { cx, cy } = centre(move, view);
-    add(byId("board"), "text", { class: exact ? "value exact" : "value", "data-move": move, x: cx, y: cy + 0.11 }, worth(value, exact));
+    add(byId("board"), "text", { class: exact ? "value exact" : "value", "data-move": move, x: cx, y: cy + 0.11 }, text);
   }
 }
 
@@ -160,7 +159,7 @@ export function drawVerdict(review, show) {
   verdict.textContent = turn ? "Turning point: " : "No move gave away a win or a draw.";
   if (turn?.change) {
     offer(verdict, turn);
-    verdict.append(`${nameOf(turn.player)} turns a ${turn.change[0]} into a ${turn.change[1]} (${certainty(turn.proved)}).`);
+    verdict.append(`${nameOf(turn.player) === colour(turn.player) ? "" : `(${nameOf(turn.player)}) `}turns a ${turn.change[0]} into a ${turn.change[1]} (${certainty(turn.proved)}).`);
   }
   byId("players").replaceChildren();
   for (const side of /** @type {const} */ (["black", "white"])) {

@@ -15,7 +15,7 @@ pub struct Page {
 impl Page {
     pub fn add(&mut self, review: &Review) {
         let positions = review.verdicts.iter().map(|verdict| verdict.before);
-        let mut game = report::json(review);
+        let mut game = json!(review);
         game["boards"] =
             positions.chain([review.record.history.current()]).map(|at| at.to_string()).collect();
         game["choices"] = review.verdicts.iter().map(choices).collect();
@@ -34,13 +34,18 @@ impl Page {
     }
 }
 
-/// The modules as one script, since a single file cannot import. An import must take one line.
+/// The modules as one script, since a single file cannot import.
 fn joined(modules: &[&str]) -> String {
-    let lines = modules
-        .iter()
-        .flat_map(|module| module.lines())
-        .filter(|line| !line.starts_with("import "));
-    lines.map(|line| line.trim_start_matches("export ").to_owned() + "\n").collect()
+    let mut script = String::new();
+    let mut is_in_import = false;
+    for line in modules.iter().flat_map(|module| module.lines()) {
+        if is_in_import || line.starts_with("import ") {
+            is_in_import = !line.ends_with(';');
+        } else {
+            script.extend([line.trim_start_matches("export "), "\n"]);
+        }
+    }
+    script
 }
 
 /// Each legal square with its value and whether that is exact. The quick values give way to the

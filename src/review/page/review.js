@@ -1,5 +1,5 @@
 // The page that `analyze --html` writes.
-import { add, byId, colour, describe, drawBoard, drawGraph, drawPlayed, drawRing, drawValues, drawVerdict, grade, linesOf } from "./drawing.js";
+import { add, byId, colour, describe, drawBoard, drawGraph, drawPlayed, drawRing, drawValues, drawVerdict, grade, linesOf, worth } from "./drawing.js";
 import { after, count } from "./rules.js";
 
 /**
@@ -55,7 +55,7 @@ function tryLine(wanted) {
   if (!line && shown < game.moves.length) {
     drawPlayed(game.moves[shown]);
     drawRing(game.moves[shown].best, "best", 0.41);
-    drawValues(game.choices[shown].map(([move, value, exact]) => ({ move, value, exact })));
+    drawValues(game.choices[shown].map(([move, value, exact]) => ({ move, exact, text: worth(value, exact) })));
   }
   const place = line ? `${shown} + ${line.step}` : `${shown} / ${game.moves.length}`;
   byId("count").textContent = `${place}\nBlack ${count(position, "X")}, White ${count(position, "O")}`;

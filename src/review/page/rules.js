@@ -1,6 +1,8 @@
 // The rules. A position is 64 cells from a1 to h8, a space and the mover.
 
 export const START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
+/** The square that each place on the screen shows, when the board is not turned. */
+export const UPRIGHT = [...Array(64).keys()];
 const DIRECTIONS = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy]));
 
 /** @param {number} index */

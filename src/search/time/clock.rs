@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// Our extension of NBoard and GTP, whose own clocks have neither fractions nor increments.
+pub const TIME_COMMAND: &str = "reluca-time";
+
 /// Canadian overtime: after the main time, each `period` must cover `moves` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overtime {

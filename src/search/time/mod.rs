@@ -17,7 +17,7 @@ mod speed;
 mod timer;
 
 pub use budget::TimeBudget;
-pub use clock::{Clock, Overtime};
+pub use clock::{Clock, Overtime, TIME_COMMAND};
 pub use manager::{Decision, FinishedIteration, Root, Stage, TimeManager};
 pub use speed::Speed;
 pub use timer::Timer;
