@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -17,11 +17,6 @@ const LOOK_AHEAD: usize = 64;
 /// How many jobs keep every core busy, when each has this many threads.
 pub fn filling_cores(threads: usize) -> usize {
     (thread::available_parallelism().map_or(1, NonZero::get) / threads).max(1)
-}
-
-/// Locks a mutex even if another thread has panicked with it, so that only the first panic is seen.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Receives the progress of long work. `()` ignores it.

@@ -29,6 +29,7 @@ mod plot;
 
 // The core.
 mod book;
+mod container;
 mod cpu;
 mod diagram;
 mod engine;
@@ -46,8 +47,8 @@ mod records;
 mod review;
 mod search;
 mod service;
+mod sync;
 mod text;
-mod weights;
 
 #[cfg(feature = "cli")]
 pub use cli::main;

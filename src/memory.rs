@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
-use crate::jobs::lock;
 use crate::platform;
+use crate::sync::lock;
 
 static BUDGET: Mutex<Budget> = Mutex::new(Budget::UNUSED);
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::{Game, Playable};
 use crate::platform::ThreadTime;
 use crate::random::{self, Rng};
@@ -132,15 +132,15 @@ pub struct Own<S: Playable> {
 
 impl<S: Playable> Own<S> {
     pub fn boxed(
-        blueprint: &Blueprint<S>,
+        factory: &EngineFactory<S>,
         counts: SharedCounts,
     ) -> Result<Box<dyn Contestant<S::Game>>> {
-        Ok(Box::new(Self { counts, ..Self::new(blueprint)? }))
+        Ok(Box::new(Self { counts, ..Self::new(factory)? }))
     }
 
-    pub fn new(blueprint: &Blueprint<S>) -> Result<Self> {
+    pub fn new(factory: &EngineFactory<S>) -> Result<Self> {
         Ok(Self {
-            engine: blueprint.build()?,
+            engine: factory.build()?,
             stop: StopFlag::default(),
             counts: SharedCounts::default(),
             cpu_time: Duration::ZERO,

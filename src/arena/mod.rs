@@ -11,6 +11,7 @@ pub mod ratings;
 pub mod referee;
 pub mod run_file;
 pub mod runner;
+mod seconds;
 pub mod spec;
 pub mod sprt;
 pub mod stats;

@@ -20,7 +20,7 @@ pub const LIMITS: &[&str] = &["level", "depth", "endgame", "nodes", "sims", "mov
 
 /// What a player is asked to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Duty {
+pub enum Role {
     GamesOnClock,
     Games,
     /// It searches positions, and plays no move.
@@ -31,7 +31,7 @@ pub enum Duty {
 #[derive(Clone, Copy)]
 pub struct Usage<'a> {
     pub options: &'a Options,
-    pub duty: Duty,
+    pub role: Role,
 }
 
 /// `Err` holds what an option lacks, in words that follow "it needs".
@@ -76,10 +76,10 @@ impl Usage<'_> {
 
     fn check_duty(&self, name: &str) -> Check {
         if name.starts_with("time-") {
-            return need(self.duty == Duty::GamesOnClock, "games with a clock");
+            return need(self.role == Role::GamesOnClock, "games with a clock");
         }
         if BOOK_OPTIONS.contains(&name) || ["skill", "seed", "ponder"].contains(&name) {
-            return need(self.duty != Duty::Positions, "games, and not single positions");
+            return need(self.role != Role::Positions, "games, and not single positions");
         }
         Ok(())
     }
@@ -201,10 +201,10 @@ mod tests {
     use crate::engine::options::spec_items;
 
     /// The refusal of the SPEC's first item.
-    fn refusal(spec: &str, duty: Duty) -> Option<String> {
+    fn refusal(spec: &str, role: Role) -> Option<String> {
         let options = &spec.parse().unwrap();
         let name = &spec_items(spec).unwrap()[0].0;
-        Usage { options, duty }.require_effect(name).err().map(|cause| cause.to_string())
+        Usage { options, role }.require_effect(name).err().map(|cause| cause.to_string())
     }
 
     #[test]
@@ -237,11 +237,11 @@ mod tests {
             ("seed=4,depth=3", "a random choice, as of book=on, a skill or Splendor"),
             ("nodes=500,sims=100", "to be below sims"),
         ] {
-            let refusal = refusal(spec, Duty::Games).unwrap_or_default();
+            let refusal = refusal(spec, Role::Games).unwrap_or_default();
             assert!(refusal.ends_with(&format!("it needs {wanted}")), "{spec}: {refusal}");
         }
-        assert!(refusal("skill=club", Duty::Positions).is_some());
-        assert!(refusal("time-solve=50,search=puct", Duty::GamesOnClock).is_some());
+        assert!(refusal("skill=club", Role::Positions).is_some());
+        assert!(refusal("time-solve=50,search=puct", Role::GamesOnClock).is_some());
     }
 
     #[test]
@@ -259,7 +259,7 @@ mod tests {
             "threads=2,game=splendor",
             "widen=4,game=splendor",
         ] {
-            assert_eq!(refusal(spec, Duty::GamesOnClock), None, "{spec}");
+            assert_eq!(refusal(spec, Role::GamesOnClock), None, "{spec}");
         }
     }
 

@@ -52,7 +52,8 @@ impl<G: Game> Referee<'_, G> {
                 .new_game(opening, rng.random())
                 .with_context(|| format!("player {side:?}"))?;
         }
-        let (mut game, mut clocks) = (opening.clone(), seating.map(|side| self.clocks[side]));
+        let mut game = opening.clone();
+        let mut clocks = seating.map(|side| self.clocks[side]);
         let mut turns = Vec::new();
         let ending = loop {
             ensure!(!stop.is_raised(), "the match has ended");

@@ -11,7 +11,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Claim, IfBusy};
-use crate::jobs::lock;
+use crate::sync::lock;
 
 const LINE_START: &[u8] = br#"{"version":"#;
 const MAX_LINE_BYTES: u64 = 1 << 20;

@@ -1,14 +1,14 @@
 //! A SPEC: the text that names one player of a match.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contestant::{Contestant, Own, Random, Rule};
-use super::no_effect::{self, Duty, Usage};
+use super::no_effect::{self, Role, Usage};
 use super::outside::{self, Outside};
-use crate::engine::Blueprint;
+use super::seconds::parse_seconds;
+use crate::engine::EngineFactory;
 use crate::engine::options::{Algorithm, Options, spec_items};
 use crate::games::{self, Playable};
 use crate::puct::network::NetworkSource;
@@ -21,7 +21,7 @@ const MAX_NAME: usize = 200;
 pub enum Kind<S: Playable> {
     Random,
     Rule(games::Rule<S>),
-    Own(Box<Blueprint<S>>),
+    Own(Box<EngineFactory<S>>),
     Outside(Box<outside::Config>),
 }
 
@@ -106,7 +106,7 @@ impl<S: Playable> Spec<S> {
                     *value = files::checksum(path)?;
                 }
             }
-            Kind::Own(Box::new(Blueprint::load(options)?))
+            Kind::Own(Box::new(EngineFactory::load(options)?))
         };
         let mut words: Vec<String> =
             items.iter().chain(&clock_item).map(|(key, value)| format!("{key}={value}")).collect();
@@ -120,15 +120,15 @@ impl<S: Playable> Spec<S> {
     }
 
     /// What the player does in a match.
-    pub fn duty_in_games(&self) -> Duty {
-        if self.clock.is_some() { Duty::GamesOnClock } else { Duty::Games }
+    pub fn duty_in_games(&self) -> Role {
+        if self.clock.is_some() { Role::GamesOnClock } else { Role::Games }
     }
 
     /// Refuses an option of the SPEC that makes no difference. An outside engine is not judged.
-    pub fn require_effective(&self, duty: Duty) -> Result<()> {
-        let Kind::Own(blueprint) = &self.kind else { return Ok(()) };
+    pub fn require_effective(&self, role: Role) -> Result<()> {
+        let Kind::Own(factory) = &self.kind else { return Ok(()) };
         no_effect::require_none_overridden(&self.own_options)?;
-        let usage = Usage { options: &blueprint.options, duty };
+        let usage = Usage { options: &factory.options, role };
         self.own_options.iter().try_for_each(|name| usage.require_effect(name))
     }
 
@@ -171,7 +171,7 @@ impl<S: Playable> Spec<S> {
         Ok(match &self.kind {
             Kind::Random => Box::new(Random(random::stream(0, 0))),
             Kind::Rule(rule) => Box::new(Rule(*rule)),
-            Kind::Own(blueprint) => Own::boxed(blueprint, Default::default())?,
+            Kind::Own(factory) => Own::boxed(factory, Default::default())?,
             Kind::Outside(config) => Box::new(Outside::new(*config.clone())),
         })
     }
@@ -181,15 +181,15 @@ impl<S: Playable> Spec<S> {
 /// is always taken, so that one command line can serve players of any skill.
 pub fn require_shared_effective<S: Playable>(
     shared: &[(String, String)],
-    players: &[(&Spec<S>, Duty)],
+    players: &[(&Spec<S>, Role)],
 ) -> Result<()> {
     for (name, _) in shared.iter().filter(|(name, _)| !no_effect::LIMITS.contains(&name.as_str())) {
         let mut is_used = false;
         let mut refusal = Ok(());
-        for &(player, duty) in players {
+        for &(player, role) in players {
             match &player.kind {
-                Kind::Own(blueprint) => {
-                    refusal = Usage { options: &blueprint.options, duty }.require_effect(name);
+                Kind::Own(factory) => {
+                    refusal = Usage { options: &factory.options, role }.require_effect(name);
                     is_used |= refusal.is_ok();
                 }
                 Kind::Outside(_) => is_used = true,
@@ -226,8 +226,4 @@ pub fn parse_clock(text: &str) -> Result<Clock> {
     let (main, increment) = times
         .with_context(|| format!("'{text}' is not a clock in seconds, such as 60 or 10+0.1"))?;
     Ok(Clock::new(main, increment))
-}
-
-pub fn parse_seconds(text: &str) -> Option<Duration> {
-    Duration::try_from_secs_f64(text.trim().parse().ok().filter(|&seconds| seconds < 1e6)?).ok()
 }

@@ -80,7 +80,8 @@ impl Moments {
     /// get an interval with a width.
     pub fn bounds(self, [least, most]: [f64; 2], risk: f64) -> [f64; 2] {
         let Some(mean) = self.mean() else { return [least, most] };
-        let (error, unseen) = (self.error(risk).unwrap_or(0.0), 1.0 - risk.powf(1.0 / self.count));
+        let error = self.error(risk).unwrap_or(0.0);
+        let unseen = 1.0 - risk.powf(1.0 / self.count);
         let reach = |limit: f64| error.max(unseen * (limit - mean).abs());
         [(mean - reach(least)).max(least), (mean + reach(most)).min(most)]
     }
@@ -125,8 +126,8 @@ mod tests {
                 [elo(Moments::of_pairs(counts).mean().unwrap()).unwrap(), (high - low) / 2.0];
             assert_eq!(format!("{found:.2?}"), format!("{published:.2?}"));
         }
-        let (first, second) =
-            (Moments::of_pairs([34, 54, 63, 64, 75]), Moments::of_pairs([332, 433, 498, 333, 334]));
+        let first = Moments::of_pairs([34, 54, 63, 64, 75]);
+        let second = Moments::of_pairs([332, 433, 498, 333, 334]);
         assert_eq!(format!("{:.2}", first.normalized_elo().unwrap()), "57.94");
         assert_eq!(format!("{:.2}", second.normalized_elo().unwrap()), "-9.17");
         assert_eq!(format!("{:.4}", second.superiority().unwrap()), "0.0505");

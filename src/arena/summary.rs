@@ -244,7 +244,9 @@ impl Summary {
             };
         let ([losses, draws, wins], percent) = (self.games, self.percent());
         let mut rows = vec![("A", self.conditions.a.clone()), ("B", self.conditions.b.clone())];
-        let (score, interval, bound) = (self.score(), self.interval(), self.lower_bound());
+        let score = self.score();
+        let interval = self.interval();
+        let bound = self.lower_bound();
         rows.extend([
             ("Games", format!("A won {wins}, drew {draws} and lost {losses}")),
             (
@@ -271,7 +273,8 @@ impl Summary {
         }
         if let Some(sequential) = &self.sequential {
             let Sequential { test: Sprt { model, bounds }, pairs, ratio, .. } = sequential;
-            let (verdict, threshold) = (sequential.verdict(), Sprt::threshold());
+            let verdict = sequential.verdict();
+            let threshold = Sprt::threshold();
             let test = format!("{model:?} Elo {bounds:?}").to_lowercase().replace("elo", "Elo");
             rows.push((
                 "SPRT",

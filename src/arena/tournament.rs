@@ -79,14 +79,14 @@ impl Schedule {
 
 /// What one player has done.
 #[derive(Default)]
-struct Account {
+struct PlayerTotals {
     /// Its losses, draws and wins.
     games: [u64; 3],
     forfeits: u64,
     cpu_seconds: f64,
 }
 
-impl Account {
+impl PlayerTotals {
     fn score(&self) -> Option<f64> {
         let [losses, draws, wins] = self.games.map(|count| count as f64);
         Some((wins + draws / 2.0) / (wins + draws + losses)).filter(|score| score.is_finite())
@@ -130,8 +130,8 @@ impl Standings {
         self.schedule.pairings.iter().copied().zip(&self.matches)
     }
 
-    fn account(&self, player: usize) -> Account {
-        let mut account = Account::default();
+    fn account(&self, player: usize) -> PlayerTotals {
+        let mut account = PlayerTotals::default();
         for (players, summary) in self.pairings() {
             let Some(side) = players.iter().position(|&its| its == player) else { continue };
             for (result, count) in summary.games().into_iter().enumerate() {

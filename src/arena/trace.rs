@@ -68,7 +68,7 @@ impl Tracer {
     pub fn check(spec: &Spec<Position>) -> Result<()> {
         ensure!(spec.clock.is_none(), "a clock is for games; give a depth, nodes or movetime");
         match &spec.kind {
-            Kind::Own(blueprint) => Ok(blueprint.options.require_pvs()?),
+            Kind::Own(factory) => Ok(factory.options.require_pvs()?),
             Kind::Outside(config) if config.dialect == Dialect::Ugi => Ok(()),
             Kind::Outside(_) => bail!("only protocol=ugi reports the nodes of each depth"),
             _ => bail!("{} does not search", spec.name),
@@ -78,7 +78,7 @@ impl Tracer {
     /// `spec` has passed [`Self::check`].
     pub fn new(spec: &Spec<Position>) -> Result<Self> {
         match &spec.kind {
-            Kind::Own(blueprint) => Ok(Self::Own(Box::new(blueprint.build()?))),
+            Kind::Own(factory) => Ok(Self::Own(Box::new(factory.build()?))),
             Kind::Outside(config) => Ok(Self::Outside(Box::new(Outside::new(*config.clone())))),
             _ => bail!("{} does not search", spec.name),
         }

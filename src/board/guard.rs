@@ -7,7 +7,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 
-use super::Address;
+use super::address::Address;
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (

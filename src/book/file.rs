@@ -12,8 +12,8 @@ use super::foreign::{edax, egaroucid};
 use super::packed::PackedEntries;
 use super::store::{Additions, Book};
 use super::upgrade::{self, playable_board};
+use crate::container::{self, Format};
 use crate::files::{Draft, IfBusy};
-use crate::weights::{self, Format};
 
 const FORMAT: Format = Format { name: "book", tag: *b"BOOK", version: 3 };
 
@@ -29,7 +29,7 @@ impl Book {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        weights::load_owned(path, |file| {
+        container::load_owned(path, |file| {
             let is_foreign = file.starts_with(edax::MAGIC) || file.starts_with(egaroucid::MAGIC);
             ensure!(
                 !is_foreign,
@@ -80,7 +80,7 @@ pub fn add(path: &Path, additions: impl FnOnce(&Book) -> Additions) -> Result<Bo
     let book = Book::load_or_new(path).map(|old| old.merged(additions(&old)))?;
     let file = book.encode();
     ensure!(
-        file.len() as u64 <= weights::MAX_BYTES,
+        file.len() as u64 <= container::MAX_BYTES,
         "{} would pass the limit of 1 GiB",
         path.display()
     );

@@ -12,7 +12,7 @@ use super::foreign::{edax, egaroucid};
 use super::games::fingerprint;
 use super::packed::PackedEntries;
 use super::store::{Additions, Book};
-use crate::weights;
+use crate::container;
 
 pub struct Import {
     pub program: &'static str,
@@ -42,7 +42,7 @@ impl Import {
             start if start.starts_with(egaroucid::MAGIC) => {
                 Ok(Self::foreign("Egaroucid", egaroucid::read(&mut reader)?))
             }
-            start if weights::tag_of(start).is_some() => Self::own(reader.bytes),
+            start if container::tag_of(start).is_some() => Self::own(reader.bytes),
             start if start.get(4..8) == Some(b"KOOB") || start.get(4..8) == Some(b"BOOK") => {
                 bail!(
                     "'{}' marks the book of a fork of Edax, whose format is unknown",
@@ -59,7 +59,7 @@ impl Import {
 
     fn own(input: impl Read) -> Result<Self> {
         let mut file = Vec::new();
-        input.take(weights::MAX_BYTES).read_to_end(&mut file)?;
+        input.take(container::MAX_BYTES).read_to_end(&mut file)?;
         let whole = fingerprint(&file, 0);
         let Book { entries, counted, .. } = Book::decode(file)?;
         let fingerprints = counted.into_iter().chain([whole]).collect();

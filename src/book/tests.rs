@@ -3,6 +3,7 @@ use std::fs;
 use super::foreign::egaroucid;
 use super::import::Import;
 use super::*;
+use crate::container::Format;
 use crate::games::othello::testing::{
     FIFTEEN, WHITE_PASSES, history, random_game, random_positions,
 };
@@ -11,7 +12,6 @@ use crate::pvs::Pvs;
 use crate::pvs::tests::frozen;
 use crate::random;
 use crate::search::{DISC, Limits, Query, Score, StopFlag};
-use crate::weights::Format;
 
 fn searched(position: Position, limits: Limits) -> BookEntry {
     grow::search(&mut Pvs::new(frozen()).unwrap(), position.board, limits, &StopFlag::default()).0

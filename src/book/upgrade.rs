@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::entry::{BookEntry, DEEP_MOVES, ListedMove};
 use super::packed::{Head, PackedEntries, require_value};
+use crate::container::Payload;
 use crate::games::othello::{Board, Square, squares};
 use crate::search::WIN;
-use crate::weights::Payload;
 
 /// Version 1 has for each position the board, the depth, the games, and a value for each legal move.
 /// The entries are neither sorted nor backed up.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::{Error, Result, ensure};
 
+use super::messages::tell;
 use crate::records::Unsupported;
 
 /// The only item failed, so there is nothing to add to its message.
@@ -45,7 +46,7 @@ impl Tally {
             if skipped { (&mut self.skipped, "skipped") } else { (&mut self.failed, "error") };
         *count += 1;
         if *count <= MAX_MESSAGES {
-            super::tell(&format!("{kind}: {cause:#}"));
+            tell(&format!("{kind}: {cause:#}"));
         }
     }
 
@@ -64,7 +65,7 @@ impl Tally {
         }
         for (count, kind) in [(self.skipped, "skipped"), (self.failed, "error")] {
             if count > MAX_MESSAGES {
-                super::tell(&format!("{kind}: and {} more", count - MAX_MESSAGES));
+                tell(&format!("{kind}: and {} more", count - MAX_MESSAGES));
             }
         }
         ensure!(self.failed == 0, "{} failed, {} done", self.failed, self.done);

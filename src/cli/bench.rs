@@ -6,7 +6,7 @@ use anyhow::Result;
 use rand::seq::IndexedRandom;
 
 use crate::engine::options::{Options, with_game};
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::Playable;
 use crate::games::{Next, State};
 use crate::platform::Instant;
@@ -46,8 +46,8 @@ pub fn run(_: Args, options: &Options) -> Result<()> {
 
 /// Times random games, and then searches from the positions of one game.
 fn puct<S: Playable>(options: &Options) -> Result<()> {
-    let blueprint = Blueprint::<S>::load(options.clone())?;
-    say!("cpu {}, weights {}", options.cpu.name(), blueprint.weights_id())?;
+    let factory = EngineFactory::<S>::load(options.clone())?;
+    say!("cpu {}, weights {}", options.cpu.name(), factory.weights_id())?;
     let mut rng = random::stream(0, 0);
     let began = Instant::now();
     let mut turns = 0;
@@ -63,7 +63,7 @@ fn puct<S: Playable>(options: &Options) -> Result<()> {
         speed(turns, time)
     )?;
 
-    let mut engine = blueprint.build()?;
+    let mut engine = factory.build()?;
     let simulations = options.limits().nodes.unwrap_or(SIMULATIONS);
     let mut signature = crc32fast::Hasher::new();
     let mut nodes = 0;
@@ -100,9 +100,9 @@ fn play_out<S: State>(
 }
 
 fn pvs(options: &Options) -> Result<()> {
-    let blueprint = Blueprint::with_pvs(&Options { threads: 1, ..options.clone() })?;
-    say!("cpu {}, weights {}", options.cpu.name(), blueprint.weights_id())?;
-    let mut engine: Engine = blueprint.build()?;
+    let factory = EngineFactory::with_pvs(&Options { threads: 1, ..options.clone() })?;
+    say!("cpu {}, weights {}", options.cpu.name(), factory.weights_id())?;
+    let mut engine: Engine = factory.build()?;
     let mut all_nodes = 0;
     let mut all_time = Duration::ZERO;
     for (name, positions, limits) in [

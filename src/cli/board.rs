@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::batch::Tally;
+use super::input::open_argument;
+use super::messages::tell;
 use crate::board::{self, Disk, Server};
 use crate::engine::options::Options;
 use crate::service::{Archive, Service};
@@ -43,7 +45,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     for archive in archives {
         let name = archive.name.clone();
         if let Err(cause) = service.begin_with(archive) {
-            super::tell(&format!("warning: cannot keep {name}: {cause:#}"));
+            tell(&format!("warning: cannot keep {name}: {cause:#}"));
         }
     }
     let server = Server::new(service)?;
@@ -51,14 +53,12 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     let url = listening.address.url();
     note!("{url}")?;
     if let Some(warning) = listening.warning {
-        super::tell(&format!("warning: {warning}"));
+        tell(&format!("warning: {warning}"));
     }
     if !args.no_open
         && let Err(cause) = open::that_detached(url)
     {
-        super::tell(&format!(
-            "warning: cannot start a browser ({cause}); open the address yourself"
-        ));
+        tell(&format!("warning: cannot start a browser ({cause}); open the address yourself"));
     }
     server.serve(listening.listener, listening.address)
 }
@@ -87,7 +87,7 @@ fn read_archives(arguments: &[PathBuf]) -> Result<Vec<Archive>> {
         }
         let mut archive = Archive::new(&name);
         for file in records::with_folders_opened(std::slice::from_ref(argument))? {
-            let entries = super::open_argument(&file)?;
+            let entries = open_argument(&file)?;
             entries
                 .filter_map(|entry| tally.check(entry.into_record()))
                 .for_each(|game| archive.add(game));

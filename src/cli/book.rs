@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use chrono::{Datelike, Timelike, Utc};
 
-use super::Jobs;
 use super::batch::Tally;
+use super::input::{open_games, typed_game};
+use super::job_count::Jobs;
+use super::messages::tell;
 use super::output::{Content, Force, Outputs};
 use super::progress::Bars;
 use crate::book::games::GameBatch;
@@ -14,7 +16,7 @@ use crate::book::import::Import;
 use crate::book::{self, Book, BookLookup};
 use crate::engine::building::Builder;
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine, reference_book};
+use crate::engine::{Engine, EngineFactory, reference_book};
 use crate::explore::Valuer;
 use crate::explore::report::BookReport;
 use crate::explore::tables::heading;
@@ -109,18 +111,18 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 
 fn build(args: Args, options: &Options) -> Result<()> {
     let out = &args.out.context("--out is missing")?;
-    let blueprint = Blueprint::with_pvs(options)?;
+    let factory = EngineFactory::with_pvs(options)?;
     let limits = options.limits_or_level(DEFAULT_LEVEL);
     // A place that cannot be written is found out before the work.
     Draft::new(out, IfBusy::Wait)?;
     let bars = Bars::default();
     let mut builder =
-        Builder::open(&blueprint, out, limits, args.jobs.count(options.threads), &bars)?;
+        Builder::open(&factory, out, limits, args.jobs.count(options.threads), &bars)?;
     let mut tally = Tally::default();
     if let Some(path) = &args.games {
         let mut games = GameBatch::default();
         for file in records::with_folders_opened(std::slice::from_ref(path))? {
-            for record in super::open_games(&file)?.filter_map(|it| tally.check(it.into_record())) {
+            for record in open_games(&file)?.filter_map(|it| tally.check(it.into_record())) {
                 games.add(&record, limits);
             }
         }
@@ -143,10 +145,8 @@ fn import(file: &Path, out: &Path) -> Result<()> {
     let read = format!("{} positions from {}'s book", import.positions(), import.program);
     match import.bad_leaves {
         0 => {}
-        1 => super::tell("note: dropped 1 leaf whose move or value is impossible"),
-        count => {
-            super::tell(&format!("note: dropped {count} leaves whose move or value is impossible"))
-        }
+        1 => tell("note: dropped 1 leaf whose move or value is impossible"),
+        count => tell(&format!("note: dropped {count} leaves whose move or value is impossible")),
     }
     let book = book::add(out, |book| import.additions(book))?;
     say!("{read}; {}", describe(book, out))
@@ -155,7 +155,7 @@ fn import(file: &Path, out: &Path) -> Result<()> {
 fn export(source: &Path, out: &Path, force: Force) -> Result<()> {
     let draft = Outputs::new(force).reading([source]).draft(out, Content::ExportedBook)?;
     let book = if source == "embedded" { Book::embedded()? } else { Book::load(source)?.into() };
-    let searcher = Blueprint::load(Options { hash: 1, ..Options::default() })?;
+    let searcher = EngineFactory::load(Options { hash: 1, ..Options::default() })?;
     let leaves = searcher.find_leaves(&book, jobs::filling_cores(1), &Bars::default())?;
     let now = Utc::now();
     let saved = [now.year() as u32, now.month(), now.day(), now.hour(), now.minute(), now.second()];
@@ -170,7 +170,7 @@ fn show(
     as_json: bool,
     options: &Options,
 ) -> Result<()> {
-    let game = super::typed_game("the position", moves)?;
+    let game = typed_game("the position", moves)?;
     let mut book = reference_book(options)?;
     let mut report = BookReport::new(&mut book, game.current(), names::of_game(&game));
     with_valuer(options, &mut book, |valuer| report.add_difficulty(valuer, preparation.learn_to))?;

@@ -7,17 +7,19 @@ use anyhow::{Context, Result};
 
 use super::batch::Tally;
 use super::flags::Flags;
+use super::input::open_games;
+use super::job_count::Jobs;
 use super::output::{Force, Outputs};
-use super::{Jobs, bench, progress, series};
+use super::{bench, progress, series};
 use crate::arena::comparison::{Comparison, DEFAULT_DEPTH};
-use crate::arena::no_effect::Duty;
+use crate::arena::no_effect::Role;
 use crate::arena::pages;
 use crate::arena::spec::{self, Spec};
 use crate::arena::trace::Tracer;
 use crate::engine::options::Options;
 use crate::games::othello::Position;
 use crate::jobs;
-use crate::records::Entry;
+use crate::records::FileEntry;
 use crate::search::StopFlag;
 
 /// Search the same positions with two settings, and compare them depth by depth
@@ -56,21 +58,20 @@ fn parse(text: &str, options: &Options, flags: &Flags) -> Result<Spec<Position>>
     }
     let spec = Spec::parse(text, &shared, base)?;
     Tracer::check(&spec)?;
-    spec.require_effective(Duty::Positions)?;
+    spec.require_effective(Role::Positions)?;
     Ok(spec)
 }
 
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let a = parse(&args.a, options, flags).context("--a")?;
     let b = parse(&args.b, options, flags).context("--b")?;
-    let players = [(&a, Duty::Positions), (&b, Duty::Positions)];
+    let players = [(&a, Role::Positions), (&b, Role::Positions)];
     spec::require_shared_effective(&series::shared_items(flags, &[]), &players)?;
     let outputs =
         Outputs::new(args.force).reading(&args.file).reading(a.files()).reading(b.files());
     let page = outputs.page(args.html.as_deref(), "compare")?;
-    let positions =
-        args.file.as_deref().map_or_else(bench::built_in_positions, super::open_games)?;
-    let search = |[a, b]: &mut [Tracer; 2], entry: Entry, stop: &StopFlag| {
+    let positions = args.file.as_deref().map_or_else(bench::built_in_positions, open_games)?;
+    let search = |[a, b]: &mut [Tracer; 2], entry: FileEntry, stop: &StopFlag| {
         let position = match entry.into_record() {
             Ok(record) => record.history.current(),
             Err(cause) => return Ok(Err(cause)),

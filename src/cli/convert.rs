@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::batch::Tally;
 use super::choice::choice;
+use super::messages::tell;
 use super::selection::{Seen, Selection};
 use crate::records::{Format, Record};
 
@@ -56,9 +57,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(empties) = args.empties
         && left_out > 0
     {
-        super::tell(&format!(
-            "note: left out {left_out} without a move at {empties} empty squares"
-        ));
+        tell(&format!("note: left out {left_out} without a move at {empties} empty squares"));
     }
     args.selection.finish(seen, tally)
 }
@@ -82,7 +81,7 @@ impl Converter {
     pub fn tell_losses(self) {
         if !self.losses.is_empty() {
             let losses = Vec::from_iter(self.losses).join(", ");
-            super::tell(&format!("note: this format has no room for {losses}"));
+            tell(&format!("note: this format has no room for {losses}"));
         }
     }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::choice::choice;
 use super::logging::LogArgs;
+use super::messages::tell;
 use crate::engine::options::Options;
 use crate::protocol::{self, Input, Output, Protocol};
 
@@ -33,7 +34,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         is_terminal: io::stdin().is_terminal(),
     };
     if input.is_terminal {
-        super::tell(
+        tell(
             "Reluca reads NBoard, GTP or UGI commands. Try 'go depth 12', 'quit' or 'reluca --help'.",
         );
     }

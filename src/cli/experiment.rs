@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::json;
 
-use super::Jobs;
+use super::job_count::Jobs;
 use super::progress::Bars;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::experiment::{EXPERIMENTS, Experiment, Finding, Harness};
@@ -46,9 +46,9 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     for experiment in
         EXPERIMENTS.iter().filter(|e| is_named(e.name) || (is_named("all") && applies(e)))
     {
-        let result = match experiment.othello.filter(|_| options.game == GameName::Othello) {
-            Some(run) => conduct(experiment, run, &args, options),
-            None => conduct(experiment, experiment.splendor, &args, options),
+        let result = match (options.game, experiment.othello) {
+            (GameName::Othello, Some(run)) => conduct(experiment, run, &args, options),
+            _ => conduct(experiment, experiment.splendor, &args, options),
         };
         match result {
             #[cfg(not(feature = "train"))]
@@ -56,7 +56,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
                 if cause.is::<crate::learn::policy::NeedsFeature>()
                     && !is_named(experiment.name) =>
             {
-                super::tell(&format!("{} is left out: {cause}", experiment.name))
+                super::messages::tell(&format!("{} is left out: {cause}", experiment.name))
             }
             result => result.context(experiment.name)?,
         }
@@ -72,7 +72,8 @@ fn conduct<S: Playable>(
 ) -> Result<()> {
     let Experiment { name, question, study, .. } = *experiment;
     let players = study.players(options);
-    let (network, seed) = (players.network().load::<S>()?.id(), options.seed.unwrap_or(0));
+    let network = players.network().load::<S>()?.id();
+    let seed = options.seed.unwrap_or(0);
     let confidence = (100.0 * study.confidence()).round();
     if !args.json {
         say!("{name}: {question}")?;
@@ -97,7 +98,9 @@ fn conduct<S: Playable>(
         );
         say!("{}", line.trim_end())
     };
-    let (confidence, pairs, jobs) = (study.confidence(), args.pairs, args.jobs.count(1));
+    let confidence = study.confidence();
+    let pairs = args.pairs;
+    let jobs = args.jobs.count(1);
     run(&mut Harness {
         options: players,
         seed,

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::batch::Tally;
 use super::book::{Preparation, with_valuer};
+use super::input::typed_game;
 use super::selection::{Seen, Selection};
 use crate::engine::options::Options;
 use crate::engine::reference_book;
@@ -59,7 +60,7 @@ pub fn run(mut args: Args, options: &Options) -> Result<()> {
         args.moves =
             files.extract_if(.., is_typed).next().map(|it| it.to_string_lossy().into_owned());
     }
-    let game = super::typed_game("--moves", args.moves.as_deref())?;
+    let game = typed_game("--moves", args.moves.as_deref())?;
     options.require_pvs()?;
     let mut book = reference_book(options)?;
 

@@ -5,7 +5,6 @@
 use anyhow::{Result, bail};
 use clap::{Arg, ArgMatches};
 
-pub use super::choice::choice;
 use crate::engine::options::{Algorithm, Definition, OPTIONS, Options, Shape};
 use crate::platform;
 use crate::search::parameters::{PARAMETERS, Parameter, Scope};
@@ -117,7 +116,9 @@ pub fn add_to(command: clap::Command, path: &str, options_of: OptionsOf) -> clap
 fn flag(option: &Definition) -> Arg {
     let flag = Arg::new(option.name).long(option.name).help_heading("Engine options");
     match (option.shape)() {
-        Shape::Whole { .. } | Shape::Optional => flag.value_name("N").allow_negative_numbers(true),
+        Shape::WholeNumber { .. } | Shape::Optional => {
+            flag.value_name("N").allow_negative_numbers(true)
+        }
         Shape::Decimal => flag.value_name("X").allow_negative_numbers(true),
         Shape::Switch => flag.value_name("on|off"),
         Shape::Choice(names) => flag.value_name(names.join("|")),

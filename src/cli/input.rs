@@ -8,6 +8,7 @@ use clap::ArgMatches;
 use same_file::Handle;
 
 use super::batch::MAX_MESSAGES;
+use super::messages::tell;
 use crate::games::othello::History;
 use crate::records::{self, Reader};
 
@@ -23,9 +24,9 @@ pub fn open_games(path: &Path) -> Result<Reader> {
     Ok(reader.on_doubt(move |doubt| {
         doubts += 1;
         if doubts <= MAX_MESSAGES {
-            super::tell(&format!("note: {doubt}"));
+            tell(&format!("note: {doubt}"));
         } else if doubts == MAX_MESSAGES + 1 {
-            super::tell("note: further notes on this file are left out");
+            tell("note: further notes on this file are left out");
         }
     }))
 }

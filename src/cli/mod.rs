@@ -1,18 +1,7 @@
 //! The command line: a file for each subcommand.
 
-/// Prints a line of results. Unlike `println!` it gives an error when nobody reads them.
-macro_rules! say {
-    ($($text:tt)*) => {{
-        std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($text)*))).map_err(anyhow::Error::from)
-    }};
-}
-
-/// Like `say!`, for a command whose result is a file: it goes on when nobody reads stdout.
-macro_rules! note {
-    ($($text:tt)*) => {
-        $crate::cli::unless_unread(say!($($text)*))
-    };
-}
+#[macro_use]
+mod messages;
 
 mod analyze;
 mod batch;
@@ -31,6 +20,7 @@ mod experiment;
 mod explore;
 mod flags;
 mod input;
+mod job_count;
 mod logging;
 mod matches;
 mod network;
@@ -50,7 +40,6 @@ mod tournament;
 mod train;
 mod tune;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -59,12 +48,11 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use batch::AlreadyReported;
 use flags::Flags;
-use input::{open_argument, open_games, typed_game};
+use messages::{tell, unless_unread};
 
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::options::with_game;
 use crate::platform;
-use crate::{jobs, text};
 
 #[derive(Parser)]
 #[command(about, max_term_width = 100)]
@@ -110,20 +98,6 @@ fn definition() -> clap::Command {
     flags::add_to(Cli::command(), "", command_options::of)
 }
 
-#[derive(clap::Args)]
-struct Jobs {
-    /// How many items to work on at once [default: every core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-}
-
-impl Jobs {
-    /// Each job keeps `threads` cores busy.
-    fn count(&self, threads: usize) -> usize {
-        self.jobs.map_or_else(|| jobs::filling_cores(threads), usize::from)
-    }
-}
-
 /// The whole `reluca` command. It is no part of the library's promise.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
@@ -134,15 +108,6 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Whoever closed the pipe has all that they want.
-fn unless_unread(result: Result<()>) -> Result<()> {
-    let is_unread = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match result {
-        Err(error) if error.downcast_ref().is_some_and(is_unread) => Ok(()),
-        other => other,
-    }
-}
-
 fn run() -> Result<()> {
     let matches = definition().get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
@@ -151,7 +116,7 @@ fn run() -> Result<()> {
     let options = &flags.options()?;
     if cli.version {
         let weights =
-            with_game!(options.game, G => Blueprint::<G>::load(options.clone())?.weights_id());
+            with_game!(options.game, G => EngineFactory::<G>::load(options.clone())?.weights_id());
         let cpu = options.cpu.name();
         return say!("reluca {} (cpu {cpu}, weights {weights})", env!("CARGO_PKG_VERSION"));
     }
@@ -190,12 +155,6 @@ fn run() -> Result<()> {
         Command::Experiment(args) => experiment::run(args, options),
         Command::Completions(args) => completions::run(args, definition()),
     }
-}
-
-/// Prints a message, which may quote the user's files, on stderr.
-fn tell(message: &str) {
-    // With stderr closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "{}", text::ascii(message));
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::files::{Draft, IfBusy, folder_of};
 use crate::plot::Page;
 use crate::pvs::Weights;
 use crate::pvs::guide::Guide;
-use crate::{records, weights};
+use crate::{container, records};
 
 /// Enough of a file's start to tell its kind.
 const START_BYTES: u64 = 512;
@@ -53,11 +53,11 @@ impl Content {
         File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
         Ok(match self {
             _ if start.is_empty() => true,
-            Self::Weights => weights::tag_of(&start) == Some(Weights::FORMAT.tag),
+            Self::Weights => container::tag_of(&start) == Some(Weights::FORMAT.tag),
             Self::FixedWeights(checksum) => {
                 Self::Weights.is_in(path)? && crc32fast::hash(&fs::read(path)?) == checksum
             }
-            Self::Guide => weights::tag_of(&start) == Some(Guide::FORMAT.tag),
+            Self::Guide => container::tag_of(&start) == Some(Guide::FORMAT.tag),
             #[cfg(feature = "train")]
             Self::Network => {
                 String::from_utf8_lossy(&start).contains(r#"{"__metadata__":{"reluca":"#)

@@ -7,14 +7,16 @@ use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 
 use super::batch::Tally;
+use super::job_count::Jobs;
+use super::messages::tell;
 use super::output::{Force, Outputs};
+use super::progress;
 use super::selection::{Seen, Selection};
-use super::{Jobs, progress};
 use crate::diagram::sheet::{self, Problem};
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::random;
-use crate::records::{Entry, Format, Record};
+use crate::records::{FileEntry, Format, Record};
 use crate::search::StopFlag;
 
 /// Find endgame problems in games: positions where only one move keeps the win or the draw
@@ -46,7 +48,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
-    let blueprint = Blueprint::with_pvs(options)?;
+    let factory = EngineFactory::with_pvs(options)?;
     let outputs = Outputs::new(args.force).reading_files_of(options);
     let page = outputs.reading(args.selection.paths()?).page(args.html.as_deref(), "problems")?;
     let print = |text: String| if args.html.is_some() { note!("{text}") } else { say!("{text}") };
@@ -68,7 +70,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Ok(game.map(|game| engine.problem_at_end_of(game?, &enough)))
     };
     let bar = progress::spinner("games");
-    blueprint.in_order(args.jobs.count(options.threads), candidates, solve, |found| {
+    factory.in_order(args.jobs.count(options.threads), candidates, solve, |found| {
         bar.inc(1);
         if enough.is_raised() {
             return Ok(());
@@ -88,7 +90,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     }
     seen.stopped_early = enough.is_raised();
     if !problems.is_empty() && !seen.stopped_early {
-        super::tell(&format!(
+        tell(&format!(
             "note: the games have only {} of the {} problems",
             problems.len(),
             args.count
@@ -104,11 +106,11 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
 }
 
 fn in_chosen_order<'a>(
-    entries: impl Iterator<Item = Entry> + Send + 'a,
+    entries: impl Iterator<Item = FileEntry> + Send + 'a,
     seed: Option<u64>,
-) -> Box<dyn Iterator<Item = Entry> + Send + 'a> {
+) -> Box<dyn Iterator<Item = FileEntry> + Send + 'a> {
     let Some(seed) = seed else { return Box::new(entries) };
-    let mut all: Vec<Entry> = entries.collect();
+    let mut all: Vec<FileEntry> = entries.collect();
     all.shuffle(&mut random::stream(seed, 0));
     Box::new(all.into_iter())
 }

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::jobs::{Progress, lock};
+use super::messages::tell;
+use crate::jobs::Progress;
 use crate::platform::Instant;
+use crate::sync::lock;
 
 pub fn bar(length: u64, unit: &str) -> ProgressBar {
     let template = "{bar:24} {human_pos}/{human_len} {prefix}, {eta} left  {wide_msg}";
@@ -71,7 +73,7 @@ impl Status {
             bar.set_message(format!(", {left:#} left  {}", state()));
         } else if elapsed >= self.next_line {
             self.next_line = elapsed + elapsed.min(Self::WAITS[1]);
-            super::tell(&format!("{done}/{total} {}, {left:#} left: {}", bar.prefix(), state()));
+            tell(&format!("{done}/{total} {}, {left:#} left: {}", bar.prefix(), state()));
         }
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::messages::tell;
 use super::statistics::{self, Export, Sequential, Totals};
 use crate::arena::pair::Pair;
 use crate::arena::tune::Step;
@@ -76,7 +77,7 @@ impl ReportInput {
     /// Visits the lines of a match, a tournament or a tuning run.
     fn read<T: run_file::Line>(self, visit: impl FnMut(T) -> Result<()>) -> Result<()> {
         if run_file::read(self.input, &self.name, visit)?.torn {
-            super::tell(&format!("skipped: {}: the last line is incomplete", self.name));
+            tell(&format!("skipped: {}: the last line is incomplete", self.name));
         }
         Ok(())
     }
@@ -130,7 +131,7 @@ fn report_logs(
     let mut digest = Digest::default();
     for file in files {
         let ReportInput { name, input, .. } = file?;
-        digest.read(input, &name, |problem| super::tell(&format!("skipped: {problem}")))?;
+        digest.read(input, &name, |problem| tell(&format!("skipped: {problem}")))?;
     }
     export.finish(|| digest.page())?;
     say!("{}", if as_json { digest.json_lines() } else { digest.text() })

@@ -9,9 +9,10 @@ use anyhow::{Result, anyhow, ensure};
 use super::batch::Tally;
 use super::choice::choice;
 use super::input;
+use super::messages::tell;
 use crate::explore::{Filter, NameFilter};
 use crate::games::othello::Color;
-use crate::records::{self, Entry, Reader, Record};
+use crate::records::{self, FileEntry, Reader, Record};
 
 /// The most names in the note that `--player` fits several.
 const NAMES_SHOWN: usize = 10;
@@ -93,7 +94,7 @@ impl Selection {
     }
 
     /// A game that cannot be read may be a wanted one, so it is kept and reported.
-    pub fn entries(&self, seen: &mut Seen) -> Result<impl Iterator<Item = Entry> + Send> {
+    pub fn entries(&self, seen: &mut Seen) -> Result<impl Iterator<Item = FileEntry> + Send> {
         let mut readers = self.paths()?.into_iter().map(|file| input::open_argument(&file));
         let first = readers.next().transpose()?;
         let entries = first.into_iter().flatten().chain(readers.flat_map(entries_or_failure));
@@ -102,7 +103,7 @@ impl Selection {
         Ok((1..=last).zip(entries).filter_map(move |(number, entry)| {
             let is_wanted = self.wants_number(number, seen)
                 && entry.record.as_ref().map_or(true, |record| admits(&filter, record, seen));
-            is_wanted.then_some(Entry { number, ..entry })
+            is_wanted.then_some(FileEntry { number, ..entry })
         }))
     }
 
@@ -126,10 +127,10 @@ impl Selection {
                 seen.names.iter().take(NAMES_SHOWN).map(String::as_str).collect();
             let more = if shown.len() < seen.names.len() { "; ..." } else { "" };
             let count = seen.names.len();
-            super::tell(&format!("note: --player fits {count} names: {}{more}", shown.join("; ")));
+            tell(&format!("note: --player fits {count} names: {}{more}", shown.join("; ")));
         }
         if seen.undated > 0 {
-            super::tell(&format!("note: left out {} without a year", seen.undated));
+            tell(&format!("note: left out {} without a year", seen.undated));
         }
         let starts = self.games.iter().map(|range| *range.start());
         if let Some(number) = starts.filter(|&first| first > seen.games).min()
@@ -158,10 +159,12 @@ impl Selection {
 }
 
 /// A file that cannot be opened counts as one bad game.
-fn entries_or_failure(reader: Result<Reader>) -> impl Iterator<Item = Entry> {
+fn entries_or_failure(reader: Result<Reader>) -> impl Iterator<Item = FileEntry> {
     let (reader, failure) = match reader {
         Ok(reader) => (Some(reader), None),
-        Err(cause) => (None, Some(Entry { number: 0, place: "a file".into(), record: Err(cause) })),
+        Err(cause) => {
+            (None, Some(FileEntry { number: 0, place: "a file".into(), record: Err(cause) }))
+        }
     };
     reader.into_iter().flatten().chain(failure)
 }

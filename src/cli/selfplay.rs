@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Jobs;
+use super::job_count::Jobs;
 use super::progress::Bars;
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::games::Playable;
 use crate::jobs::Shard;
 use crate::learn::batch::Order;
-use crate::learn::policy::play::{Recipe, SelfPlayer};
+use crate::learn::policy::play::{SelfPlaySettings, SelfPlayer};
 use crate::learn::selfplay::{SelfPlay, Starts};
 
 pub const DEFAULT_DEPTH: u32 = 4;
@@ -62,7 +62,7 @@ pub struct Variety {
 }
 
 impl Variety {
-    pub fn recipe(&self, options: &Options) -> Result<Recipe> {
+    pub fn recipe(&self, options: &Options) -> Result<SelfPlaySettings> {
         let limits = options.limits();
         let &Self { random_moves, exact, completed } = self;
         ensure!(
@@ -70,7 +70,7 @@ impl Variety {
             "the only limit of games for a network is --sims"
         );
         ensure!(exact == 0 || options.game == GameName::Othello, "--exact is for Othello");
-        Ok(Recipe {
+        Ok(SelfPlaySettings {
             simulations: limits.nodes.unwrap_or(DEFAULT_SIMULATIONS),
             random_moves,
             exact,
@@ -116,5 +116,5 @@ fn self_player<S: Playable>(args: &Args, options: &Options) -> Result<SelfPlayer
         );
         return Ok(SelfPlayer::Teacher);
     }
-    SelfPlayer::searching(&Blueprint::load(options.clone())?, args.variety.recipe(options)?)
+    SelfPlayer::searching(&EngineFactory::load(options.clone())?, args.variety.recipe(options)?)
 }

@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Jobs;
 use super::flags::Flags;
+use super::input::open_games;
+use super::job_count::Jobs;
+use super::messages::{tell, unless_unread};
 use super::progress::Status;
 use super::statistics::{self, Totals};
 use crate::arena::openings::List;
@@ -18,8 +20,9 @@ use crate::arena::runner::{PlannedPair, Runner};
 use crate::arena::spec::{self, Spec};
 use crate::engine::options::Options;
 use crate::games::{Game, Playable};
-use crate::jobs::{Shard, lock};
+use crate::jobs::Shard;
 use crate::platform;
+use crate::sync::lock;
 
 pub const MAX_PAIRS: u64 = 100_000_000;
 
@@ -37,9 +40,9 @@ pub struct Rules {
 impl Rules {
     pub fn list<G: Game>(&self, seed: u64) -> Result<Option<List<G>>> {
         let Some(path) = &self.openings else { return Ok(None) };
-        let list = List::read(super::open_games(path)?, seed)?;
+        let list = List::read(open_games(path)?, seed)?;
         if let repeats @ 1.. = list.repeats {
-            super::tell(&format!(
+            tell(&format!(
                 "note: left out {repeats} of the openings as repeats, mirrors or transpositions"
             ));
         }
@@ -149,7 +152,8 @@ impl<S: Playable> Series<S> {
 
         let json = args.statistics.json;
         let totals = Arc::new(Mutex::new(totals));
-        let (so_far, bar) = (totals.clone(), status.bar.clone());
+        let so_far = totals.clone();
+        let bar = status.bar.clone();
         platform::on_interrupt(move || {
             let totals = lock(&so_far);
             bar.finish_and_clear();
@@ -173,7 +177,7 @@ impl<S: Playable> Series<S> {
             totals.add(&pair)?;
             export.add(&pair)?;
             let said = status.bar.suspend(|| announce(&pair, json));
-            if saves { super::unless_unread(said) } else { said }?;
+            if saves { unless_unread(said) } else { said }?;
             status.advance(|| totals.brief());
             Ok(if totals.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
@@ -193,7 +197,7 @@ fn announce(pair: &Pair, json: bool) -> Result<()> {
                 .tournament
                 .as_ref()
                 .map_or(format!("{:?}", forfeit.by), |_| spec.clone());
-            super::tell(&format!("pair {}: {who} forfeits: {}", pair.pair, forfeit.cause));
+            tell(&format!("pair {}: {who} forfeits: {}", pair.pair, forfeit.cause));
         }
     }
     if json { say!("{}", pair.json()) } else { Ok(()) }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Jobs;
 use super::batch::Tally;
+use super::job_count::Jobs;
 use super::logging::LogArgs;
 use crate::engine::options::{GameName, Options, with_game};
 use crate::service::{Archive, Service};

@@ -7,12 +7,15 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::batch::Tally;
-use super::flags::choice;
-use super::{Jobs, progress};
+use super::choice::choice;
+use super::input::open_argument;
+use super::job_count::Jobs;
+use super::messages::tell;
+use super::progress;
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::othello::{Move, Position};
-use crate::records::Entry;
+use crate::records::FileEntry;
 use crate::review::answers::Check;
 use crate::search::{Goal, Outcome, OutcomeJson, Query, StopFlag};
 
@@ -65,10 +68,10 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         "--confidence needs ProbCut, since every solve without it is a proof"
     );
     let confidence = args.confidence.unwrap_or(100);
-    let blueprint = Blueprint::with_pvs(options)?;
+    let factory = EngineFactory::with_pvs(options)?;
     let goal = if args.wld { Goal::Winner } else { Goal::Margin };
     let bar = progress::spinner("solved");
-    let solve = |engine: &mut Engine, entry: Entry, stop: &StopFlag| {
+    let solve = |engine: &mut Engine, entry: FileEntry, stop: &StopFlag| {
         let place = entry.place.clone();
         Ok(entry.into_record().map(|record| {
             let number = record.number;
@@ -103,17 +106,17 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         Ok(())
     };
     let jobs = args.jobs.count(options.threads);
-    let mut entries = super::open_argument(&args.file)?;
+    let mut entries = open_argument(&args.file)?;
     if args.file.as_os_str() == "-" {
         entries = entries.line_by_line();
     }
-    blueprint.in_order(jobs, entries, solve, |solved| {
+    factory.in_order(jobs, entries, solve, |solved| {
         bar.inc(1);
         bar.suspend(|| print(solved))
     })?;
     bar.finish_and_clear();
     if totals.positions > 1 {
-        super::tell(&totals.text());
+        tell(&totals.text());
     }
     tally.finish()
 }

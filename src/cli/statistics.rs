@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::flags::choice;
+use super::choice::choice;
 use super::output::{Content, Force, Outputs, PageFile};
 use crate::arena::pair::{Conditions, Pair};
 use crate::arena::sprt::{Model, Sprt};

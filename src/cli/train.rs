@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::job_count::Jobs;
 use super::output::{Content, Force, Outputs};
-use super::{Jobs, network, progress};
+use super::{network, progress};
 use crate::engine::options::Options;
 use crate::files::Draft;
 use crate::learn::accuracy::Accuracy;

@@ -6,26 +6,28 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
-use super::Jobs;
 use super::flags::Flags;
+use super::input::open_games;
+use super::job_count::Jobs;
+use super::messages::tell;
 use super::output::{Force, Outputs, PageFile};
 use super::progress::Status;
 use super::series::{self, MAX_PAIRS, Rules};
-use crate::arena::no_effect::Duty;
+use crate::arena::no_effect::Role;
 use crate::arena::pair::build_id;
 use crate::arena::run_file::RunFile;
 use crate::arena::spec::{self, Kind, Spec};
 use crate::arena::tune::descent::Descent;
 use crate::arena::tune::result::TuningRun;
-use crate::arena::tune::spsa::{Ground, Spsa};
-use crate::arena::tune::{Knob, Step, Task};
-use crate::engine::Blueprint;
+use crate::arena::tune::spsa::{Spsa, TrialSetup};
+use crate::arena::tune::{Step, Task, TunedParameter};
+use crate::engine::EngineFactory;
 use crate::engine::options::{Options, with_game};
 use crate::games::Playable;
 use crate::games::othello::Position;
-use crate::jobs::lock;
 use crate::platform;
 use crate::search::parameters::{PARAMETERS, Parameter};
+use crate::sync::lock;
 use crate::text::TextTable;
 
 /// The limits of a move in games that are given none.
@@ -113,24 +115,24 @@ impl<S: Playable> Setup<S> {
         mut shared: Vec<(String, String)>,
         material: String,
     ) -> Result<Self> {
-        let duty = match (&args.positions, &args.rules.clock) {
-            (Some(_), _) => Duty::Positions,
-            (None, Some(_)) => Duty::GamesOnClock,
-            (None, None) => Duty::Games,
+        let role = match (&args.positions, &args.rules.clock) {
+            (Some(_), _) => Role::Positions,
+            (None, Some(_)) => Role::GamesOnClock,
+            (None, None) => Role::Games,
         };
-        let mut parameters: Vec<Knob> = Vec::new();
+        let mut parameters: Vec<TunedParameter> = Vec::new();
         for word in args.names.iter().flat_map(|names| names.split(',')) {
-            let knob = Knob::new(word, options, duty)?;
+            let parameter = TunedParameter::new(word, options, role)?;
             ensure!(
-                parameters.iter().all(|other| other.name != knob.name),
+                parameters.iter().all(|other| other.name != parameter.name),
                 "{} is named twice",
-                knob.name
+                parameter.name
             );
-            parameters.push(knob);
+            parameters.push(parameter);
         }
-        shared.retain(|(key, _)| parameters.iter().all(|knob| knob.name != *key));
+        shared.retain(|(key, _)| parameters.iter().all(|parameter| parameter.name != *key));
         let player = Spec::<S>::of_player("", &shared, &series::base_options(options))?;
-        spec::require_shared_effective(&shared, &[(&player, duty)])?;
+        spec::require_shared_effective(&shared, &[(&player, role)])?;
         let outputs = Outputs::new(args.force)
             .reading(args.out.iter().chain(&args.positions).chain(&args.rules.openings));
         let page = outputs.reading(player.files()).page(args.html.as_deref(), "tune")?;
@@ -145,9 +147,9 @@ impl<S: Playable> Setup<S> {
         Ok(Self { player, task, page })
     }
 
-    fn blueprint(&self) -> Result<&Blueprint<S>> {
-        let Kind::Own(blueprint) = &self.player.kind else { bail!("only our own search is tuned") };
-        Ok(blueprint)
+    fn factory(&self) -> Result<&EngineFactory<S>> {
+        let Kind::Own(factory) = &self.player.kind else { bail!("only our own search is tuned") };
+        Ok(factory)
     }
 
     fn conclude(self, run: &TuningRun, as_json: bool) -> Result<()> {
@@ -166,10 +168,11 @@ struct StepPrinter {
 impl StepPrinter {
     fn new(status: Status, is_json: bool) -> Self {
         let last_words = Arc::<Mutex<String>>::default();
-        let (latest, bar) = (last_words.clone(), status.bar.clone());
+        let latest = last_words.clone();
+        let bar = status.bar.clone();
         platform::on_interrupt(move || {
             bar.finish_and_clear();
-            super::tell(&format!("interrupted{}; the same command goes on", lock(&latest)));
+            tell(&format!("interrupted{}; the same command goes on", lock(&latest)));
         });
         Self { status, is_json, last_words }
     }
@@ -198,15 +201,15 @@ fn by_games<S: Playable>(args: &Args, options: &Options, flags: &Flags) -> Resul
     let run_file = RunFile::open(args.out.as_deref(), |step| spsa.add(step))?;
 
     let jobs = args.jobs.count(options.threads);
-    let ground = Ground {
-        blueprint: setup.blueprint()?,
+    let trial_setup = TrialSetup {
+        factory: setup.factory()?,
         clock: setup.player.clock,
         list: list.as_ref(),
         jobs,
     };
     let mut printer =
         StepPrinter::new(Status::new(spsa.pairs() as u64, args.pairs, "pairs"), args.json);
-    spsa.run(args.pairs, &ground, &run_file, |spsa, step| {
+    spsa.run(args.pairs, &trial_setup, &run_file, |spsa, step| {
         let spec = spsa.task.spec(spsa.current());
         printer.announce(step, &spec, &spec)
     })?;
@@ -221,7 +224,7 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
         limits.nodes.is_none() && limits.time.is_none() && options.threads == 1,
         "nodes can be compared only on one thread, and without a limit on nodes or time"
     );
-    let records = super::open_games(file)?.map(|entry| Ok(entry.into_record()?.history.current()));
+    let records = open_games(file)?.map(|entry| Ok(entry.into_record()?.history.current()));
     let positions: Vec<Position> = records.collect::<Result<_>>()?;
     let checksum =
         crc32fast::hash(positions.iter().map(Position::to_string).collect::<String>().as_bytes());
@@ -235,8 +238,8 @@ fn by_positions(args: &Args, file: &Path, options: &Options, flags: &Flags) -> R
     while (descent.trials() as u64) < args.trials
         && let Some(values) = descent.next()
     {
-        let blueprint = setup.blueprint()?;
-        let search = || descent.try_out(values, blueprint, &positions, args.jobs.count(1));
+        let factory = setup.factory()?;
+        let search = || descent.try_out(values, factory, &positions, args.jobs.count(1));
         let step = run_file.produce(descent.trials() as u64 + 1, |_| false, search)?;
         run_file.append(&step)?;
         descent.add(step.clone())?;

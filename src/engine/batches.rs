@@ -5,18 +5,19 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::{Blueprint, Engine};
+use super::{Engine, EngineFactory};
 use crate::Error;
 use crate::games::Playable;
 use crate::games::othello::Position;
 use crate::jobs::{self, Progress};
-use crate::records::{Entry, Record};
+use crate::records::{FileEntry, Record};
 use crate::review::findings::{Finding, Findings};
 use crate::review::judge::{self, Method};
 use crate::review::{self, Review, confirm};
 use crate::search::{Limits, Outcome, Query, StopFlag, unwatched};
+use crate::sync::lock;
 
-impl<G: Playable> Blueprint<G> {
+impl<G: Playable> EngineFactory<G> {
     /// [`jobs::in_order`], with an engine for each job.
     pub fn in_order<Item, Output: Send>(
         &self,
@@ -63,7 +64,7 @@ struct SharedGame {
 impl SharedGame {
     /// Adds a segment's findings, and gives those of the whole game if it was the last.
     fn complete(&self, segment: Range<usize>, found: Vec<Finding>) -> Option<Findings> {
-        let mut first_pass = jobs::lock(&self.first_pass);
+        let mut first_pass = lock(&self.first_pass);
         let (findings, missing) = first_pass.as_mut()?;
         findings.insert(segment, found);
         *missing -= 1;
@@ -81,7 +82,7 @@ struct Segment {
 }
 
 /// A game's segments, or the one reason why it cannot be read.
-fn segments(entry: Entry, limits: Limits) -> Vec<Result<Segment>> {
+fn segments(entry: FileEntry, limits: Limits) -> Vec<Result<Segment>> {
     let record = match entry.into_record() {
         Ok(record) => record,
         Err(cause) => return vec![Err(cause)],
@@ -107,12 +108,12 @@ impl Engine<Position> {
     }
 }
 
-impl Blueprint<Position> {
+impl EngineFactory<Position> {
     /// Gives `consume` each game's review, or the reason why it cannot be read. Even one game uses
     /// several jobs, for the first pass. Progress is in positions.
     pub fn review_all(
         &self,
-        games: impl Iterator<Item = Entry> + Send,
+        games: impl Iterator<Item = FileEntry> + Send,
         method: Method,
         jobs: usize,
         progress: &dyn Progress,

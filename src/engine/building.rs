@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Blueprint, Engine};
+use super::{Engine, EngineFactory};
 use crate::book::export::{self, Leaves};
 use crate::book::games::GameBatch;
 use crate::book::{self, Additions, Book, grow};
@@ -28,7 +28,7 @@ const WORK_PER_SAVE: u32 = 50;
 const LEAF_DEPTH: u32 = 10;
 
 pub struct Builder<'a> {
-    blueprint: &'a Blueprint<Position>,
+    factory: &'a EngineFactory<Position>,
     path: &'a Path,
     limits: Limits,
     jobs: usize,
@@ -41,7 +41,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn open(
-        blueprint: &'a Blueprint<Position>,
+        factory: &'a EngineFactory<Position>,
         path: &'a Path,
         limits: Limits,
         jobs: usize,
@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
         let book = Book::load_or_new(path)?;
         let next_save = Instant::now() + Duration::from_secs(1);
         Ok(Self {
-            blueprint,
+            factory,
             path,
             limits,
             jobs,
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
             Ok(grow::search(engine.pvs()?, board, limits, stop).0)
         };
         let mut searched = Additions::default();
-        self.blueprint.in_order(self.jobs, boards.iter(), search, |entry| {
+        self.factory.in_order(self.jobs, boards.iter(), search, |entry| {
             searched.entries.push(&entry);
             self.unsaved.entries.push(&entry);
             self.progress.advance(1);
@@ -124,7 +124,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-impl Blueprint<Position> {
+impl EngineFactory<Position> {
     /// Finds a leaf for each position that needs one before `book` can be written for Edax.
     pub fn find_leaves(&self, book: &Book, jobs: usize, progress: &dyn Progress) -> Result<Leaves> {
         let missing = export::missing_leaves(book);

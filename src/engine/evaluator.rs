@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::options::Options;
-use super::{Blueprint, Engine, Search};
+use super::{Engine, EngineFactory, Search};
 use crate::Error;
 use crate::games::othello::Board;
 use crate::games::{Next, Playable};
@@ -91,7 +91,7 @@ pub struct CustomEngine<G: Playable>(Engine<G>);
 impl<G: Playable> CustomEngine<G> {
     /// The search is PUCT, whatever the option `search` says. `weights` and `threads` are refused.
     pub fn new(options: Options, evaluator: impl Evaluator<G> + 'static) -> Result<Self, Error> {
-        Blueprint::with_evaluator(options, Arc::new(evaluator))?.build().map(Self)
+        EngineFactory::with_evaluator(options, Arc::new(evaluator))?.build().map(Self)
     }
 
     /// As [`Engine::search`]. If the evaluator fails or gives a bad prediction, the search ends with

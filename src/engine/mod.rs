@@ -1,10 +1,10 @@
 //! The one engine that every command, dialect and library call uses.
 
 mod batches;
-mod blueprint;
 mod books;
 pub mod building;
 mod evaluator;
+mod factory;
 mod limits;
 pub mod opener;
 pub mod options;
@@ -17,11 +17,11 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-pub use blueprint::Blueprint;
 pub use books::GameToLearn;
 use books::OpeningBooks;
 pub use books::reference_book;
 pub use evaluator::{CustomEngine, Evaluation};
+pub use factory::EngineFactory;
 use options::Options;
 
 use crate::games::othello::Position;
@@ -54,7 +54,7 @@ enum Search<G: Playable> {
 /// # Ok::<(), reluca::Error>(())
 /// ```
 pub struct Engine<G: Playable = Position> {
-    blueprint: Blueprint<G>,
+    factory: EngineFactory<G>,
     search: Search<G>,
     books: OpeningBooks,
     /// The seed of this game, for an engine whose options give none.
@@ -65,12 +65,12 @@ pub struct Engine<G: Playable = Position> {
 impl<G: Playable> Engine<G> {
     /// Every file that the options name is checked now.
     pub fn new(options: Options) -> Result<Self, Error> {
-        Blueprint::load(options)?.build()
+        EngineFactory::load(options)?.build()
     }
 
     /// The options that it was last given.
     pub fn options(&self) -> &Options {
-        &self.blueprint.options
+        &self.factory.options
     }
 
     /// Changes the options. What the engine remembers stays, unless they concern the search
@@ -78,11 +78,11 @@ impl<G: Playable> Engine<G> {
     pub fn configure(&mut self, options: Options) -> Result<(), Error> {
         let options = options.for_game::<G>()?;
         if options.searches_like(self.options()) {
-            self.books.configure(&self.blueprint.options, &options)?;
+            self.books.configure(&self.factory.options, &options)?;
             if let Search::Pvs(pvs, _) = &mut self.search {
                 pvs.set_parameters(options.parameters);
             }
-            self.blueprint.options = options;
+            self.factory.options = options;
         } else {
             *self = Self::new(options)?;
         }
@@ -124,7 +124,7 @@ impl<G: Playable> Engine<G> {
 
     /// Searches each query afresh, on every core, and gives the outcomes in order.
     pub fn search_many(&self, queries: &[Query<G>]) -> Result<Vec<Outcome<G::Move>>, Error> {
-        self.blueprint.search_many(
+        self.factory.search_many(
             queries,
             jobs::filling_cores(self.options().threads),
             &StopFlag::default(),
@@ -257,7 +257,7 @@ impl<G: Playable> Engine<G> {
         let Search::Pvs(pvs, _) = &mut self.search else {
             anyhow::bail!("learning needs search=pvs")
         };
-        self.books.learn(pvs, to_learn, &self.blueprint.options, stop)
+        self.books.learn(pvs, to_learn, &self.factory.options, stop)
     }
 }
 

@@ -177,7 +177,8 @@ impl Review {
             .naming(2)
             .naming(5);
         for verdict in &self.verdicts {
-            let notable = verdict.value.filter(|_| verdict.loss() >= Some(NOTABLE_LOSS / 5.0));
+            let is_notable = verdict.loss() >= Some(NOTABLE_LOSS / 5.0);
+            let notable = if is_notable { verdict.value } else { None };
             let brief =
                 |one| verdict.before.say(one).split(" (").next().unwrap_or_default().to_owned();
             table.push([

@@ -67,7 +67,8 @@ pub fn distinct_error(harness: &mut Harness<Position>) -> Result<()> {
     let nodes = views
         .iter()
         .filter_map(|view| of_sixteen(view).map(|(legal, all)| (view.after(legal), all)));
-    let (mut network, mut rng) = (harness.player("")?.evaluator(), random::stream(harness.seed, 0));
+    let mut network = harness.player("")?.evaluator();
+    let mut rng = random::stream(harness.seed, 0);
     let squares = nodes.map(|(state, all)| {
         let mut values = [0.0; 128];
         all.iter().for_each(|card| {
@@ -141,10 +142,13 @@ pub fn depth(harness: &mut Harness<Position>) -> Result<()> {
 
 pub fn lazy(harness: &mut Harness<Position>) -> Result<()> {
     let views = harness.positions(POSITIONS, |view| view.stage == Stage::Act)?;
-    let (lazy, mut eager) = (harness.player("")?, harness.player("")?);
+    let lazy = harness.player("")?;
+    let mut eager = harness.player("")?;
     eager.settings.eager = true;
     let mut searchers = [lazy.puct()?, eager.puct()?];
-    let (mut same, mut bytes, mut times) = (0, [0; 2], [Duration::ZERO; 2]);
+    let mut same = 0;
+    let mut bytes = [0; 2];
+    let mut times = [Duration::ZERO; 2];
     // In turns, so that a busy machine slows both alike.
     for (number, view) in views.iter().enumerate() {
         for side in [number % 2, 1 - number % 2] {
@@ -156,12 +160,13 @@ pub fn lazy(harness: &mut Harness<Position>) -> Result<()> {
         }
         same += usize::from(searchers[0].candidates() == searchers[1].candidates());
     }
-    let (measure, ours) =
-        ("lazy and eager searches that agree, at 512", format!("{same} of {POSITIONS}"));
+    let measure = "lazy and eager searches that agree, at 512";
+    let ours = format!("{same} of {POSITIONS}");
     harness.report(
         Finding::new(measure, same as f64 / POSITIONS as f64, ours).published("the same search"),
     )?;
-    let (memory, time) = (bytes[0] as f64 / bytes[1] as f64, times[0].div_duration_f64(times[1]));
+    let memory = bytes[0] as f64 / bytes[1] as f64;
+    let time = times[0].div_duration_f64(times[1]);
     for (measure, ratio) in [("memory, lazy over eager", memory), ("time, lazy over eager", time)] {
         harness.report(Finding::new(measure, ratio, format!("{ratio:.2}")).published("less"))?;
     }

@@ -11,7 +11,7 @@ use crate::arena::contestant::{Contestant, Own, SharedCounts};
 use crate::arena::runner::Match;
 use crate::arena::stats::Moments;
 use crate::arena::summary::Summary;
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::opener::Opener;
 use crate::engine::options::Options;
 use crate::games::Playable;
@@ -85,9 +85,9 @@ impl<S: Playable> PuctPlayer<S> {
     }
 
     pub fn new_player(&self) -> Result<Box<dyn Contestant<S::Game>>> {
-        let blueprint =
-            Blueprint::with_puct(self.options.clone(), self.settings, self.network.clone());
-        Own::boxed(&blueprint, self.counts.clone())
+        let factory =
+            EngineFactory::with_puct(self.options.clone(), self.settings, self.network.clone());
+        Own::boxed(&factory, self.counts.clone())
     }
 }
 
@@ -111,7 +111,8 @@ impl<'a, S: Playable> Harness<'a, S> {
 
     pub fn player(&self, spec: &str) -> Result<PuctPlayer<S>> {
         let options = self.options.with_spec(spec)?;
-        let (network, settings) = (options.network().load()?, options.puct_settings());
+        let network = options.network().load()?;
+        let settings = options.puct_settings();
         Ok(PuctPlayer { name: spec.into(), options, network, settings, counts: Default::default() })
     }
 
@@ -136,7 +137,8 @@ impl<'a, S: Playable> Harness<'a, S> {
         samples: impl IntoIterator<Item = f64>,
         limits: [f64; 2],
     ) -> Finding {
-        let (mut moments, mut count) = (Moments::default(), 0);
+        let mut moments = Moments::default();
+        let mut count = 0;
         for sample in samples {
             moments.add(sample);
             count += 1;
@@ -163,7 +165,8 @@ impl<'a, S: Playable> Harness<'a, S> {
         let mut found = Vec::new();
         self.progress.begin(count as u64, "positions");
         let play = |(puct, opener): &mut (Puct<S>, Opener), number: u64, _: &_| {
-            let (mut rng, mut searches) = (random::stream(seed, number), Vec::new());
+            let mut rng = random::stream(seed, number);
+            let mut searches = Vec::new();
             puct.new_game(rng.random());
             let mut opening = opening::<S>(opener, &mut rng).into_iter();
             play_game(random::stream(rng.random(), 0), |view: &S, in_opening, rng| {
@@ -214,7 +217,8 @@ impl<'a, S: Playable> Harness<'a, S> {
         items: &[T],
         measure: impl Fn(&mut Puct<S>, &T) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let (seed, mut results) = (self.seed, Vec::new());
+        let seed = self.seed;
+        let mut results = Vec::new();
         let work = |puct: &mut Puct<S>, (number, item), _: &_| {
             puct.new_game(random::stream(seed, number).random());
             Ok(measure(puct, item))

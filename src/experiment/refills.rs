@@ -26,7 +26,8 @@ pub fn bundle(harness: &mut Harness<Position>) -> Result<()> {
 
 /// Equal time is as many leaves as the match at equal leaves shows to take B's time.
 pub fn batch(harness: &mut Harness<Position>) -> Result<()> {
-    let (base, plan) = (harness.player(BASE)?, harness.match_of(400));
+    let base = harness.player(BASE)?;
+    let plan = harness.match_of(400);
     for (place, plies) in [("at the root", 1), ("at every node", u32::MAX)] {
         let play = |harness: &Harness<Position>, plan: Match, batched, leaves: f64| {
             let mut bundler = harness.player(&format!("sims={}", leaves.round().max(1.0)))?;
@@ -55,7 +56,8 @@ pub fn batch(harness: &mut Harness<Position>) -> Result<()> {
 }
 
 pub fn late_budget(harness: &mut Harness<Position>) -> Result<()> {
-    let (late, base) = (harness.player("sims=112,late-sims=256")?, harness.player(BASE)?);
+    let late = harness.player("sims=112,late-sims=256")?;
+    let base = harness.player(BASE)?;
     let summary = harness.play_match(harness.match_of(200), &late, &base)?;
     harness.report(
         Finding::score("112 and 256 from 11 points, against 128", &summary).published("0.506"),

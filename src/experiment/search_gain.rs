@@ -61,8 +61,8 @@ pub fn overrule<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
         },
     )?;
     let agreed = agreed.into_iter().filter(|&agrees| agrees).count();
-    let (measure, ours) =
-        ("one simulation picks the policy's top move", format!("{agreed} of {CHECKED_POSITIONS}"));
+    let measure = "one simulation picks the policy's top move";
+    let ours = format!("{agreed} of {CHECKED_POSITIONS}");
     harness.report(
         Finding::new(measure, agreed as f64 / CHECKED_POSITIONS as f64, ours)
             .published("1138 of 1138"),
@@ -102,8 +102,8 @@ pub fn reuse<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
 }
 
 pub fn self_play<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
-    let (shipped, first) =
-        (harness.player("sims=128")?, harness.player("sims=128,weights=teacher-trained")?);
+    let shipped = harness.player("sims=128")?;
+    let first = harness.player("sims=128,weights=teacher-trained")?;
     let summary = harness.play_match(harness.match_of(PAIRS), &shipped, &first)?;
     let finding = Finding::score("the network against the teacher-trained one, at 128", &summary);
     harness.report(finding.published("no gain"))?;

@@ -30,7 +30,8 @@ fn bounds(state: &Position, round: u8) -> [f64; 2] {
             sum.map(|sum| sum / f64::from(count))
         }
         Next::Decision => {
-            let (sign, mut best) = (f64::from(sign(state.seat())), [-1.0_f64; 2]);
+            let sign = f64::from(sign(state.seat()));
+            let mut best = [-1.0_f64; 2];
             for legal in state.moves() {
                 let value = bounds(&state.after(legal), round);
                 best = [0, 1].map(|side| best[side].max(sign * value[side]));
@@ -51,7 +52,8 @@ fn proved_moves(view: &Position) -> Option<Vec<Move>> {
     let bounded =
         view.moves().into_iter().map(|legal| (legal, bounds(&view.after(legal), view.turn / 2)));
     let mut moves: Vec<(Move, [f64; 2])> = bounded.collect();
-    let (count, assured) = (moves.len(), moves.iter().map(|(_, b)| b[0]).fold(-1.0, f64::max));
+    let count = moves.len();
+    let assured = moves.iter().map(|(_, b)| b[0]).fold(-1.0, f64::max);
     moves.retain(|(_, [_, high])| *high > (assured - TOLERANCE).max(-1.0 + TOLERANCE));
     let first = moves.first()?.1;
     let are_equal =
@@ -126,7 +128,8 @@ mod tests {
     fn the_shortcuts_change_no_bound_and_proved_moves_beat_the_rest() {
         let mut proved = 0;
         for seed in 0..12 {
-            let (mut table, mut last_round) = (Table::dealt(seed), None);
+            let mut table = Table::dealt(seed);
+            let mut last_round = None;
             while table.margin().is_none() {
                 let view = table.view();
                 last_round =
@@ -138,7 +141,8 @@ mod tests {
             let best = proved_moves(&view).unwrap_or_default();
             let assured = best.iter().map(|&legal| plain(legal)[0]).fold(1.0, f64::min);
             for legal in view.moves() {
-                let (quick, plain) = (bounds(&view.after(legal), view.turn / 2), plain(legal));
+                let quick = bounds(&view.after(legal), view.turn / 2);
+                let plain = plain(legal);
                 assert!((0..2).all(|side| (quick[side] - plain[side]).abs() < TOLERANCE), "{view}");
                 assert!(
                     best.is_empty()

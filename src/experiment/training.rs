@@ -9,7 +9,7 @@ use crate::games::Playable;
 use crate::jobs::Shard;
 use crate::learn::batch::Order;
 use crate::learn::policy::fit::{DEFAULT_WIDTHS, Schedule, Start, fit};
-use crate::learn::policy::play::{Recipe, SelfPlayer};
+use crate::learn::policy::play::{SelfPlaySettings, SelfPlayer};
 use crate::learn::policy::rows::Rows;
 use crate::puct::network::Network;
 
@@ -21,12 +21,13 @@ impl<S: Playable> Harness<'_, S> {
     /// Of this many games for each pair of a match.
     fn rows(&self, self_player: &SelfPlayer<S>, games_per_pair: u64) -> Result<Rows<S>> {
         let (folder, &Self { seed, jobs, progress, .. }) = (tempfile::tempdir()?, self);
-        let (folder, games) = (folder.path(), games_per_pair * self.match_of(PAIRS).pairs);
+        let folder = folder.path();
+        let games = games_per_pair * self.match_of(PAIRS).pairs;
         self_player.fill(Order { folder, seed, games, shard: Shard::WHOLE, jobs, progress })?;
         Rows::load(&[folder.into()])
     }
 
-    fn self_player(&self, recipe: Recipe) -> Result<SelfPlayer<S>> {
+    fn self_player(&self, recipe: SelfPlaySettings) -> Result<SelfPlayer<S>> {
         let player = self.player("")?;
         Ok(SelfPlayer::Search { evaluator: player.evaluator(), settings: player.settings, recipe })
     }
@@ -48,7 +49,7 @@ impl<S: Playable> Harness<'_, S> {
 
 /// The same games, fitted with several shares of the teacher's rows.
 pub fn teacher_share<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
-    let own = harness.rows(&harness.self_player(Recipe::plain(160))?, 5)?;
+    let own = harness.rows(&harness.self_player(SelfPlaySettings::plain(160))?, 5)?;
     let teacher = harness.rows(&SelfPlayer::Teacher, 5)?;
     for percent in [0, 25, 50, 90] {
         let start = Start::From(harness.options.network().matrices::<S>()?);
@@ -63,10 +64,10 @@ pub fn teacher_share<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
 
 /// New networks, each with one more change to its games or its features than the one before.
 pub fn recipe<S: Playable>(harness: &mut Harness<S>) -> Result<()> {
-    let plain = Recipe::plain(80);
-    let varied = Recipe { random_moves: 12, ..plain };
-    let exact = Recipe { exact: if S::OTHELLO.is_some() { 14 } else { 0 }, ..varied };
-    let completed = Recipe { completed: true, ..exact };
+    let plain = SelfPlaySettings::plain(80);
+    let varied = SelfPlaySettings { random_moves: 12, ..plain };
+    let exact = SelfPlaySettings { exact: if S::OTHELLO.is_some() { 14 } else { 0 }, ..varied };
+    let completed = SelfPlaySettings { completed: true, ..exact };
     let steps = [
         ("", plain, S::LAYOUTS[0]),
         ("random first moves", varied, S::LAYOUTS[0]),

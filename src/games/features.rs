@@ -53,7 +53,8 @@ impl<M> Inputs<M> {
     }
 
     pub fn push<S: Encoded<Move = M>>(&mut self, state: &S, symmetry: usize) {
-        let (slots, actions) = (self.slots.len(), self.actions.len());
+        let slots = self.slots.len();
+        let actions = self.actions.len();
         state.encode(symmetry, self);
         let slots = (self.slots.len() - slots) / self.layout.slot_features;
         self.counts.push((slots, self.actions.len() - actions));

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::container::{self, Format, Payload};
 use crate::files::{Draft, IfBusy};
 use crate::jobs::{self, Progress, Shard};
-use crate::weights::{self, Format, Payload};
 
 /// A kind of game that is kept in batches.
 pub trait Stored: Sized {
@@ -34,20 +34,21 @@ impl<G: Stored> Batch<G> {
     /// Any name of the game, the origin, and then the games.
     pub fn encode(&self) -> Vec<u8> {
         let mut payload = Vec::new();
-        G::GAME.into_iter().for_each(|name| weights::append_text(&mut payload, name));
-        weights::append_text(&mut payload, &self.origin);
+        G::GAME.into_iter().for_each(|name| container::append_text(&mut payload, name));
+        container::append_text(&mut payload, &self.origin);
         self.games.iter().for_each(|game| game.write(&mut payload));
         G::FORMAT.seal(&payload)
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        weights::load(path, |file| {
+        container::load(path, |file| {
             let mut payload = G::FORMAT.open(file)?;
             if let Some(wanted) = G::GAME {
                 let found = payload.text()?;
                 ensure!(found == wanted, "these are games of {found:.20}, not of {wanted}");
             }
-            let (origin, mut games) = (payload.text()?, Vec::new());
+            let origin = payload.text()?;
+            let mut games = Vec::new();
             while !payload.is_empty() {
                 let number = games.len() + 1;
                 games.push(G::read(&mut payload).with_context(|| format!("game {number}"))?);

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::batch::{Batch, Stored};
+use crate::container::{Format, Payload};
 use crate::files;
 use crate::games::othello::{Board, Square};
 use crate::search::WIN;
-use crate::weights::{Format, Payload};
 
 /// A disc played, and what the search thought of the position before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

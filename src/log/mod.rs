@@ -19,7 +19,7 @@ use folder::Folder;
 pub use folder::is_log_name;
 pub use search::SearchLog;
 
-use crate::jobs::lock;
+use crate::sync::lock;
 use crate::{random, text};
 
 /// The `msg` of the entry for an `info` line.

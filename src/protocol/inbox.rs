@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::detection::Protocol;
 use super::dialect::Urgency;
-use crate::jobs::lock;
+use crate::sync::lock;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub const MAX_QUEUE_BYTES: usize = 16 << 20;

@@ -59,7 +59,9 @@ impl ChanceSampler {
                 if fresh.count() > 0 { fresh } else { all }.draw(&mut self.rng)
             }
             Refill::Capped { outcomes, widen } => {
-                let (mut fresh, mut visits, mut least) = (all, 0, None);
+                let mut fresh = all;
+                let mut visits = 0;
+                let mut least = None;
                 for (outcome, count) in visited {
                     (fresh, visits) = (fresh.without(outcome), visits + count);
                     // Ties must not go by the outcome's number, which would favour some cards.

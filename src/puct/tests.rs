@@ -184,7 +184,8 @@ proptest! {
 
     #[test]
     fn hidden_cards_never_change_a_seeded_search(seed: u64) {
-        let (mut rng, mut with_blind_cards) = (random::stream(seed, 0), 0);
+        let mut rng = random::stream(seed, 0);
+let mut with_blind_cards = 0;
         for refill in REFILLS {
             // With reuse, a leak could also come from the search of the other seat.
             let mut searchers = [(); 2].map(|()| searcher(Settings { refill, reuse: true, ..PLAIN }));
@@ -231,7 +232,8 @@ fn paths_and_batches_agree<S: Playable>(views: &[S]) {
         let mut portable = inference(Cpu::Portable);
         let singly: Vec<_> = views.iter().map(|view| portable.evaluate_one(view)).collect();
         for cpu in Cpu::available() {
-            let (mut network, mut batched) = (inference(cpu), Vec::new());
+            let mut network = inference(cpu);
+            let mut batched = Vec::new();
             views.chunks(7).for_each(|batch| network.evaluate(batch, &mut batched));
             assert!(batched == singly, "{cpu:?}");
         }
@@ -326,7 +328,8 @@ fn the_value_follows_the_mover_when_one_seat_decides_twice() {
 
 #[test]
 fn reports_come_at_each_doubling_and_at_the_end() {
-    let (mut puct, mut reports) = (searcher(PLAIN), Vec::new());
+    let mut puct = searcher(PLAIN);
+    let mut reports = Vec::new();
     let query = Query::from(Table::dealt(1).view()).nodes(20);
     puct.search(&query, &StopFlag::default(), &mut |i| {
         reports.push((i.nodes, i.so_far.nodes));
@@ -350,10 +353,11 @@ fn a_depth_that_cannot_be_reached_still_ends_the_search() {
 #[test]
 fn a_network_file_that_is_cut_altered_or_for_another_game_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, matrices) =
-        (folder.path().join("net"), NetworkSource::Embedded.matrices::<Position>().unwrap());
+    let path = folder.path().join("net");
+    let matrices = NetworkSource::Embedded.matrices::<Position>().unwrap();
     std::fs::write(&path, matrices.encode::<Position>().unwrap()).unwrap();
-    let (whole, source) = (std::fs::read(&path).unwrap(), NetworkSource::File(path.clone()));
+    let whole = std::fs::read(&path).unwrap();
+    let source = NetworkSource::File(path.clone());
     assert!(source.matrices::<Position>().unwrap() == matrices);
     let refusal = |content: &[u8]| {
         std::fs::write(&path, content).unwrap();
@@ -419,7 +423,8 @@ fn threads_share_the_simulations_exactly_and_repeat_themselves() {
 
 #[test]
 fn helpers_end_when_the_caller_stops_declines_or_panics() {
-    let (view, mut trees) = (decisions(3)[9].view(), trees(3));
+    let view = decisions(3)[9].view();
+    let mut trees = trees(3);
     for query in [Query::from(view), Query::from(view).nodes(u64::MAX / 2)] {
         let stop = StopFlag::default();
         let stopped = trees.search(&query, &stop, &mut |_| {

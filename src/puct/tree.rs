@@ -159,7 +159,8 @@ impl<M: Copy> Tree<M> {
     fn line_up(&mut self, node: NodeId) {
         let node = self[node];
         let rest = &mut self.edges[node.edges()][usize::from(node.tried)..];
-        let (mut best, mut highest) = (0, -1.0);
+        let mut best = 0;
+        let mut highest = -1.0;
         for (index, edge) in rest.iter().enumerate() {
             if edge.prior > highest {
                 (best, highest) = (index, edge.prior);
@@ -240,8 +241,12 @@ impl<M: Copy> Tree<M> {
     /// The most visited moves from `node` on, as far as the next chance.
     pub fn line(&self, mut node: NodeId) -> impl Iterator<Item = M> {
         std::iter::from_fn(move || {
-            let child = self.most_visited(node).filter(|_| self[node].is_expanded())?;
-            Some(self.edge(std::mem::replace(&mut node, child), child).action)
+            if !self[node].is_expanded() {
+                return None;
+            }
+            let parent = node;
+            node = self.most_visited(parent)?;
+            Some(self.edge(parent, node).action)
         })
     }
 
@@ -271,10 +276,14 @@ impl<M: Copy> Tree<M> {
     ) -> Option<NodeId> {
         let mut open = vec![(ROOT, root)];
         let mut found: Option<NodeId> = None;
-        while let Some((node, state)) = open.pop().filter(|_| !deadline.is_due()) {
+        while let Some((node, state)) = open.pop()
+            && !deadline.is_due()
+        {
             if state == *wanted {
                 let is_better = found.is_none_or(|other| self[node].visits > self[other].visits);
-                found = Some(node).filter(|_| is_better && self[node].is_expanded()).or(found);
+                if is_better && self[node].is_expanded() {
+                    found = Some(node);
+                }
             } else if state.progress() <= wanted.progress() {
                 let visited = self.children(node).filter(|&child| self[child].visits > 0);
                 open.extend(visited.map(|child| (child, self.child_state(node, state, child))));
@@ -336,7 +345,8 @@ impl<M: Copy> Tree<M> {
                 edges.extend_from_slice(&self.edges[node.edges()]);
                 let mut child = node.first_child;
                 while child != NO_NODE {
-                    let (old, place) = (self.nodes[child as usize], nodes.len() as NodeId);
+                    let old = self.nodes[child as usize];
+                    let place = nodes.len() as NodeId;
                     child = old.next_sibling;
                     let next_sibling = if child == NO_NODE { NO_NODE } else { place + 1 };
                     nodes.push(Node { next_sibling, ..old });

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::eval::{Estimate, EvalKernels, TYPICAL_SPREAD};
 use super::searcher::{Expect, Node, Searched, Searcher};
+use crate::container::{self, Payload};
 use crate::search::{Cause, Parameters, WIN};
-use crate::weights::{self, Payload};
 
 /// How sure a shallow search must be before it stands for a deep one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,7 +135,7 @@ impl ErrorModel {
     }
 
     pub fn encode(&self, payload: &mut Vec<u8>) {
-        weights::append(payload, bytemuck::cast_slice(&self.0));
+        container::append(payload, bytemuck::cast_slice(&self.0));
     }
 
     /// Version 1 has only the deviations.

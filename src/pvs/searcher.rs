@@ -17,9 +17,9 @@ use super::table::TranspositionTable;
 use super::threads::{SplitPoint, Team};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
-use crate::jobs::lock;
 use crate::search::time::Timer;
 use crate::search::{Cause, Counts, DISC, Limits, Parameters, StopFlag};
+use crate::sync::lock;
 
 /// Nodes between two looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 1024;

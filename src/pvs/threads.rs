@@ -15,9 +15,9 @@ use super::probcut::Certainty;
 use super::scout::Best;
 use super::searcher::{Expect, Interrupted, Node, Searched, Searcher};
 use crate::cpu::enter;
-use crate::jobs::lock;
 use crate::platform::ThreadTime;
 use crate::search::{Cause, Parameters};
+use crate::sync::lock;
 
 /// Looks for news this often before sleeping, as waking a thread takes longer than a small task.
 const SPINS: u32 = 20_000;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::eval::Network;
 use super::probcut::ErrorModel;
-use crate::weights::{self, Format};
+use crate::container::{self, Format};
 
 pub struct Weights {
     pub network: Network,
@@ -29,7 +29,7 @@ impl Weights {
     }
 
     pub fn load(path: &Path) -> Result<Arc<Self>> {
-        weights::load(path, Self::decode).map(Arc::new)
+        container::load(path, Self::decode).map(Arc::new)
     }
 
     /// The whole file.

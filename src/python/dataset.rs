@@ -17,7 +17,7 @@ use crate::learn::games::Game as PvsGame;
 use crate::learn::policy::record::{Decision, Record};
 use crate::learn::policy::teacher::value_of_discs;
 use crate::search::{DISC, StopFlag};
-use crate::{Error, files, platform, weights};
+use crate::{Error, container, files, platform};
 
 /// Any game will do for what all files of PUCT share.
 type AnyRecord = Record<othello::Position>;
@@ -30,8 +30,8 @@ enum FileKind {
 
 impl FileKind {
     fn of(path: &Path) -> Result<Self> {
-        weights::load(path, |file| {
-            if weights::tag_of(file) == Some(AnyRecord::FORMAT.tag) {
+        container::load(path, |file| {
+            if container::tag_of(file) == Some(AnyRecord::FORMAT.tag) {
                 return Ok(Self::Puct(game_named(&AnyRecord::FORMAT.open(file)?.text()?)?));
             }
             PvsGame::FORMAT.open(file)?;

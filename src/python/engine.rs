@@ -13,7 +13,7 @@ use super::games::{Game, Position, Splendor};
 use super::options::{self, Given, for_call};
 use super::results::{EvaluationJson, ResultJson};
 use crate::engine::options::{GameName, with_game};
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::{Playable, othello, splendor};
 use crate::search::{Goal, Limits, StopFlag, unwatched};
 use crate::text::json;
@@ -48,7 +48,7 @@ impl<G: Playable> Slot<G> {
             None => {
                 let server = Server::new();
                 let caller = server.caller();
-                let build = || core.blueprint(core.options.clone(), &caller)?.build();
+                let build = || core.factory(core.options.clone(), &caller)?.build();
                 slot.insert((functions.py().detach(build)?, server))
             }
         };
@@ -129,16 +129,16 @@ pub struct Core {
 
 impl Core {
     /// For engines with these `options`, whose evaluator, if there is one, goes through `caller`.
-    pub fn blueprint<G: Playable>(
+    pub fn factory<G: Playable>(
         &self,
         options: Options,
         caller: &Caller,
-    ) -> Result<Blueprint<G>, Error> {
+    ) -> Result<EngineFactory<G>, Error> {
         if !self.has_evaluator {
-            return Blueprint::load(options);
+            return EngineFactory::load(options);
         }
         let evaluator = PythonEvaluator { caller: caller.clone(), function: "evaluator" };
-        Blueprint::with_evaluator(options, Arc::new(evaluator))
+        EngineFactory::with_evaluator(options, Arc::new(evaluator))
     }
 
     fn search_all<G: Playable>(
@@ -151,7 +151,7 @@ impl Core {
         let queries: Vec<_> = positions.iter().map(|&position| query(position, &options)).collect();
         let jobs = jobs.unwrap_or_else(|| jobs::filling_cores(options.threads));
         let outcomes = Server::new().run(functions, |stop, caller| {
-            self.blueprint(options, caller)?.search_many(&queries, jobs, stop)
+            self.factory(options, caller)?.search_many(&queries, jobs, stop)
         })??;
         let searched = positions.iter().zip(&outcomes);
         let results = searched.map(|(position, outcome)| ResultJson::of_outcome(position, outcome));

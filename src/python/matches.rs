@@ -23,7 +23,7 @@ use crate::arena::spec::{Kind, Spec, parse_clock};
 use crate::arena::sprt::{Model, Sprt};
 use crate::arena::stats;
 use crate::arena::summary::Summary;
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::options::{Options, with_game};
 use crate::games::{Game, Playable};
 use crate::platform::ThreadTime;
@@ -153,13 +153,13 @@ impl<S: InPython> Player<S> {
         }
         let shared: Vec<_> = request.clock.iter().map(|it| ("clock".into(), it.clone())).collect();
         let mut spec = Spec::of_player(text, &shared, options)?;
-        if let Kind::Own(blueprint) = &mut spec.kind
+        if let Kind::Own(factory) = &mut spec.kind
             && kind == "evaluator"
         {
             let evaluator = PythonEvaluator { caller: caller.clone(), function: SIDES[side] };
-            **blueprint =
-                Blueprint::with_evaluator(blueprint.options.clone(), Arc::new(evaluator))?;
-            let (_, evaluator) = blueprint.puct_parts().context("an evaluator needs PUCT")?;
+            **factory =
+                EngineFactory::with_evaluator(factory.options.clone(), Arc::new(evaluator))?;
+            let (_, evaluator) = factory.puct_parts().context("an evaluator needs PUCT")?;
             spec.description += &format!(",weights={}", evaluator.id()?);
         }
         Ok(Self::Spec(spec))
@@ -185,8 +185,8 @@ impl<S: InPython> Player<S> {
 
     fn contestant(&self, stop: &StopFlag, caller: &Caller) -> Result<Box<dyn Contestant<S::Game>>> {
         let inner: Box<dyn Contestant<S::Game>> = match self {
-            Self::Spec(Spec { kind: Kind::Own(blueprint), .. }) => {
-                Box::new(Own::new(blueprint)?.stopped_by(stop))
+            Self::Spec(Spec { kind: Kind::Own(factory), .. }) => {
+                Box::new(Own::new(factory)?.stopped_by(stop))
             }
             Self::Spec(spec) => spec.new_player()?,
             Self::Function { side, .. } => Box::new(Function {

@@ -13,7 +13,7 @@ use crate::engine::options::with_game;
 use crate::games::Playable;
 use crate::jobs::{self, Progress, Shard};
 use crate::learn::batch::Order;
-use crate::learn::policy::play::{Recipe, SelfPlayer};
+use crate::learn::policy::play::{SelfPlaySettings, SelfPlayer};
 use crate::search::StopFlag;
 
 #[derive(FromPyObject)]
@@ -55,8 +55,8 @@ fn play<S: Playable>(
     stop: &StopFlag,
     caller: &Caller,
 ) -> Result<()> {
-    let blueprint = core.blueprint::<S>(core.options.clone(), caller)?;
-    let options = &blueprint.options;
+    let factory = core.factory::<S>(core.options.clone(), caller)?;
+    let options = &factory.options;
     ensure!(options.uses_puct(), "self-play needs an engine with search=\"puct\"");
     let limits = options.limits();
     let has_other_limit =
@@ -72,7 +72,7 @@ fn play<S: Playable>(
     ensure!(request.exact == 0 || S::OTHELLO.is_some(), "exact is for Othello");
 
     let &SelfPlayRequest { games, seed, random_moves, exact, completed, .. } = request;
-    let recipe = Recipe { simulations, random_moves, exact, completed };
+    let recipe = SelfPlaySettings { simulations, random_moves, exact, completed };
     let order = Order {
         folder: &request.out,
         seed,
@@ -81,6 +81,6 @@ fn play<S: Playable>(
         jobs: request.jobs.unwrap_or_else(|| jobs::filling_cores(1)),
         progress: &Bar(caller),
     };
-    SelfPlayer::searching(&blueprint, recipe)?.fill_until(order, stop)?;
+    SelfPlayer::searching(&factory, recipe)?.fill_until(order, stop)?;
     Ok(())
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::moves::{self, without_comment};
-use super::source::Source;
+use super::text_stream::TextStream;
 use super::{Record, fen, require_size_8};
 use crate::games::othello::{Color, History, Move, Position};
 
@@ -72,8 +72,8 @@ fn named_mover(text: &str) -> Option<Color> {
 }
 
 /// Takes the next line if it names the mover and has no item of its own.
-fn mover_below(source: &mut Source) -> Option<Color> {
-    source.take_line_if(|next| named_mover(next).filter(|_| !is_board(next)))
+fn mover_below(source: &mut TextStream) -> Option<Color> {
+    source.take_line_if(|next| if is_board(next) { None } else { named_mover(next) })
 }
 
 /// The cells of a diagram's row, and the text beside them. The row may begin with its `number`.
@@ -109,7 +109,7 @@ fn names_columns(text: &str) -> bool {
 pub fn read<'a>(
     line: &str,
     above: impl Iterator<Item = &'a str>,
-    source: &mut Source,
+    source: &mut TextStream,
 ) -> Result<Record> {
     if begins_diagram(line) {
         read_diagram(line, above, source)
@@ -122,7 +122,7 @@ pub fn read<'a>(
 fn read_diagram<'a>(
     line: &str,
     mut above: impl Iterator<Item = &'a str>,
-    source: &mut Source,
+    source: &mut TextStream,
 ) -> Result<Record> {
     let mut rows: Vec<(String, String)> = row(line, 1).into_iter().collect();
     while let Some(next) = source.take_line_if(|next| row(next, rows.len() as u32 + 1)) {
@@ -149,17 +149,17 @@ fn read_diagram<'a>(
 }
 
 /// Reads a line with a board, whose mover may stand on the next.
-fn read_with_mover(line: &str, source: &mut Source) -> Result<Record> {
+fn read_with_mover(line: &str, source: &mut TextStream) -> Result<Record> {
     let alone = read_line(line);
     if alone.is_ok() || read_line(&format!("{line} X")).is_err() {
         return alone;
     }
-    let completed = |next: &str| read_line(&format!("{line} {next}")).ok();
+    let completed = |next: &str| {
+        if is_board(next) { None } else { read_line(&format!("{line} {next}")).ok() }
+    };
     match mover_below(source) {
         Some(mover) => read_line(&format!("{line} {mover}")),
-        None => source
-            .take_line_if(|next| completed(next).filter(|_| !is_board(next)))
-            .map_or(alone, Ok),
+        None => source.take_line_if(completed).map_or(alone, Ok),
     }
 }
 

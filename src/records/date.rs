@@ -4,7 +4,10 @@
 fn parts(date: &str) -> Option<Vec<u32>> {
     let day = date.split([' ', '_', 'T', ',']).next()?;
     let (year, rest) = day.split_once(['.', '-', '/']).unwrap_or((day, ""));
-    let year = year.parse().ok().filter(|_| year.len() == 4)?;
+    if year.len() != 4 {
+        return None;
+    }
+    let year = year.parse().ok()?;
     let rest = rest.split(['.', '-', '/']).take(2).map_while(|part| part.parse().ok());
     Some([year].into_iter().chain(rest).collect())
 }

@@ -99,7 +99,7 @@ impl Ending {
     /// Reads a result as any format has it: `33-31`, `0-1`, `B+12.00`, `W+R`, `-2`, `draw` or
     /// `black`. It is `None` for a game without one, as in `*` or `Void`.
     pub fn read(text: &str) -> Result<Option<Self>> {
-        let plain = super::source::narrowed(text).trim().to_lowercase();
+        let plain = super::text_stream::narrowed(text).trim().to_lowercase();
         let plain = plain.replace(['\u{2013}', '\u{2212}', ':'], "-");
         if ["", "*", "?", "-", "0-0", "void", "unknown", "unfinished"].contains(&plain.as_str()) {
             return Ok(None);

@@ -5,9 +5,9 @@ use anyhow::{Result, bail};
 
 use super::Record;
 use super::ending::Ending;
-use super::source::narrowed;
 use super::study::check_size;
 use super::tags::{self, Tag};
+use super::text_stream::narrowed;
 use crate::games::othello::Color;
 
 /// What a name stands for.

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::ending::{Cause, Ending};
 use super::properties::{self, Properties};
-use super::source::{Source, narrowed};
 use super::tags::{self, Tag};
+use super::text_stream::{TextStream, narrowed};
 use super::{Record, Unsupported, date, require_size_8};
 use crate::games::othello::{Color, History, Move, Position};
 
@@ -68,7 +68,7 @@ pub fn parse_move(text: &str) -> Result<(Move, f64)> {
 /// One game, and the time left to Black and to White at its end.
 pub fn parse(text: &str) -> Result<(Record, [TimeLeft; 2])> {
     ensure!(text.starts_with('('), "a GGF game begins with '(;'");
-    let game = properties::read(&mut Source::new(&[], std::io::Cursor::new(text.to_owned())))?;
+    let game = properties::read(&mut TextStream::new(&[], std::io::Cursor::new(text.to_owned())))?;
     let record = read(&game)?;
     let mut clocks =
         ["TB", "TW"].map(|key| TimeLeft::parse(game.get(key).or(game.get("TI")).unwrap_or("")));

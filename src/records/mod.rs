@@ -16,12 +16,12 @@ mod pgn;
 mod properties;
 mod reader;
 mod sgf;
-mod source;
 pub mod study;
 mod table;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod text_stream;
 mod wthor;
 
 use std::fmt;
@@ -79,7 +79,7 @@ impl Record {
     /// A game of these moves from the start, as [`Position::from_moves`] takes them.
     pub fn from_moves(moves: &str) -> Result<Self, Error> {
         let mut record = Self { number: 1, ..Self::default() };
-        let played = moves::play(&mut record, &source::narrowed(moves));
+        let played = moves::play(&mut record, &text_stream::narrowed(moves));
         played.map(|()| record).map_err(|cause| Error::classify(Error::IllegalMove, cause))
     }
 
@@ -221,7 +221,7 @@ pub fn is_inline(text: &str) -> bool {
             let extension = extension.to_string_lossy();
             !extension.is_empty() && extension.chars().all(char::is_alphabetic)
         });
-    boards::is_board(&source::narrowed(text)) || (moves::begins_with_move(text) && !is_path)
+    boards::is_board(&text_stream::narrowed(text)) || (moves::begins_with_move(text) && !is_path)
 }
 
 /// The cause for a game that is sound, but not 8 by 8 Othello. It is skipped, and is no failure.
@@ -257,7 +257,7 @@ struct Item {
 
 /// One item of a file.
 #[derive(Debug)]
-pub struct Entry {
+pub struct FileEntry {
     /// Counts games from 1, the unreadable ones too.
     pub number: u64,
     /// The file, the line and the game, for messages.
@@ -265,7 +265,7 @@ pub struct Entry {
     pub record: Result<Record>,
 }
 
-impl Entry {
+impl FileEntry {
     /// The record, or an error that names the place.
     pub fn into_record(self) -> Result<Record> {
         self.record.map(|record| Record { number: self.number, ..record }).context(self.place)

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use super::Record;
-use super::source::narrowed;
+use super::text_stream::narrowed;
 use crate::games::othello::Move;
 
 #[derive(Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::source::{MAX_ITEM_BYTES, Source, narrow, too_long};
+use super::text_stream::{MAX_ITEM_BYTES, TextStream, narrow, too_long};
 
 /// The deepest nesting of variations or comments. A game has at most 128 plies to branch at.
 pub const MAX_NESTING: usize = 1000;
@@ -56,7 +56,7 @@ impl Properties {
 }
 
 /// Reads from an opening parenthesis to its match.
-pub fn read(source: &mut Source) -> Result<Properties> {
+pub fn read(source: &mut TextStream) -> Result<Properties> {
     let mut game = Properties {
         text: String::with_capacity(1024),
         parts: Vec::with_capacity(160),
@@ -130,7 +130,7 @@ pub fn too_deep() -> anyhow::Error {
 /// Adds the value after the bracket `opening` to the game's text. A full-width bracket ends it only
 /// if one began it. SGF escapes with a backslash. GGF has no escapes, and no game begins inside a
 /// value.
-fn read_value(source: &mut Source, opening: char, game: &mut Properties) -> Result<()> {
+fn read_value(source: &mut TextStream, opening: char, game: &mut Properties) -> Result<()> {
     let start = game.text.len();
     while let Some(character) = source.next() {
         match character {

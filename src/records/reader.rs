@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::source::{MAX_ITEM_BYTES, Source};
-use super::table::Table;
+use super::table::CsvReader;
+use super::text_stream::{MAX_ITEM_BYTES, TextStream};
 use super::wthor::Archive;
-use super::{Entry, Item, Record, json, loose};
+use super::{FileEntry, Item, Record, json, loose};
 
 /// JSON or a table's header may stand below so many lines of titles.
 const MAX_TITLE_LINES: usize = 50;
@@ -25,13 +25,13 @@ pub struct Reader {
 
 enum Content {
     /// The parser is chosen when the first game is asked for.
-    Text(Box<Source>, Option<Parser>),
+    Text(Box<TextStream>, Option<Parser>),
     Wthor(Archive),
 }
 
 enum Parser {
     Json(json::Values),
-    Table(Box<Table>),
+    CsvReader(Box<CsvReader>),
     /// Games of PGN, SGF and GGF tell where they begin and end, so they may stand in loose text.
     Text(loose::Games),
 }
@@ -60,7 +60,7 @@ impl Reader {
             let whole = Box::new(Cursor::new(start).chain(input));
             Content::Wthor(Archive::new(whole).with_context(failure)?)
         } else {
-            Content::Text(Box::new(Source::new(&start, input)), None)
+            Content::Text(Box::new(TextStream::new(&start, input)), None)
         };
         Ok(Self { name: name.to_owned(), content, count: 0, listener: None })
     }
@@ -95,7 +95,7 @@ impl Reader {
         };
         let item = match parser.get_or_insert_with(|| choose_parser(source)) {
             Parser::Json(values) => values.next(source),
-            Parser::Table(table) => table.next(source),
+            Parser::CsvReader(table) => table.next(source),
             Parser::Text(games) => games.next(source),
         };
         // A game that a failure cut off is not passed on as a shorter one.
@@ -109,7 +109,7 @@ impl Reader {
 
 /// Looks at the lines up to the first that tells the format. Titles above JSON or a table are
 /// dropped, and loose text gets all its lines back.
-fn choose_parser(source: &mut Source) -> Parser {
+fn choose_parser(source: &mut TextStream) -> Parser {
     let mut titles = String::new();
     for _ in 0..MAX_TITLE_LINES {
         source.take_into(&mut titles, char::is_whitespace);
@@ -120,8 +120,8 @@ fn choose_parser(source: &mut Source) -> Parser {
             break;
         }
         let line = source.take_run(|character| character != '\n');
-        if let Some(table) = Table::with_header(&line) {
-            return Parser::Table(Box::new(table));
+        if let Some(table) = CsvReader::with_header(&line) {
+            return Parser::CsvReader(Box::new(table));
         }
         titles += &line;
         let is_comment = line.starts_with(['%', '#']);
@@ -135,7 +135,7 @@ fn choose_parser(source: &mut Source) -> Parser {
 }
 
 /// Refuses a game whose names or comments are in another encoding than the rest of its file.
-fn require_sound_text(record: Record, source: &Source) -> Result<Record> {
+fn require_sound_text(record: Record, source: &TextStream) -> Result<Record> {
     let fields = record.players.iter().chain([&record.event, &record.date]);
     let tags = record.other_tags.iter().map(|tag| &tag.value);
     let notes =
@@ -148,9 +148,9 @@ fn require_sound_text(record: Record, source: &Source) -> Result<Record> {
 }
 
 impl Iterator for Reader {
-    type Item = Entry;
+    type Item = FileEntry;
 
-    fn next(&mut self) -> Option<Entry> {
+    fn next(&mut self) -> Option<FileEntry> {
         let item = self.item();
         if item.is_none() && self.count > 0 {
             return None;
@@ -168,6 +168,6 @@ impl Iterator for Reader {
         {
             listener(format!("{place}: {doubt}"));
         }
-        Some(Entry { number, place, record })
+        Some(FileEntry { number, place, record })
     }
 }

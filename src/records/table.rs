@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::StringRecord;
 
 use super::fields::{Field, Fields};
-use super::source::{MAX_ITEM_BYTES, Source};
 use super::tags::{Tag, is_name_character};
+use super::text_stream::{MAX_ITEM_BYTES, TextStream};
 use super::{Item, Record, boards, date, loose, moves};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -17,14 +17,14 @@ const MAX_ROW_LINES: usize = 200;
 /// The most columns that a header may have.
 const MAX_COLUMNS: usize = 1000;
 
-pub struct Table {
+pub struct CsvReader {
     parser: RowParser,
     header: StringRecord,
     /// What each column holds, if we know its name.
     columns: Vec<Option<Field>>,
 }
 
-impl Table {
+impl CsvReader {
     /// The table that `line` is the header of. A header names the moves, a position or both players.
     pub fn with_header(line: &str) -> Option<Self> {
         if loose::has_moves(line) {
@@ -46,7 +46,7 @@ impl Table {
         })
     }
 
-    pub fn next(&mut self, source: &mut Source) -> Option<Item> {
+    pub fn next(&mut self, source: &mut TextStream) -> Option<Item> {
         loop {
             source.peek()?;
             let line = source.line;
@@ -71,7 +71,7 @@ impl Table {
     }
 
     /// The next row's text and its cells. A quote that is left open costs only its own line.
-    fn take_row(&mut self, source: &mut Source) -> Result<(String, StringRecord)> {
+    fn take_row(&mut self, source: &mut TextStream) -> Result<(String, StringRecord)> {
         let mut text = source.rest_of_line()?;
         let first_line = text.len();
         for _ in 0..MAX_ROW_LINES {

@@ -56,7 +56,7 @@ use storage::Storage;
 use crate::book::BookLookup;
 use crate::engine::options::Options;
 use crate::engine::reference_book;
-use crate::jobs::lock;
+use crate::sync::lock;
 
 /// The rows of one answer to a request for a list.
 const PAGE_ROWS: usize = 50;

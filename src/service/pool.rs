@@ -17,9 +17,9 @@ use super::message::Message;
 use super::request::Request;
 use super::{ServedGame, Service};
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
-use crate::jobs::lock;
+use crate::engine::{Engine, EngineFactory};
 use crate::search::{STACK_BYTES, StopFlag};
+use crate::sync::lock;
 
 /// The most requests that may wait, and the most bytes in their lines.
 const MAX_WAITING: usize = 16_384;
@@ -68,8 +68,8 @@ struct State<G> {
 struct Shared<G: ServedGame> {
     service: Service,
     size: PoolSize,
-    blueprint: Blueprint<G>,
-    small_blueprint: Blueprint<G>,
+    factory: EngineFactory<G>,
+    small_factory: EngineFactory<G>,
     state: Mutex<State<G>>,
     /// Indexed by [`Queue`].
     has_work: [Condvar; 2],
@@ -86,13 +86,13 @@ pub struct Pool<G: ServedGame>(Arc<Shared<G>>);
 impl<G: ServedGame> Pool<G> {
     /// The first engine is built now, so that a bad option is found before the first request.
     pub fn start(service: Service, size: PoolSize) -> Result<Self> {
-        let blueprint = Blueprint::load(service.options.clone())?;
+        let factory = EngineFactory::load(service.options.clone())?;
         let small = Options { hash: 1, threads: 1, book: false, ..service.options.clone() };
         let pool = Self(Arc::new(Shared {
             size,
-            small_blueprint: Blueprint::load(small)?,
-            idle_engines: Mutex::new(vec![blueprint.build()?]),
-            blueprint,
+            small_factory: EngineFactory::load(small)?,
+            idle_engines: Mutex::new(vec![factory.build()?]),
+            factory,
             service,
             state: Mutex::new(State {
                 waiting: Default::default(),
@@ -254,7 +254,7 @@ impl<G: ServedGame> Shared<G> {
         small_engine: &mut Option<Engine<G>>,
     ) -> Result<Event> {
         if request.needs_engine() && small_engine.is_none() {
-            *small_engine = Some(self.small_blueprint.build()?);
+            *small_engine = Some(self.small_factory.build()?);
         }
         let job = Job { engine: small_engine.as_mut(), stop: job.stop, sink: job.sink };
         Ok(self.service.handle(request, job))
@@ -269,7 +269,7 @@ impl<G: ServedGame> Shared<G> {
             return Ok(engine);
         }
         drop(idle);
-        Ok(self.blueprint.build()?)
+        Ok(self.factory.build()?)
     }
 
     fn count_finished(&self) {

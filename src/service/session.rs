@@ -10,8 +10,8 @@ use super::studies::study::Study;
 use super::studies::{self, StudyFile, file, revision};
 use super::{Archive, Service, file_names, message_of};
 use crate::engine::skill::Skill;
-use crate::jobs::lock;
 use crate::records::Record;
+use crate::sync::lock;
 
 /// What the command line has asked a new tab to show.
 #[derive(Default)]

@@ -13,8 +13,8 @@ use crate::engine::Engine;
 use crate::engine::options::Options;
 use crate::games::othello::Position;
 use crate::games::othello::testing::{FIFTEEN, WHITE_PASSES, WIPE_OUT};
-use crate::jobs::lock;
 use crate::search::StopFlag;
+use crate::sync::lock;
 
 type Files = BTreeMap<(Folder, String), Vec<u8>>;
 

@@ -5,12 +5,31 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::dialects::Dialect;
-use crate::arena::spec::parse_seconds;
+use crate::arena::seconds::parse_seconds;
 use crate::engine::options::{GameName, OPTIONS, Options, Shape};
 use crate::platform;
 use crate::search::parameters::PARAMETERS;
 use crate::search::time::Clock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Nboard,
+    Gtp,
+    Ugi,
+}
+
+impl std::str::FromStr for Dialect {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "nboard" => Ok(Self::Nboard),
+            "gtp" => Ok(Self::Gtp),
+            "ugi" => Ok(Self::Ugi),
+            _ => bail!("'{text}' is not nboard, gtp or ugi"),
+        }
+    }
+}
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -1,12 +1,11 @@
 //! The client's side of NBoard, GTP and UGI.
 
 use std::collections::VecDeque;
-use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::config::{Config, Setting};
+use super::config::{Config, Dialect, Setting};
 use super::info::{Info, nboard_search_info};
 use super::process::Process;
 use crate::arena::contestant::SearchInfo;
@@ -22,26 +21,6 @@ use crate::search::time::{Clock, TIME_COMMAND};
 const MAX_KEPT_LINES: usize = 1000;
 /// GTP rounds the time left down to whole seconds, which is too much of a shorter clock.
 const SHORTEST_GTP_CLOCK: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Nboard,
-    Gtp,
-    Ugi,
-}
-
-impl FromStr for Dialect {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_ascii_lowercase().as_str() {
-            "nboard" => Ok(Self::Nboard),
-            "gtp" => Ok(Self::Gtp),
-            "ugi" => Ok(Self::Ugi),
-            _ => bail!("'{text}' is not nboard, gtp or ugi"),
-        }
-    }
-}
 
 impl Dialect {
     /// Refuses limits that the dialect cannot pass on, since the engine would play without them.

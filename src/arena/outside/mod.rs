@@ -10,8 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub use config::Config;
+pub use config::Dialect;
 use dialects::Client;
-pub use dialects::Dialect;
 pub use info::Info;
 use process::Process;
 

@@ -6,7 +6,7 @@
 use anyhow::{Result, bail};
 
 use super::{Found, Step, Task};
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::games::othello::Position;
 use crate::plot::{Lines, Page, Scale};
 use crate::search::Query;
@@ -78,8 +78,9 @@ impl Descent {
         let mut halvings = 0;
         while halvings <= HALVINGS {
             let before = best.nodes;
-            for (index, knob) in self.task.parameters.iter().enumerate() {
-                let stride = (FIRST_STRIDE * knob.width() / 2_f64.powi(halvings)).max(knob.grain);
+            for (index, parameter) in self.task.parameters.iter().enumerate() {
+                let stride =
+                    (FIRST_STRIDE * parameter.width() / 2_f64.powi(halvings)).max(parameter.grain);
                 for stride in [stride.round(), -stride.round()] {
                     loop {
                         let mut values = best.values.clone();
@@ -102,14 +103,14 @@ impl Descent {
     pub fn try_out(
         &self,
         values: Vec<f64>,
-        blueprint: &Blueprint<Position>,
+        factory: &EngineFactory<Position>,
         positions: &[Position],
         jobs: usize,
     ) -> Result<Step> {
-        let options = &blueprint.options.with_spec(&self.task.spec(&values))?;
+        let options = &factory.options.with_spec(&self.task.spec(&values))?;
         let mut nodes = 0;
         let mut answers = crc32fast::Hasher::new();
-        blueprint.in_order(
+        factory.in_order(
             jobs,
             positions.iter(),
             |engine, &position, _| {

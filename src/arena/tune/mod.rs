@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::no_effect::{Duty, Usage};
+use super::no_effect::{Role, Usage};
 use super::run_file::Line;
 use crate::engine::options::Options;
 use crate::plot::{Lines, Page, Scale};
@@ -20,7 +20,7 @@ const CPUCT: (&str, [f64; 2]) = ("cpuct", [0.1, 4.0]);
 
 /// A number that is being tuned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Knob {
+pub struct TunedParameter {
     pub name: String,
     pub start: f64,
     pub range: [f64; 2],
@@ -28,13 +28,13 @@ pub struct Knob {
     grain: f64,
 }
 
-impl Knob {
+impl TunedParameter {
     /// From `NAME=START`, or a name whose start is in `options`. It must make a difference under them.
-    pub fn new(word: &str, options: &Options, duty: Duty) -> Result<Self> {
+    pub fn new(word: &str, options: &Options, role: Role) -> Result<Self> {
         let name = word.split('=').next().unwrap_or_default().trim();
         let started =
             || if word.contains('=') { options.with_spec(word) } else { Ok(options.clone()) };
-        let knob = match Parameter::named(name) {
+        let parameter = match Parameter::named(name) {
             Some(&Parameter { name, min, max, get, .. }) => {
                 let start = get(&started()?.parameters).into();
                 Self { name: name.into(), start, range: [min.into(), max.into()], grain: 1.0 }
@@ -47,10 +47,10 @@ impl Knob {
                 "there is no parameter '{name:.40}'; `reluca tune --list` has them, with their ranges"
             ),
         };
-        let Self { name, start, range: [min, max], .. } = &knob;
+        let Self { name, start, range: [min, max], .. } = &parameter;
         ensure!((min..=max).contains(&start), "{name} is tuned from {min} to {max}");
-        Usage { options, duty }.require_effect(name)?;
-        Ok(knob)
+        Usage { options, role }.require_effect(name)?;
+        Ok(parameter)
     }
 
     fn width(&self) -> f64 {
@@ -70,7 +70,7 @@ impl Knob {
 /// All that must be equal for a run to be resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
-    pub parameters: Vec<Knob>,
+    pub parameters: Vec<TunedParameter>,
     pub game: String,
     /// The settings that stay as they are.
     pub player: String,
@@ -97,26 +97,32 @@ impl Task {
     }
 
     fn starts(&self) -> Vec<f64> {
-        self.parameters.iter().map(|knob| knob.start).collect()
+        self.parameters.iter().map(|parameter| parameter.start).collect()
     }
 
     fn rounded(&self, values: &[f64]) -> Vec<f64> {
-        self.parameters.iter().zip(values).map(|(knob, &value)| knob.rounded(value)).collect()
+        self.parameters
+            .iter()
+            .zip(values)
+            .map(|(parameter, &value)| parameter.rounded(value))
+            .collect()
     }
 
     /// As `NAME=VALUE,...`.
     pub fn spec(&self, values: &[f64]) -> String {
-        let item = |(knob, &value): (&Knob, &f64)| format!("{}={}", knob.name, knob.rounded(value));
+        let item = |(parameter, &value): (&TunedParameter, &f64)| {
+            format!("{}={}", parameter.name, parameter.rounded(value))
+        };
         self.parameters.iter().zip(values).map(item).collect::<Vec<_>>().join(",")
     }
 
     /// By name.
     pub fn json(&self, values: &[f64]) -> Value {
-        let member = |(knob, &value): (&Knob, &f64)| {
-            let value = knob.rounded(value);
+        let member = |(parameter, &value): (&TunedParameter, &f64)| {
+            let value = parameter.rounded(value);
             (
-                knob.name.clone(),
-                if knob.grain == 1.0 { Value::from(value as i64) } else { value.into() },
+                parameter.name.clone(),
+                if parameter.grain == 1.0 { Value::from(value as i64) } else { value.into() },
             )
         };
         self.parameters.iter().zip(values).map(member).collect::<Map<_, _>>().into()
@@ -124,9 +130,11 @@ impl Task {
 
     pub fn table(&self, values: &[f64]) -> TextTable {
         let mut table = TextTable::new(["parameter", "start", "tuned", "min", "max"]).naming(0);
-        for (knob, &value) in self.parameters.iter().zip(values) {
-            let numbers = [knob.start, knob.rounded(value), knob.range[0], knob.range[1]];
-            table.push([knob.name.clone()].into_iter().chain(numbers.map(|it| it.to_string())));
+        for (parameter, &value) in self.parameters.iter().zip(values) {
+            let numbers =
+                [parameter.start, parameter.rounded(value), parameter.range[0], parameter.range[1]];
+            table
+                .push([parameter.name.clone()].into_iter().chain(numbers.map(|it| it.to_string())));
         }
         table
     }
@@ -134,12 +142,12 @@ impl Task {
     /// A plot for each parameter, from its values at the start and after each step.
     fn plot(&self, page: &mut Page, across: &'static str, path: &[Vec<f64>], tuned: &[f64]) {
         let stride = path.len().div_ceil(super::pages::POINTS);
-        for (index, knob) in self.parameters.iter().enumerate() {
+        for (index, parameter) in self.parameters.iter().enumerate() {
             let mut lines = Lines::new(across, Scale::Linear);
             let steps = (0..path.len()).rev().step_by(stride).rev();
             lines.add("", steps.map(|step| [step as f64, path[step][index]]).collect());
-            lines.marks.push((knob.rounded(tuned[index]), "tuned"));
-            page.lines(&knob.name, &lines);
+            lines.marks.push((parameter.rounded(tuned[index]), "tuned"));
+            page.lines(&parameter.name, &lines);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::arena::openings::List;
 use crate::arena::pair::Conditions;
 use crate::arena::referee::Referee;
 use crate::arena::run_file::RunFile;
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::opener::Opener;
 use crate::games::Playable;
 use crate::plot::Page;
@@ -47,11 +47,12 @@ fn signs(task: &Task, step: u64) -> Vec<f64> {
 fn rivals(task: &Task, step: u64, centre: &[f64]) -> [Vec<f64>; 2] {
     let signs = signs(task, step);
     [1.0, -1.0].map(|side| {
-        let value = |(index, knob): (usize, &super::Knob)| {
-            let distance = (shrunk(PROBE, step) * knob.width()).max(knob.grain);
+        let value = |(index, parameter): (usize, &super::TunedParameter)| {
+            let distance = (shrunk(PROBE, step) * parameter.width()).max(parameter.grain);
             // At an end of the range, both move inwards and stay as far apart.
-            let middle = centre[index].max(knob.range[0] + distance).min(knob.range[1] - distance);
-            knob.rounded(middle + side * signs[index] * distance)
+            let middle =
+                centre[index].max(parameter.range[0] + distance).min(parameter.range[1] - distance);
+            parameter.rounded(middle + side * signs[index] * distance)
         };
         task.parameters.iter().enumerate().map(value).collect()
     })
@@ -64,8 +65,8 @@ pub struct Spsa {
 }
 
 /// Where the games are played.
-pub struct Ground<'a, S: Playable> {
-    pub blueprint: &'a Blueprint<S>,
+pub struct TrialSetup<'a, S: Playable> {
+    pub factory: &'a EngineFactory<S>,
     pub clock: Option<Clock>,
     /// It is gone through again and again. Without it, the openings are random.
     pub list: Option<&'a List<S::Game>>,
@@ -86,9 +87,11 @@ impl Spsa {
         let Found::Pair { points, .. } = step.follow(&self.task, self.pairs())? else {
             bail!("this run tunes by positions");
         };
-        let knobs = self.task.parameters.iter().zip(signs(&self.task, number));
-        let moved = knobs.zip(self.current()).map(|((knob, sign), value)| {
-            knob.within_range(value + sign * (points - 1.0) * shrunk(GAIN, number) * knob.width())
+        let parameters = self.task.parameters.iter().zip(signs(&self.task, number));
+        let moved = parameters.zip(self.current()).map(|((parameter, sign), value)| {
+            parameter.within_range(
+                value + sign * (points - 1.0) * shrunk(GAIN, number) * parameter.width(),
+            )
         });
         self.path.push(moved.collect());
         Ok(())
@@ -109,7 +112,7 @@ impl Spsa {
     pub fn run<S: Playable>(
         &mut self,
         pairs: u64,
-        ground: &Ground<S>,
+        setup: &TrialSetup<S>,
         run_file: &RunFile<Step>,
         mut consume: impl FnMut(&Self, &Step) -> Result<()>,
     ) -> Result<()> {
@@ -122,8 +125,7 @@ impl Spsa {
         let steps = (self.pairs() as u64 + 1..=pairs).zip(centres);
 
         type Worker<S> = ([Own<S>; 2], Opener);
-        let worker =
-            || Ok(([Own::new(ground.blueprint)?, Own::new(ground.blueprint)?], Opener::new()?));
+        let worker = || Ok(([Own::new(setup.factory)?, Own::new(setup.factory)?], Opener::new()?));
         let play = |([first, second], opener): &mut Worker<S>,
                     (step, centre): (u64, Vec<f64>),
                     stop: &StopFlag| {
@@ -135,23 +137,23 @@ impl Spsa {
                     for (player, values) in [(&mut *first, &a), (&mut *second, &b)] {
                         player
                             .engine
-                            .configure(ground.blueprint.options.with_spec(&task.spec(values))?)?;
+                            .configure(setup.factory.options.with_spec(&task.spec(values))?)?;
                     }
-                    let open = |rng: &mut _| match ground.list {
+                    let open = |rng: &mut _| match setup.list {
                         Some(List { openings, .. }) => {
                             openings[(step as usize - 1) % openings.len()].clone()
                         }
                         None => opener.generate(rng),
                     };
                     let mut referee =
-                        Referee { contestants: [first, second], clocks: [ground.clock; 2] };
+                        Referee { contestants: [first, second], clocks: [setup.clock; 2] };
                     let points =
                         referee.play_pair(conditions, step, open, stop)?.half_points() as f64 / 2.0;
                     Ok(Step::new(step, Found::Pair { a, b, points }, task))
                 },
             )
         };
-        jobs::in_order(ground.jobs.min(LAG), steps, worker, play, move |step| {
+        jobs::in_order(setup.jobs.min(LAG), steps, worker, play, move |step| {
             run_file.append(&step)?;
             self.add(step.clone())?;
             send.send(self.current().to_vec())?;
@@ -167,13 +169,14 @@ impl Spsa {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::tune::Knob;
+    use crate::arena::tune::TunedParameter;
 
     #[test]
     fn noisy_games_lead_to_the_best_values() {
-        let knob = |start| Knob { name: String::new(), start, range: [0.0, 1000.0], grain: 1.0 };
+        let parameter =
+            |start| TunedParameter { name: String::new(), start, range: [0.0, 1000.0], grain: 1.0 };
         let [game, player, material, build] = Default::default();
-        let parameters = vec![knob(1000.0), knob(100.0)];
+        let parameters = vec![parameter(1000.0), parameter(100.0)];
         let task = Task { parameters, game, player, seed: 1, material, build };
         // Half a range away from the best value costs 200 Elo.
         let elo =

@@ -29,7 +29,7 @@ pub fn is_export(start: &[u8]) -> bool {
         && line_counts.iter().all(|&byte| byte == 0)
 }
 
-pub(in crate::book) fn read(reader: &mut BookReader, is_export: bool) -> Result<ForeignBook> {
+pub fn read(reader: &mut BookReader, is_export: bool) -> Result<ForeignBook> {
     // The header's last field is the number of records.
     let header: [u8; HEADER_BYTES - 4] = reader.array()?;
     let version = header[MAGIC.len()];

@@ -1,22 +1,22 @@
 //! `reluca analyze`.
 
+mod arguments;
 mod splendor;
-
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+pub use arguments::Args;
+
 use super::batch::Tally;
-use super::choice::choice;
 use super::convert::Converter;
 use super::flags::Flags;
-use super::output::{Force, Outputs};
-use super::selection::{Seen, Selection};
-use super::{Jobs, progress};
-use crate::engine::Blueprint;
+use super::output::Outputs;
+use super::progress;
+use super::selection::Seen;
+use crate::engine::EngineFactory;
 use crate::engine::options::{Algorithm, GameName, Options};
 use crate::games::othello::Color;
-use crate::records::{Format, Record};
+use crate::records::Record;
 use crate::review::annotate::annotate;
 use crate::review::judge::Method;
 use crate::review::page::Page;
@@ -24,48 +24,13 @@ use crate::review::players::Players;
 use crate::review::{Review, report};
 use crate::text::json;
 
-const FORMATS: &[(&str, Format, &str)] = &[("pgn", Format::Pgn, ""), ("sgf", Format::Sgf, "")];
-
-/// Show where games were won and lost; by default exactly from 24 empty squares
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  reluca analyze f5d6c3d3c4f4f6f3e6e7
-  reluca analyze WTH_2024.wtb --player takanashi --html review.html
-  reluca analyze WTH_2023.wtb WTH_2024.wtb --level 12 --summary
-  reluca analyze lesson.pgn --to pgn > reviewed.pgn
-
-A game takes a few seconds of one core. For a large batch, --level 12 is much quicker.")]
-pub struct Args {
-    #[command(flatten)]
-    selection: Selection,
-    /// Also write a page with a board and a graph
-    #[arg(long, value_name = "OUT")]
-    html: Option<PathBuf>,
-    #[command(flatten)]
-    force: Force,
-    /// Print only the summary by player
-    #[arg(long)]
-    summary: bool,
-    /// Print one JSON object a game, or with --summary a player
-    #[arg(long)]
-    json: bool,
-    /// Print the games, with the review as comments and variations beside their own
-    #[arg(long, value_parser = choice(FORMATS), ignore_case = true, value_name = "FORMAT", conflicts_with_all = ["json", "summary"])]
-    to: Option<Format>,
-    /// The first N moves were drawn, and are not judged [default: 8 in a game that says it is XOT]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=60))]
-    skip: Option<u32>,
-    #[command(flatten)]
-    jobs: Jobs,
-}
-
 pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     if options.game == GameName::Splendor || splendor::is_in(&args.selection.files[0]) {
         flags.require_use_in(&[Algorithm::Puct])?;
         return splendor::run(args, options);
     }
     flags.require_use_in(&[Algorithm::Pvs])?;
-    let blueprint = Blueprint::with_pvs(options)?;
+    let factory = EngineFactory::with_pvs(options)?;
     let outputs = Outputs::new(args.force).reading_files_of(options);
     let html = outputs.reading(args.selection.paths()?).page(args.html.as_deref(), "analyze")?;
     let has_page = args.html.is_some();
@@ -86,7 +51,7 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
         entry
     });
     let bar = progress::spinner("positions");
-    blueprint.review_all(games, method, args.jobs.count(options.threads), &bar, |review| {
+    factory.review_all(games, method, args.jobs.count(options.threads), &bar, |review| {
         let Some(review) = bar.suspend(|| tally.check(review)) else { return Ok(()) };
         bar.set_message(format!("game {}", review.record.number));
         reviewed += 1;

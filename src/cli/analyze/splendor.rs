@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Args;
+use super::arguments::Args;
 use crate::cli::batch::Tally;
 use crate::cli::progress;
 use crate::cli::selection::Seen;
 use crate::engine::options::Options;
 use crate::engine::splendor_review::{DEFAULT_SIMULATIONS, Played, Review};
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::splendor::Position;
 use crate::text::json;
 
@@ -56,7 +56,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
     ensure!(args.to.is_none() && args.skip.is_none(), "--to and --skip are for Othello");
     let mut options = options.clone();
     options.sims = options.sims.or((!options.limits().is_bounded()).then_some(DEFAULT_SIMULATIONS));
-    let blueprint = Blueprint::<Position>::load(options)?;
+    let factory = EngineFactory::<Position>::load(options)?;
     let mut all = Vec::new();
     for path in args.selection.paths()? {
         all.extend(games(&path).with_context(|| format!("cannot read {}", path.display()))?);
@@ -71,7 +71,7 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
         };
     let mut tally = Tally::default();
     let bar = progress::spinner("games");
-    blueprint.in_order(args.jobs.count(1), wanted, review, |review| {
+    factory.in_order(args.jobs.count(1), wanted, review, |review| {
         bar.inc(1);
         bar.suspend(|| match tally.check(review) {
             Some(review) => {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{NetworkArgs, PipelineArgs};
+use super::arguments::{NetworkArgs, PipelineArgs};
 use crate::arena::contestant::Own;
 use crate::arena::runner::Match;
 use crate::cli::output::{Content, Outputs};
 use crate::cli::progress::Bars;
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::engine::options::{Algorithm, Options, with_game};
 use crate::games::Playable;
 use crate::learn::policy::fit::{DEFAULT_WIDTHS, Losses, Schedule, Start, fit};
@@ -45,7 +45,8 @@ fn fit_for<S: Playable>(args: NetworkArgs, options: &Options) -> Result<()> {
         Some(_) => Start::From(options.network().matrices::<S>()?),
         None => Start::Fresh(S::LAYOUT, fitting.widths.unwrap_or(DEFAULT_WIDTHS.into())),
     };
-    let (own, teacher) = (Rows::<S>::load(&data)?, Rows::load(&teacher)?);
+    let own = Rows::<S>::load(&data)?;
+    let teacher = Rows::load(&teacher)?;
     note!(
         "{} games: {} rows to fit, {} held out",
         own.games,
@@ -92,10 +93,11 @@ fn pipeline_for<S: Playable>(args: PipelineArgs, options: &Options) -> Result<()
     }
     let paths = [args.generations, 0].map(|generation| pipeline.network(generation));
     let player = |side: usize| {
-        let (weights, sims) = (Some(paths[side].clone()), Some(pipeline.recipe.simulations));
+        let weights = Some(paths[side].clone());
+        let sims = Some(pipeline.recipe.simulations);
         let options =
             Options { search: Algorithm::Puct, weights, sims, seed: None, ..options.clone() };
-        Own::boxed(&Blueprint::<S>::load(options)?, Default::default())
+        Own::boxed(&EngineFactory::<S>::load(options)?, Default::default())
     };
     let plan = Match {
         pairs: args.pairs,

@@ -10,7 +10,7 @@ use crate::jobs;
 
 /// What a face must know to offer an option.
 pub enum Shape {
-    Whole {
+    WholeNumber {
         min: i64,
         max: i64,
     },
@@ -37,9 +37,9 @@ pub fn whole_number(text: &str, min: i64, max: i64) -> Result<i64> {
 }
 
 /// A whole number from the first bound to the second.
-pub struct Whole(pub i64, pub i64);
+pub struct WholeNumber(pub i64, pub i64);
 
-impl<T: TryFrom<i64> + ToString> Form<T> for Whole {
+impl<T: TryFrom<i64> + ToString> Form<T> for WholeNumber {
     fn read(&self, text: &str) -> Result<T> {
         T::try_from(whole_number(text, self.0, self.1)?).ok().context("it is too large")
     }
@@ -49,7 +49,7 @@ impl<T: TryFrom<i64> + ToString> Form<T> for Whole {
     }
 
     fn shape(&self) -> Shape {
-        Shape::Whole { min: self.0, max: self.1 }
+        Shape::WholeNumber { min: self.0, max: self.1 }
     }
 }
 
@@ -65,7 +65,7 @@ impl Form<usize> for Threads {
         if text.eq_ignore_ascii_case("all") {
             return Ok(jobs::filling_cores(1).min(Self::MOST as usize));
         }
-        Whole(1, Self::MOST).read(text).map_err(|cause| anyhow!("{cause}, or all"))
+        WholeNumber(1, Self::MOST).read(text).map_err(|cause| anyhow!("{cause}, or all"))
     }
 
     fn write(&self, value: &usize) -> String {
@@ -73,7 +73,7 @@ impl Form<usize> for Threads {
     }
 
     fn shape(&self) -> Shape {
-        Shape::Whole { min: 1, max: Self::MOST }
+        Shape::WholeNumber { min: 1, max: Self::MOST }
     }
 }
 
@@ -81,7 +81,7 @@ pub struct Milliseconds;
 
 impl Form<Duration> for Milliseconds {
     fn read(&self, text: &str) -> Result<Duration> {
-        Whole(1, i32::MAX.into()).read(text).map(Duration::from_millis)
+        WholeNumber(1, i32::MAX.into()).read(text).map(Duration::from_millis)
     }
 
     fn write(&self, value: &Duration) -> String {
@@ -89,7 +89,7 @@ impl Form<Duration> for Milliseconds {
     }
 
     fn shape(&self) -> Shape {
-        Shape::Whole { min: 1, max: i32::MAX.into() }
+        Shape::WholeNumber { min: 1, max: i32::MAX.into() }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::forms::{
-    Choice, CpuPath, Decimal, File, Form, Milliseconds, OrNone, Shape, Switch, Threads, Whole,
+    Choice, CpuPath, Decimal, File, Form, Milliseconds, OrNone, Shape, Switch, Threads, WholeNumber,
 };
 use super::{Algorithm, GameName, RefillName};
 use crate::cpu::Cpu;
@@ -71,29 +71,29 @@ options! {
     "search" => search: Algorithm = Algorithm::Pvs,
         Choice(&[("pvs", Algorithm::Pvs), ("puct", Algorithm::Puct)]);
     /// Sets depth, and endgame to match
-    "level" => level: Option<u32> = None, OrNone(Whole(1, 64));
+    "level" => level: Option<u32> = None, OrNone(WholeNumber(1, 64));
     /// Plies to search; passes use none
-    "depth" => depth: Option<u32> = None, OrNone(Whole(1, 1000));
+    "depth" => depth: Option<u32> = None, OrNone(WholeNumber(1, 1000));
     /// Positions to search
-    "nodes" => nodes: Option<u64> = None, OrNone(Whole(1, ANY));
+    "nodes" => nodes: Option<u64> = None, OrNone(WholeNumber(1, ANY));
     /// Milliseconds to search
     "movetime" => movetime: Option<Duration> = None, OrNone(Milliseconds);
     /// Simulations of PUCT, which are its nodes
-    "sims" => sims: Option<u64> = None, OrNone(Whole(1, ANY));
+    "sims" => sims: Option<u64> = None, OrNone(WholeNumber(1, ANY));
     /// Solve exactly from this many empty squares, whatever depth says
-    "endgame" => endgame: u32 = 0, Whole(0, 64);
+    "endgame" => endgame: u32 = 0, WholeNumber(0, 64);
     /// Below full, a small search that makes slips, for people to play against
     "skill" => skill: Skill = Skill::Full, Choice(Skill::ALL);
     /// How many of the best moves get a value
-    "multipv" => multipv: usize = 1, Whole(1, 64);
+    "multipv" => multipv: usize = 1, WholeNumber(1, 64);
     /// What a proved draw in the book is worth to Black, in discs
-    "contempt" => contempt: i32 = 0, Whole(-100, 100);
+    "contempt" => contempt: i32 = 0, WholeNumber(-100, 100);
     /// Think on the opponent's time
     "ponder" => ponder: bool = false, Switch;
     /// Threads in one search, or all for one on each core; one is exactly repeatable
     "threads" => threads: usize = 1, Threads;
     /// Size of the transposition table, or the most for PUCT's tree, in MiB
-    "hash" => hash: u32 = 64, Whole(1, i32::MAX as i64);
+    "hash" => hash: u32 = 64, WholeNumber(1, i32::MAX as i64);
     /// Use the transposition table
     "tt" => tt: bool = true, Switch;
     /// Start each depth with a narrow window
@@ -111,7 +111,7 @@ options! {
     /// The evaluation's weights; for PUCT a network, or teacher-trained
     "weights" => weights: Option<PathBuf> = None, File("embedded");
     /// Fixes all random choices
-    "seed" => seed: Option<u64> = None, OrNone(Whole(0, ANY));
+    "seed" => seed: Option<u64> = None, OrNone(WholeNumber(0, ANY));
     /// How much PUCT explores
     "cpuct" => cpuct: f32 = 0.8, Decimal(100.0);
     /// PUCT keeps what its last tree knows of the position
@@ -125,11 +125,11 @@ options! {
             ("capped", RefillName::Capped),
         ]);
     /// The cards that a capped refill starts with
-    "outcomes" => outcomes: u8 = 1, Whole(1, 40);
+    "outcomes" => outcomes: u8 = 1, WholeNumber(1, 40);
     /// A capped refill gets one more card at 1, 4, 9... times this many visits
-    "widen" => widen: Option<u32> = Some(16), OrNone(Whole(1, 1_000_000));
+    "widen" => widen: Option<u32> = Some(16), OrNone(WholeNumber(1, 1_000_000));
     /// Replaces sims in Splendor once either player has late-points
-    "late-sims" => late_sims: Option<u64> = None, OrNone(Whole(1, ANY));
+    "late-sims" => late_sims: Option<u64> = None, OrNone(WholeNumber(1, ANY));
     /// The points at which late-sims begins
-    "late-points" => late_points: u8 = 11, Whole(0, 15);
+    "late-points" => late_points: u8 = 11, WholeNumber(0, 15);
 }

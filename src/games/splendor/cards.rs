@@ -83,7 +83,8 @@ const NOBLES: [[u8; COLOURS]; 10] = [
 ];
 
 static COSTS: [Gems; FACES.len()] = {
-    let (mut costs, mut card) = ([Gems::NONE; FACES.len()], 0);
+    let mut costs = [Gems::NONE; FACES.len()];
+    let mut card = 0;
     while card < FACES.len() {
         costs[card] = Gems::new(FACES[card].2, 0);
         card += 1;

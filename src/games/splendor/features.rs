@@ -35,7 +35,7 @@ enum Place {
 }
 
 /// What is worked out once for each player.
-struct Outlook<'a> {
+struct PlayerFacts<'a> {
     player: &'a Player,
     /// What each noble still asks for, the nearest first.
     nobles: ArrayVec<Gems, NOBLES_IN_PLAY>,
@@ -48,12 +48,13 @@ struct Outlook<'a> {
     best: [u8; 2],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> PlayerFacts<'a> {
     fn new(position: &Position, player: &'a Player) -> Self {
         let mut nobles: ArrayVec<Gems, NOBLES_IN_PLAY> =
             position.nobles().map(|noble| noble.needs().beyond(player.bonuses)).collect();
         nobles.sort_by_key(|missing| missing.total());
-        let (mut noble_help, mut brings_noble) = ([0; COLOURS], 0);
+        let mut noble_help = [0; COLOURS];
+        let mut brings_noble = 0;
         for missing in &nobles {
             let share = ONE / i16::from(missing.total().max(1));
             for (colour, help) in noble_help.iter_mut().enumerate() {
@@ -98,19 +99,20 @@ impl Encoder<'_> {
         &self,
         row: &mut Row<SLOT_FEATURES>,
         card: Card,
-        outlook: &mut Outlook,
+        facts: &mut PlayerFacts,
         open: bool,
     ) {
         if !open {
             return row.skip(PROSPECT_FEATURES);
         }
-        let player = outlook.player;
-        let (owes, lacks, shortfall) =
-            (player.owes(card), player.lacks(card), player.shortfall(card));
+        let player = facts.player;
+        let owes = player.owes(card);
+        let lacks = player.lacks(card);
+        let shortfall = player.shortfall(card);
         let singles = Gems::of_set(lacks.colours() & self.piles[0]).total().min(3);
         let double = 2 * u8::from(lacks.beyond(EACH_COLOUR).colours() & self.piles[1] != 0);
         let is_near = shortfall <= singles.max(double);
-        let points = card.points() + NOBLE_POINTS * (outlook.brings_noble >> card.bonus() & 1);
+        let points = card.points() + NOBLE_POINTS * (facts.brings_noble >> card.bonus() & 1);
         self.colours(row, owes, 4);
         self.colours(row, lacks, 3);
         row.number(owes.total(), 8);
@@ -119,28 +121,28 @@ impl Encoder<'_> {
         row.flag(is_near);
         row.number(lacks.bytes().into_iter().max().unwrap_or(0), 4);
         row.number(points, 4);
-        row.flag(outlook.wins_with(points));
-        row.number(outlook.noble_help[card.bonus()], ONE);
-        outlook.affordable += u8::from(shortfall == 0);
-        outlook.best[0] = outlook.best[0].max(points * u8::from(shortfall == 0));
-        outlook.best[1] = outlook.best[1].max(points * u8::from(is_near));
+        row.flag(facts.wins_with(points));
+        row.number(facts.noble_help[card.bonus()], ONE);
+        facts.affordable += u8::from(shortfall == 0);
+        facts.best[0] = facts.best[0].max(points * u8::from(shortfall == 0));
+        facts.best[1] = facts.best[1].max(points * u8::from(is_near));
     }
 
-    fn card(&self, card: Card, place: Place, outlooks: &mut [Outlook; 2], slots: &mut Vec<i16>) {
+    fn card(&self, card: Card, place: Place, factss: &mut [PlayerFacts; 2], slots: &mut Vec<i16>) {
         let mut row = Row::new();
         row.one_of(place as usize, 4);
         row.number(card.tier() as u8, 2);
         row.number(card.points(), 3);
         row.one_of(self.colour(card.bonus()), COLOURS);
         row.number(self.demand.get(card.bonus()), 8);
-        self.prospect(&mut row, card, &mut outlooks[0], place != Place::OtherHand);
-        self.prospect(&mut row, card, &mut outlooks[1], place != Place::OwnHand);
+        self.prospect(&mut row, card, &mut factss[0], place != Place::OtherHand);
+        self.prospect(&mut row, card, &mut factss[1], place != Place::OwnHand);
         row.append_to(slots);
     }
 
     #[inline(always)]
-    fn player(&self, row: &mut Row<GLOBALS>, outlook: &Outlook) {
-        let player = outlook.player;
+    fn player(&self, row: &mut Row<GLOBALS>, facts: &PlayerFacts) {
+        let player = facts.player;
         self.colours(row, player.tokens, 3);
         row.number(player.tokens.get(GOLD), 2);
         self.colours(row, player.bonuses, 3);
@@ -151,13 +153,13 @@ impl Encoder<'_> {
         row.number(player.tokens.total().saturating_sub(TOKEN_LIMIT - 3), 3);
         row.number(player.held().count() as u8, 2);
         row.flag(!player.can_reserve());
-        row.number(outlook.affordable, 4);
-        for points in outlook.best {
+        row.number(facts.affordable, 4);
+        for points in facts.best {
             row.number(points, 4);
-            row.flag(outlook.wins_with(points));
+            row.flag(facts.wins_with(points));
         }
         for rank in 0..NOBLES_IN_PLAY {
-            let missing = outlook.nobles.get(rank);
+            let missing = facts.nobles.get(rank);
             self.colours(row, missing.copied().unwrap_or_default(), 4);
             row.number(
                 missing.map_or(0, |missing| 2 * ONE / (1 + i16::from(missing.total()))),
@@ -166,16 +168,18 @@ impl Encoder<'_> {
         }
     }
 
-    fn globals(&self, outlooks: &[Outlook; 2], globals: &mut Vec<i16>) {
-        let (position, mut row) = (self.position, Row::<GLOBALS>::new());
-        let (mover, opponent) = (position.mover(), position.opponent());
+    fn globals(&self, factss: &[PlayerFacts; 2], globals: &mut Vec<i16>) {
+        let position = self.position;
+        let mut row = Row::<GLOBALS>::new();
+        let mover = position.mover();
+        let opponent = position.opponent();
         row.flag(true);
         self.colours(&mut row, position.bank, 4);
         row.number(position.bank.get(GOLD), 4);
         self.colours(&mut row, Gems::of_set(!self.piles[0]), 1);
         self.colours(&mut row, Gems::of_set(self.piles[1]), 1);
-        self.player(&mut row, &outlooks[0]);
-        self.player(&mut row, &outlooks[1]);
+        self.player(&mut row, &factss[0]);
+        self.player(&mut row, &factss[1]);
         row.one_of(position.seat(), 2);
         row.number(position.turn.min(80), 40);
         row.flag(opponent.points >= WINNING_POINTS);
@@ -220,7 +224,8 @@ impl Encoded for Position {
         [include_bytes!("network.safetensors"), include_bytes!("teacher-trained.safetensors")];
 
     fn encode(&self, symmetry: usize, inputs: &mut Inputs<Move>) {
-        let (mover, market) = (self.mover(), self.market.into_iter().flatten());
+        let mover = self.mover();
+        let market = self.market.into_iter().flatten();
         let encoder = Encoder {
             position: self,
             steps: symmetry,
@@ -229,7 +234,7 @@ impl Encoded for Position {
                 .clone()
                 .fold(Gems::NONE, |sum, card| sum + mover.owes(card).at_most(EACH_COLOUR)),
         };
-        let mut outlooks = [mover, self.opponent()].map(|player| Outlook::new(self, player));
+        let mut factss = [mover, self.opponent()].map(|player| PlayerFacts::new(self, player));
         let cards = market
             .map(|card| (Held::Open(card), Place::Market))
             .chain(mover.held().map(|held| (held, Place::OwnHand)))
@@ -238,7 +243,7 @@ impl Encoded for Position {
         cards.enumerate().for_each(|(slot, (held, place))| match held {
             Held::Open(card) | Held::Blind(card) => {
                 places[card.index()] = slot as u8;
-                encoder.card(card, place, &mut outlooks, &mut inputs.slots);
+                encoder.card(card, place, &mut factss, &mut inputs.slots);
             }
             Held::Unknown(tier) => {
                 let mut row = Row::<SLOT_FEATURES>::new();
@@ -248,7 +253,7 @@ impl Encoded for Position {
                 row.append_to(&mut inputs.slots);
             }
         });
-        encoder.globals(&outlooks, &mut inputs.globals);
+        encoder.globals(&factss, &mut inputs.globals);
         inputs.actions.extend(self.moves().iter().map(|&legal| encoder.action(legal, &places)));
     }
 }

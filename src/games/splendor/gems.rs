@@ -133,7 +133,8 @@ impl FromStr for Gems {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (mut gems, mut rest) = (Self::NONE, text.chars().peekable());
+        let mut gems = Self::NONE;
+        let mut rest = text.chars().peekable();
         while let Some(letter) = rest.next() {
             let count = rest.next_if(char::is_ascii_digit).map_or(1, |digit| digit as u8 - b'0');
             gems += Self::of(colour_of(letter)?, count);
@@ -155,7 +156,8 @@ mod tests {
         let mut rng = random::stream(1, 0);
         for _ in 0..1000 {
             let mut counts = || -> [u8; 6] { std::array::from_fn(|_| rng.random_range(0..5)) };
-            let (a, b) = (counts(), counts());
+            let a = counts();
+            let b = counts();
             let pack = |counts: [u8; 6]| (0..6).fold(Gems::NONE, |g, c| g + Gems::of(c, counts[c]));
             let each = |count: &dyn Fn(usize) -> u8| pack(std::array::from_fn(count));
             assert_eq!(pack(a).total(), a.iter().sum::<u8>());

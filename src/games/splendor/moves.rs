@@ -175,8 +175,9 @@ fn parse_take(text: &str) -> Result<Move> {
     let tokens: Gems = text.parse()?;
     let colours = tokens.colours();
     let readings = [Move::Take(colours), Move::TakeTwo(colours.trailing_zeros().min(4) as u8)];
-    let reading = readings.into_iter().find(|take| take.taken() == tokens);
-    reading.filter(|_| (1..=3).contains(&tokens.total())).with_context(|| {
+    let is_count_allowed = (1..=3).contains(&tokens.total());
+    let reading = readings.into_iter().find(|take| is_count_allowed && take.taken() == tokens);
+    reading.with_context(|| {
         format!("take:{text:.20} is not up to three different colours or two of one, without gold")
     })
 }

@@ -112,9 +112,12 @@ impl Position {
 
     /// Gives an unknown card of `seat` its face. False if it holds none that could be `card`.
     pub(super) fn name_blind(&mut self, seat: usize, card: Card) -> bool {
+        if self.unseen & card.bit() == 0 {
+            return false;
+        }
         let unknown = Some(Held::Unknown(card.tier() as u8));
         let place = self.players[seat].reserved.iter_mut().find(|held| **held == unknown);
-        let Some(place) = place.filter(|_| self.unseen & card.bit() != 0) else { return false };
+        let Some(place) = place else { return false };
         *place = Some(Held::Blind(card));
         self.unseen ^= card.bit();
         true
@@ -152,7 +155,9 @@ impl Position {
     }
 
     fn actions(&self) -> Moves<Move> {
-        let (mover, present, mut moves) = (self.mover(), self.bank.colours(), Moves::new());
+        let mover = self.mover();
+        let present = self.bank.colours();
+        let mut moves = Moves::new();
         for card in self.cards_for(mover) {
             if mover.shortfall(card) == 0 {
                 moves.push(Move::buy(card));
@@ -180,7 +185,8 @@ impl Position {
 
     /// Says why a move is illegal, if it is.
     pub(crate) fn check(&self, wanted: Move) -> Result<()> {
-        let (mover, tokens) = (self.mover(), self.mover().tokens);
+        let mover = self.mover();
+        let tokens = self.mover().tokens;
         match (self.stage, wanted) {
             (Stage::Over, _) => bail!("the game is over"),
             (Stage::Refill(_), _) => bail!("the market awaits a card; name it with reveal:CARD"),
@@ -190,8 +196,8 @@ impl Position {
                     "{card} is neither in the market nor reserved by the mover"
                 );
                 ensure!(mover.shortfall(card) == 0, "the mover lacks {}", mover.lacks(card));
-                let (owed, gold) =
-                    (mover.owes(card), payment.replaced().unwrap_or(mover.lacks(card)));
+                let owed = mover.owes(card);
+                let gold = payment.replaced().unwrap_or(mover.lacks(card));
                 ensure!(owed.covers(gold), "the mover owes only '{owed}'");
                 ensure!(
                     tokens.covers(owed - gold + Gems::of(GOLD, gold.total())),

@@ -82,7 +82,8 @@ fn word(action: &Value, mover: &Player) -> String {
 
 /// Plays a turn at a table that deals, and at one that is told each card.
 fn replay_turn(turn: &Value, dealt: &mut Table, followed: &mut Table) {
-    let (before, action) = (*dealt.position(), &turn["action"]);
+    let before = *dealt.position();
+    let action = &turn["action"];
     let mut legal = [0; 5];
     for action in before.moves() {
         legal[match action {

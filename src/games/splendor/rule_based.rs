@@ -31,7 +31,8 @@ pub fn greedy(position: &Position) -> Move {
 /// Wins if it can and blocks a win if it must. Otherwise it weighs what a move gains now against
 /// the best cards that the move brings within reach.
 pub fn teacher(position: &Position) -> Move {
-    let (mover, opponent) = (position.mover(), position.opponent());
+    let mover = position.mover();
+    let opponent = position.opponent();
     let wins = |player: &Player, card| {
         player.shortfall(card) == 0
             && player.points + position.points_from(player, card) >= WINNING_POINTS
@@ -73,7 +74,8 @@ fn worth(position: &Position, player: &Player, card: Card) -> i32 {
 fn prospects(position: &Position, player: &Player) -> i32 {
     let mut best = [0; 4];
     for card in position.cards_for(player) {
-        let (lacks, shortfall) = (player.lacks(card), i32::from(player.shortfall(card)));
+        let lacks = player.lacks(card);
+        let shortfall = i32::from(player.shortfall(card));
         let deepest = lacks.bytes().into_iter().max().unwrap_or(0);
         let scarce = lacks.beyond(position.bank).total();
         // In thirds of a turn. One colour comes at about a token a turn.

@@ -160,7 +160,7 @@ impl Table {
         };
         let after = after.with_context(|| format!("{step} is illegal"))?;
         let visitor = Noble::all_in(self.position.nobles & !after.nobles).next();
-        self.unasked = visitor.filter(|_| self.position.stage != Stage::Noble);
+        self.unasked = if self.position.stage == Stage::Noble { None } else { visitor };
         if let (Stage::Act, Step::Move(action)) = (self.position.stage, step) {
             self.drawer = matches!(action, Move::ReserveBlind(_)).then_some(self.seat());
         }
@@ -170,7 +170,8 @@ impl Table {
     }
 
     fn after_move(&self, wanted: Move) -> Result<Position> {
-        let (mut position, seat) = (self.position, self.position.seat());
+        let mut position = self.position;
+        let seat = self.position.seat();
         if let Move::Buy(card, _) = wanted {
             // Buying a blind card shows it.
             position.name_blind(seat, card);

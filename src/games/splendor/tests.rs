@@ -68,7 +68,8 @@ proptest! {
     /// Whatever is accepted must be safe to play on from.
     #[test]
     fn an_edited_text_is_refused_or_plays_to_an_end(seed: u64) {
-        let (game, mut rng) = (random_game(seed), random::stream(seed, 2));
+        let game = random_game(seed);
+let mut rng = random::stream(seed, 2);
         for _ in 0..40 {
             let mut text: Vec<char> = game.choose(&mut rng).unwrap().view().to_string().chars().collect();
             let place = rng.random_range(0..text.len());
@@ -221,9 +222,11 @@ fn impossible_positions_are_named() {
 
 #[test]
 fn the_teacher_is_frozen_and_beats_the_greedy_buyer() {
-    let (mut checksum, mut wins) = (crc32fast::Hasher::new(), 0);
+    let mut checksum = crc32fast::Hasher::new();
+    let mut wins = 0;
     for seed in 0..60 {
-        let (mut game, seat) = (Table::dealt(seed), seed as usize % 2);
+        let mut game = Table::dealt(seed);
+        let seat = seed as usize % 2;
         while game.margin().is_none() {
             let player = if game.seat() == seat { rule_based::teacher } else { rule_based::greedy };
             game.advance(player(&game.view())).unwrap();

@@ -133,7 +133,8 @@ impl Setup {
                 ensure!(self.position.stage == Stage::Act, "only one slot can await a card");
                 self.position.stage = Stage::Refill(slot as u8);
             } else if text != "-" {
-                let (card, tier) = (self.place(text.parse()?)?, slot / SLOTS_PER_TIER);
+                let card = self.place(text.parse()?)?;
+                let tier = slot / SLOTS_PER_TIER;
                 ensure!(card.tier() == tier, "{card} is not of tier {}", tier + 1);
                 self.position.market[slot] = Some(card);
             }
@@ -225,7 +226,8 @@ fn check_tier(position: &Position, tier: usize) -> Result<()> {
 }
 
 fn check_player(position: &Position, seat: usize) -> Result<()> {
-    let (player, is_mover) = (&position.players[seat], seat == position.seat());
+    let player = &position.players[seat];
+    let is_mover = seat == position.seat();
     let has_acted = is_mover && !matches!(position.stage, Stage::Act | Stage::Over);
     let limit = match position.stage {
         Stage::Return if is_mover => TOKEN_LIMIT + 3,
@@ -270,7 +272,8 @@ impl Position {
             nobles: 0,
             unseen: (0..TIERS).map(Card::tier_set).sum(),
         };
-        let (mut setup, mut given) = (Setup { position, nobles: 0, chooses_noble: false }, vec![]);
+        let mut setup = Setup { position, nobles: 0, chooses_noble: false };
+        let mut given = vec![];
         for word in text.split_whitespace() {
             let (name, value) = word.split_once(':').unwrap_or(("", word));
             let Some(field) = FIELDS.into_iter().find(|field| field.eq_ignore_ascii_case(name))

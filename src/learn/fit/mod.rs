@@ -13,10 +13,10 @@ use anyhow::{Result, ensure};
 pub use dataset::Dataset;
 use model::{BATCH, Model};
 
+use crate::container::{self, Format};
 use crate::cpu::{Cpu, with_token};
 use crate::pvs::Weights;
 use crate::pvs::eval::Network;
-use crate::weights::{self, Format};
 use crate::{files, random};
 
 const CHECKPOINT: Format = Format { name: "training checkpoint", tag: *b"CKPT", version: 2 };
@@ -53,7 +53,7 @@ impl Training {
         };
         let mut saved = 0;
         if checkpoint.exists() {
-            saved = weights::load(checkpoint, |file| {
+            saved = container::load(checkpoint, |file| {
                 let mut payload = CHECKPOINT.open(file)?;
                 ensure!(payload.array()? == identity, "it belongs to another run; delete it");
                 let saved = payload.u64()? as usize;

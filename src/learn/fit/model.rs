@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::head::{Heads, Layers, Trace, Vector};
 use super::vector::{add_scaled, clip, dot};
+use crate::container::Payload;
 use crate::cpu::{Portable, Token, enter, prefetch};
 use crate::games::othello::Board;
 use crate::learn::games::Sample;
@@ -19,7 +20,6 @@ use crate::pvs::eval::{
     SIDE_MAX, SIDES, TABLES, View, WIDTH,
 };
 use crate::search::DISC;
-use crate::weights::Payload;
 
 /// The samples of one step.
 pub const BATCH: usize = 512;

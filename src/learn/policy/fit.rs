@@ -126,7 +126,9 @@ fn keep_freed_memory() {
 fn held_out_losses<S: Playable>(model: &Model, rows: &Rows<S>) -> Result<Option<Losses>> {
     let latest = rows.held_out.iter().rev().take(MAX_HELD_OUT);
     let examples: Vec<Example<S>> = latest.map(|row| (row, rows.weights(row), 0)).collect();
-    let (mut policy, mut policy_rows, mut value) = (0.0, 0, 0.0);
+    let mut policy = 0.0;
+    let mut policy_rows = 0;
+    let mut value = 0.0;
     for batch in examples.chunks(BATCH) {
         let prediction = model.predict(batch)?;
         value += prediction.squared_errors()?.to_vec1::<f32>()?[0];

@@ -102,8 +102,8 @@ impl Model {
         for layer in &self.layers.trunk {
             hidden = apply(&hidden, layer)?.relu()?;
         }
-        let (head, query) =
-            (apply(&hidden, &self.layers.head)?, apply(&hidden, &self.layers.query)?);
+        let head = apply(&hidden, &self.layers.head)?;
+        let query = apply(&hidden, &self.layers.query)?;
         let values = [head.narrow(1, 0, 1)?.tanh()?, head.narrow(1, 1, VALUE_OUTPUTS - 1)?];
         Ok(Prediction {
             values: Tensor::cat(&values, 1)?,
@@ -123,11 +123,16 @@ fn policy<S: Playable>(
         return Ok(None);
     }
     // For each place of the padded rows: its output, its product, its padding and its target.
-    let (mut outputs, mut products, mut padding, mut targets) = (vec![], vec![], vec![], vec![]);
+    let mut outputs = vec![];
+    let mut products = vec![];
+    let mut padding = vec![];
+    let mut targets = vec![];
     // The two factors of each product. The first product is the empty slot's, and so is 0.
-    let (mut slot_parts, mut query_parts) =
-        (vec![((encoded.dim(0)? - 1) * S::PARTS) as u32], vec![0]);
-    let (mut first_slot, mut first_action, head_width) = (0, 0, head.dim(1)?);
+    let mut slot_parts = vec![((encoded.dim(0)? - 1) * S::PARTS) as u32];
+    let mut query_parts = vec![0];
+    let mut first_slot = 0;
+    let mut first_action = 0;
+    let head_width = head.dim(1)?;
     for (index, ((_, weights, _), &(slots, actions))) in
         examples.iter().zip(&inputs.counts).enumerate()
     {

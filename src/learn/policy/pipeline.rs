@@ -9,7 +9,7 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::fit::{Losses, Schedule, Start, fit};
-use super::play::{Recipe, SelfPlayer};
+use super::play::{SelfPlaySettings, SelfPlayer};
 use super::rows::Rows;
 use crate::cpu::Cpu;
 use crate::games::Playable;
@@ -29,7 +29,7 @@ pub struct Pipeline {
     pub widths: Vec<usize>,
     /// In each generation.
     pub games: u64,
-    pub recipe: Recipe,
+    pub recipe: SelfPlaySettings,
     /// How many of the latest generations a fit draws its rows from.
     pub window: u32,
     /// How often a row is drawn over its whole stay in the window, on average.

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use super::record::{Decision, GameSource, Record};
 use super::targets::completed;
 use super::teacher::{solver, teacher};
-use crate::engine::Blueprint;
+use crate::engine::EngineFactory;
 use crate::games::{Outcomes, Playable};
 use crate::learn::batch::Order;
 use crate::puct::{AnyEvaluator, Candidate, LeafEvaluator, Puct, Settings};
@@ -30,10 +30,10 @@ pub fn play_game<S: Playable>(
     mut rng: Rng,
     decide: impl FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>,
 ) -> Result<Record<S>> {
-    Record::of(S::start(&mut rng), &mut Live { rng, decide, decisions: 0 })
+    Record::of(S::start(&mut rng), &mut UnfinishedGame { rng, decide, decisions: 0 })
 }
 
-struct Live<F> {
+struct UnfinishedGame<F> {
     rng: Rng,
     /// It is told whether the game is in its opening.
     decide: F,
@@ -41,7 +41,7 @@ struct Live<F> {
 }
 
 impl<S: Playable, F: FnMut(&S, bool, &mut Rng) -> Result<Decision<S::Move>>> GameSource<S>
-    for Live<F>
+    for UnfinishedGame<F>
 {
     fn outcome(&mut self, possible: Outcomes) -> Result<u8> {
         Ok(possible.draw(&mut self.rng))
@@ -74,7 +74,7 @@ pub fn decide_by_visits<M: Copy + Eq>(
 
 /// How PUCT plays against itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
+pub struct SelfPlaySettings {
     /// Of a full search.
     pub simulations: u64,
     /// A game opens with up to this many random moves.
@@ -85,7 +85,7 @@ pub struct Recipe {
     pub completed: bool,
 }
 
-impl Recipe {
+impl SelfPlaySettings {
     /// Nothing but the search.
     #[cfg(any(test, feature = "train"))]
     pub const fn plain(simulations: u64) -> Self {
@@ -107,12 +107,12 @@ impl Recipe {
 #[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub enum SelfPlayer<S: Playable> {
     Teacher,
-    Search { evaluator: AnyEvaluator<S>, settings: Settings, recipe: Recipe },
+    Search { evaluator: AnyEvaluator<S>, settings: Settings, recipe: SelfPlaySettings },
 }
 
 impl<S: Playable> SelfPlayer<S> {
-    pub fn searching(blueprint: &Blueprint<S>, recipe: Recipe) -> Result<Self> {
-        let (settings, evaluator) = blueprint.puct_parts().context("this needs search=puct")?;
+    pub fn searching(factory: &EngineFactory<S>, recipe: SelfPlaySettings) -> Result<Self> {
+        let (settings, evaluator) = factory.puct_parts().context("this needs search=puct")?;
         Ok(Self::Search { evaluator, settings, recipe })
     }
 
@@ -166,7 +166,7 @@ fn teacher_game<S: Playable>(rng: Rng) -> Result<Record<S>> {
 
 fn search_game<S: Playable>(
     mut puct: Puct<S>,
-    recipe: &Recipe,
+    recipe: &SelfPlaySettings,
     mut rng: Rng,
     stop: &StopFlag,
 ) -> Result<Record<S>> {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 
+use crate::container::{self, Format, Payload};
 use crate::games::{Next, Outcomes, Playable};
 use crate::learn::batch::Stored;
-use crate::weights::{self, Format, Payload};
 
 const VALUE_SCALE: f32 = 10_000.0;
 /// The byte of a decision that holds the number of its targets also holds these.
@@ -44,7 +44,9 @@ pub trait GameSource<S: Playable> {
 impl<S: Playable> Record<S> {
     /// Plays a game to its end.
     pub fn of(start: S, source: &mut impl GameSource<S>) -> Result<Self> {
-        let (mut state, mut outcomes, mut decisions) = (start, Vec::new(), Vec::new());
+        let mut state = start;
+        let mut outcomes = Vec::new();
+        let mut decisions = Vec::new();
         loop {
             match state.next() {
                 Next::Over(margin) => return Ok(Self { start, outcomes, decisions, margin }),
@@ -77,8 +79,9 @@ impl<S: Playable> Stored for Record<S> {
     /// The start as text; then, in the order of play, a byte for each chance, and for each decision
     /// its move, a count with the flags, any value, and two bytes for each target.
     fn write(&self, payload: &mut Vec<u8>) {
-        weights::append_text(payload, &self.start.to_string());
-        let (mut state, mut outcomes) = (self.start, self.outcomes.iter().copied());
+        container::append_text(payload, &self.start.to_string());
+        let mut state = self.start;
+        let mut outcomes = self.outcomes.iter().copied();
         let mut settle = |state: &mut S, payload: &mut Vec<u8>| {
             while let Next::Chance(_) = state.next()
                 && let Some(outcome) = outcomes.next()

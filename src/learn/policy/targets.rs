@@ -16,7 +16,9 @@ pub fn completed<M: Copy + Eq>(
     candidates: &[Candidate<M>],
 ) -> Vec<(M, u8)> {
     let searched = |action| candidates.iter().find(|it| it.action == action);
-    let (mut visits, mut priors, mut sum) = (0.0, f32::MIN_POSITIVE, 0.0);
+    let mut visits = 0.0;
+    let mut priors = f32::MIN_POSITIVE;
+    let mut sum = 0.0;
     for edge in &network.policy {
         if let Some(candidate) = searched(edge.action) {
             visits += candidate.visits as f32;

@@ -1,4 +1,4 @@
-use super::play::{Recipe, SelfPlayer};
+use super::play::{SelfPlaySettings, SelfPlayer};
 use super::record::Record;
 use super::rows::Rows;
 use crate::cpu::Cpu;
@@ -11,14 +11,14 @@ use crate::puct::AnyEvaluator;
 use crate::puct::network::NetworkSource;
 use crate::search::StopFlag;
 
-fn searcher_with<S: Playable>(recipe: Recipe) -> SelfPlayer<S> {
+fn searcher_with<S: Playable>(recipe: SelfPlaySettings) -> SelfPlayer<S> {
     let network = NetworkSource::TeacherTrained.load().unwrap();
     let evaluator = AnyEvaluator::network(network, Cpu::fastest());
     SelfPlayer::Search { evaluator, settings: Options::default().puct_settings(), recipe }
 }
 
 fn searcher<S: Playable>() -> SelfPlayer<S> {
-    searcher_with(Recipe::plain(20))
+    searcher_with(SelfPlaySettings::plain(20))
 }
 
 fn play<S: Playable>(player: &SelfPlayer<S>, number: u64) -> Record<S> {
@@ -43,8 +43,8 @@ fn rows<S: Playable>(self_player: &SelfPlayer<S>, games: u64) -> Rows<S> {
 fn survives_its_file<S: Playable + std::fmt::Debug>() {
     let folder = tempfile::tempdir().unwrap();
     let games = [searcher::<S>(), SelfPlayer::Teacher].map(|self_player| play(&self_player, 0));
-    let (path, mut batch) =
-        (folder.path().join("file"), Batch { origin: "test".into(), games: games.into() });
+    let path = folder.path().join("file");
+    let mut batch = Batch { origin: "test".into(), games: games.into() };
     std::fs::write(&path, batch.encode()).unwrap();
     for (_, decision) in batch.games.iter_mut().flat_map(|game| &mut game.decisions) {
         decision.value = decision.value.map(|value| (value * 10_000.0).round() / 10_000.0);
@@ -59,7 +59,8 @@ fn games_survive_their_file() {
 }
 
 fn labels_follow_the_mover<S: Playable>() {
-    let (rows, mut repeats) = (rows(&searcher::<S>(), 20), 0);
+    let rows = rows(&searcher::<S>(), 20);
+    let mut repeats = 0;
     let mut rest = &rows.training[..];
     for game in (0..20).map(|number| play(&searcher::<S>(), number)) {
         let own = rest.split_off(..game.decisions.len()).unwrap();
@@ -87,7 +88,12 @@ fn labels_follow_the_mover_through_returns_and_passes() {
 
 #[test]
 fn a_recipe_varies_the_openings_and_plays_the_endings_perfectly() {
-    let recipe = Recipe { random_moves: 20, exact: 6, completed: true, ..Recipe::plain(20) };
+    let recipe = SelfPlaySettings {
+        random_moves: 20,
+        exact: 6,
+        completed: true,
+        ..SelfPlaySettings::plain(20)
+    };
     let player = searcher_with::<othello::Position>(recipe);
     let games: Vec<_> = (0..8).map(|number| play(&player, number)).collect();
     for game in &games {
@@ -163,7 +169,8 @@ mod fitting {
             .unwrap();
             (matrices, losses.unwrap().policy)
         };
-        let (untrained, trained) = (fitted(0).1, fitted(25_000));
+        let untrained = fitted(0).1;
+        let trained = fitted(25_000);
         assert!(trained.1 < 0.7 * untrained, "{untrained} to {}", trained.1);
         assert!(fitted(25_000) == trained);
     }

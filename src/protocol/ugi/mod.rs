@@ -86,7 +86,7 @@ fn declaration(option: &Definition) -> String {
     let name = option.name;
     let default = (option.get)(&Options::default());
     match (option.shape)() {
-        Shape::Whole { min, max } => {
+        Shape::WholeNumber { min, max } => {
             format!("option name {name} type spin default {default} min {min} max {max}")
         }
         Shape::Switch => format!("option name {name} type check default {}", default == "on"),

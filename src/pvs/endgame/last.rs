@@ -142,7 +142,8 @@ fn best_of_2(
     nodes: &mut u64,
 ) -> i32 {
     let empty = board.empty();
-    let (first, second) = (Square::first(empty), Square::first(empty & (empty - 1)));
+    let first = Square::first(empty);
+    let second = Square::first(empty & (empty - 1));
     let first_flips = cpu.flips(board, first);
     let second_flips = cpu.flips(board, second);
     if first_flips | second_flips == 0 {

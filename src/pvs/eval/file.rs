@@ -10,15 +10,15 @@ use anyhow::Result;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::{FIRST_DISC_TABLE, FIRST_ROWS, Network, ROWS, Row, WIDTH};
-use crate::weights::{self, Payload};
+use crate::container::{self, Payload};
 
 /// The entries of a row in version 1 of the format.
 const VERSION_1_WIDTH: usize = 32;
 
 impl Network {
     pub fn encode(&self, payload: &mut Vec<u8>) {
-        weights::append(payload, cast_slice(&self.heads));
-        weights::append(payload, cast_slice(&self.corrections));
+        container::append(payload, cast_slice(&self.heads));
+        container::append(payload, cast_slice(&self.corrections));
         for group in self.rows[0][..ROWS].chunks(8) {
             let flags = payload.len();
             payload.push(0);

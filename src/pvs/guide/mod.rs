@@ -17,9 +17,9 @@ pub use cost::Cost;
 pub use inputs::READ;
 pub use inputs::{ParentInputs, ROWS};
 
+use crate::container::{self, Format};
 use crate::games::othello::{Board, Square};
 use crate::platform::Pages;
-use crate::weights::{self, Format};
 
 pub const WIDTH: usize = 16;
 /// The numbers of empty squares that have an output of their own. Others use the nearest.
@@ -60,7 +60,7 @@ impl Guide {
     /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.
     pub fn encode(outputs: &[[i16; WIDTH]; OUTPUTS], rows: &[[i8; WIDTH]]) -> Vec<u8> {
         let mut payload = Vec::new();
-        weights::append(&mut payload, outputs.as_flattened());
+        container::append(&mut payload, outputs.as_flattened());
         payload.extend_from_slice(bytemuck::cast_slice(rows));
         Self::FORMAT.seal(&payload)
     }

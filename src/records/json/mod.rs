@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::source::Source;
+use super::text_stream::TextStream;
 use super::{Item, Record};
 
 /// The most bytes in one value. A list of games is not one value: its games are.
@@ -19,7 +19,7 @@ const MAX_VALUE_BYTES: usize = 64 << 20;
 const KEY_BYTES: usize = 5;
 
 /// Whether the text goes on like an object, or like a list of objects, lists or strings.
-pub fn begins(source: &mut Source) -> bool {
+pub fn begins(source: &mut TextStream) -> bool {
     match first_two(source) {
         (Some('{'), Some(second)) => matches!(second, '"' | '}'),
         (Some('['), Some(second)) => matches!(second, '"' | '{' | '[' | ']'),
@@ -28,7 +28,7 @@ pub fn begins(source: &mut Source) -> bool {
 }
 
 /// The next character, and the first after it that is no space. Both stay unread.
-fn first_two(source: &mut Source) -> (Option<char>, Option<char>) {
+fn first_two(source: &mut TextStream) -> (Option<char>, Option<char>) {
     let Some(first @ ('{' | '[')) = source.peek() else { return (source.peek(), None) };
     let mut taken = String::from_iter(source.next());
     source.take_into(&mut taken, char::is_whitespace);
@@ -46,7 +46,7 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn next(&mut self, source: &mut Source) -> Option<Item> {
+    pub fn next(&mut self, source: &mut TextStream) -> Option<Item> {
         while self.waiting.is_empty() {
             source.skip(|glyph| glyph.is_whitespace() || glyph == ',');
             let line = source.line;
@@ -96,7 +96,7 @@ fn read(text: &str, first_line: u64) -> Result<Vec<Result<Record>>> {
 
 /// Takes the text up to the bracket or quote that closes the first. A value that is left open ends
 /// where the next begins at the start of a line.
-fn take_value(source: &mut Source) -> Result<String> {
+fn take_value(source: &mut TextStream) -> Result<String> {
     let mut text = String::new();
     let mut depth = 0_usize;
     let mut is_in_string = false;
@@ -130,7 +130,7 @@ fn take_value(source: &mut Source) -> Result<String> {
 }
 
 /// Whether the object on the next line cannot be a part of `text`, or begins just as that does.
-fn begins_next_value(source: &mut Source, text: &str) -> bool {
+fn begins_next_value(source: &mut TextStream, text: &str) -> bool {
     let expects_value = text.trim_end().ends_with(['[', ',', ':']);
     let next = source.look_ahead(KEY_BYTES);
     !expects_value || (next.len() == KEY_BYTES && text.starts_with(&next))

@@ -17,7 +17,7 @@ pub use passage::bracketed_game;
 use passage::{Content, Passage, TextLine};
 
 use super::fields::Fields;
-use super::source::{Source, narrowed};
+use super::text_stream::{TextStream, narrowed};
 use super::{Item, Record, boards, moves};
 use crate::games::othello::{History, Move, Position};
 
@@ -77,7 +77,7 @@ enum Place {
 }
 
 impl Games {
-    pub fn next(&mut self, source: &mut Source) -> Option<Item> {
+    pub fn next(&mut self, source: &mut TextStream) -> Option<Item> {
         self.take_titles_as_text(source);
         if let Some(stray) = self.take_stray_text() {
             return Some(stray);
@@ -117,7 +117,7 @@ impl Games {
     }
 
     /// The passage at `index` among those not used yet.
-    fn peek(&mut self, index: usize, source: &mut Source) -> &Passage {
+    fn peek(&mut self, index: usize, source: &mut TextStream) -> &Passage {
         while self.ahead.len() <= index {
             self.ahead.push_back(Passage::read(source, source.is_live && self.list_length > 0));
         }
@@ -125,7 +125,7 @@ impl Games {
     }
 
     /// Passes over lines such as `A1 league`, whose one square begins no game.
-    fn take_titles_as_text(&mut self, source: &mut Source) {
+    fn take_titles_as_text(&mut self, source: &mut TextStream) {
         let mut text_above = Vec::new();
         while let Content::Moves(moves) = &self.peek(0, source).content
             && moves.may_be_text
@@ -154,7 +154,7 @@ impl Games {
     }
 
     /// Adds the lines that continue the item's game. If one has a typo, the item becomes that fault.
-    fn join_next_lines(&mut self, item: &mut Item, source: &mut Source, place: Place) {
+    fn join_next_lines(&mut self, item: &mut Item, source: &mut TextStream, place: Place) {
         let game = match &mut item.record {
             Ok(record) if record.answers.is_empty() => &mut record.history,
             Ok(_) => return,
@@ -237,7 +237,7 @@ impl Games {
     }
 
     /// Passes over the later lines of a game with a fault, which would each be a fault too.
-    fn drop_rest_of_game(&mut self, source: &mut Source, is_wrapped: bool) {
+    fn drop_rest_of_game(&mut self, source: &mut TextStream, is_wrapped: bool) {
         for _ in 0..MAX_LINES {
             let passage = self.peek(0, source);
             let Content::Moves(moves) = &passage.content else { return };
@@ -253,7 +253,7 @@ impl Games {
     }
 
     /// The values of the labels above the game, and of those below it that are its own.
-    fn take_labels(&mut self, text_above: &[TextLine], source: &mut Source) -> Fields {
+    fn take_labels(&mut self, text_above: &[TextLine], source: &mut TextStream) -> Fields {
         let mut fields = Fields::default();
         labels::add_to(&mut fields, text_above);
         if source.is_live {

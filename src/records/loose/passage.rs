@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 
 use super::labels;
 use super::line::{self, MoveLine};
-use crate::records::source::{MAX_ITEM_BYTES, Source, narrow, narrowed};
+use crate::records::text_stream::{MAX_ITEM_BYTES, TextStream, narrow, narrowed};
 use crate::records::{Record, boards, ggf, pgn, properties, sgf};
 
 /// The most lines of text without a game between them.
@@ -35,7 +35,7 @@ pub enum Content {
 
 impl Passage {
     /// With `stops_at_text`, a line of text is a fault at once, unless it belongs above a game.
-    pub fn read(source: &mut Source, stops_at_text: bool) -> Self {
+    pub fn read(source: &mut TextStream, stops_at_text: bool) -> Self {
         let mut text_above: Vec<TextLine> = Vec::new();
         let mut text_bytes = 0;
         loop {
@@ -101,7 +101,7 @@ pub enum Bracketed {
 }
 
 /// Tells whether such a game begins here, and takes what stands before its first bracket.
-pub fn bracketed_game(source: &mut Source) -> Option<Bracketed> {
+pub fn bracketed_game(source: &mut TextStream) -> Option<Bracketed> {
     source.skip(|glyph| glyph.is_whitespace() && glyph != '\n');
     // Servers put the number of games on a line before them.
     let count = source.take_run(|glyph| glyph.is_ascii_digit() || glyph == ' ');
@@ -126,7 +126,7 @@ fn begins_properties(text: &str) -> bool {
     inside.is_empty() || inside.starts_with(';') || after_key.starts_with('[')
 }
 
-fn read_line(source: &mut Source, text_above: &[TextLine]) -> Line {
+fn read_line(source: &mut TextStream, text_above: &[TextLine]) -> Line {
     let whole = |record| Line::Content(Content::Whole(record));
     match bracketed_game(source) {
         Some(Bracketed::Pgn) => return whole(pgn::read(source)),
@@ -180,7 +180,7 @@ fn read_line(source: &mut Source, text_above: &[TextLine]) -> Line {
 }
 
 /// If the line was wrapped inside a move, the rest of that move is taken from the next line.
-fn complete_last_move(line: &mut String, source: &mut Source) {
+fn complete_last_move(line: &mut String, source: &mut TextStream) {
     if !line::may_break_a_move(line) {
         return;
     }

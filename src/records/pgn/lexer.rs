@@ -7,8 +7,8 @@ use anyhow::{Result, bail, ensure};
 use crate::games::othello::Move;
 use crate::records::moves;
 use crate::records::properties::{MAX_NESTING, too_deep};
-use crate::records::source::{MAX_ITEM_BYTES, Source, narrow, narrowed, too_long};
 use crate::records::tags::{Tag, is_name_character};
+use crate::records::text_stream::{MAX_ITEM_BYTES, TextStream, narrow, narrowed, too_long};
 
 /// Word processors and Japanese keyboards give the other three.
 pub const QUOTES: [char; 4] = ['"', '\u{201c}', '\u{201d}', '\u{ff02}'];
@@ -55,7 +55,7 @@ pub fn is_result(word: &str) -> bool {
     word == "*" || scores.is_some_and(|(black, white)| is_score(black) && is_score(white))
 }
 
-pub fn read_tags(source: &mut Source) -> Result<Vec<Tag>> {
+pub fn read_tags(source: &mut TextStream) -> Result<Vec<Tag>> {
     let mut tags: Vec<Tag> = Vec::new();
     let mut length = 0;
     let mut all_closed = true;
@@ -84,7 +84,7 @@ pub fn read_tags(source: &mut Source) -> Result<Vec<Tag>> {
 }
 
 /// Takes the rest of a tag, unless the line ends first.
-fn read_tag_value(source: &mut Source) -> Option<String> {
+fn read_tag_value(source: &mut TextStream) -> Option<String> {
     let mut value = String::new();
     let mut is_quoted = false;
     while value.len() <= MAX_ITEM_BYTES {
@@ -104,7 +104,7 @@ fn read_tag_value(source: &mut Source) -> Option<String> {
 }
 
 /// Reads to the end of the line with the result, or to the next game's first tag.
-pub fn read_movetext(source: &mut Source) -> Result<Movetext> {
+pub fn read_movetext(source: &mut TextStream) -> Result<Movetext> {
     let mut movetext = Movetext::default();
     let Movetext { text, tokens } = &mut movetext;
     let mut nesting = 0_usize;
@@ -158,13 +158,13 @@ fn ends_word(character: char) -> bool {
 }
 
 /// Whether a comment stands on the line below the result.
-fn has_last_comment(source: &mut Source) -> bool {
+fn has_last_comment(source: &mut TextStream) -> bool {
     !source.is_live && source.peek() == Some('{')
 }
 
 /// A full-width brace ends a comment only if one began it. A comment that is left open must not
 /// swallow the next game's tags.
-fn read_brace_comment(source: &mut Source, opening: char, text: &mut String) -> Result<()> {
+fn read_brace_comment(source: &mut TextStream, opening: char, text: &mut String) -> Result<()> {
     let closing = if opening == '{' { '}' } else { '\u{ff5d}' };
     while text.len() <= MAX_ITEM_BYTES {
         source.take_into(text, |glyph| glyph != closing && glyph != '}' && glyph != '\n');
@@ -178,7 +178,7 @@ fn read_brace_comment(source: &mut Source, opening: char, text: &mut String) -> 
 }
 
 /// A semicolon makes the rest of its line a comment. Several such lines in a row are one.
-fn read_line_comments(source: &mut Source, text: &mut String) {
+fn read_line_comments(source: &mut TextStream, text: &mut String) {
     while text.len() <= MAX_ITEM_BYTES {
         if source.peek() == Some(' ') {
             source.next();

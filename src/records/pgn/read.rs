@@ -7,12 +7,12 @@ use super::lexer::{self, Movetext, Token};
 use crate::games::othello::{Move, Position};
 use crate::records::builder::StudyBuilder;
 use crate::records::ending::Ending;
-use crate::records::source::{Source, narrowed};
 use crate::records::tags::{self, Tag};
+use crate::records::text_stream::{TextStream, narrowed};
 use crate::records::{Mark, Record, fen, moves};
 
 /// Reads from a game's first tag to its result, or to the next game's first tag.
-pub fn read(source: &mut Source) -> Result<Record> {
+pub fn read(source: &mut TextStream) -> Result<Record> {
     // Both parts are taken before either is judged, so that a fault costs only this game.
     let tags = lexer::read_tags(source);
     let movetext = lexer::read_movetext(source);

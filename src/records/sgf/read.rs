@@ -7,8 +7,8 @@ use crate::games::othello::{Board, Color, Move, Position, Square, squares};
 use crate::records::builder::StudyBuilder;
 use crate::records::ending::Ending;
 use crate::records::properties::{Part, Properties};
-use crate::records::source::narrowed;
 use crate::records::tags::{self, Tag};
+use crate::records::text_stream::narrowed;
 use crate::records::{Record, Unsupported, require_size_8};
 
 pub fn read(game: &Properties) -> Result<Record> {

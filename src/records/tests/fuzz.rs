@@ -81,10 +81,10 @@ fn damage(rng: &mut random::Rng, input: &mut Vec<u8>, samples: &[Vec<u8>]) {
 fn check(input: &[u8], is_live: bool) -> String {
     let Ok(reader) = Reader::from_bytes("", input) else { return String::new() };
     let reader = if is_live { reader.line_by_line() } else { reader };
-    let entries: Vec<Entry> = reader.take(input.len() + 2).collect();
+    let entries: Vec<FileEntry> = reader.take(input.len() + 2).collect();
     assert!((1..=input.len() + 1).contains(&entries.len()), "the reader does not end");
     let mut kinds = String::new();
-    for Entry { record, .. } in entries.into_iter().take(4) {
+    for FileEntry { record, .. } in entries.into_iter().take(4) {
         match record {
             Ok(record) => {
                 check_rewriting(&record);

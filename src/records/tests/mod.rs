@@ -19,7 +19,7 @@ const FORMATS: [Format; 5] =
 const WITH_PASS: &str = "d3c3b3b2f5a3a1c1e3";
 
 fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Record, String>> {
-    let entry = |entry: Entry| entry.into_record().map_err(|cause| format!("{cause:#}"));
+    let entry = |entry: FileEntry| entry.into_record().map_err(|cause| format!("{cause:#}"));
     Reader::from_bytes("file", bytes)
         .map_or_else(|cause| vec![Err(format!("{cause:#}"))], |all| all.map(entry).collect())
 }
@@ -193,7 +193,7 @@ fn a_fault_names_its_place_and_costs_one_game() {
         (good(Format::Ggf).replace("BO[8", "BO[10"), "board size 10 is not supported"),
         (good(Format::Sgf).replace("SZ[8]", "SZ[6]"), "board size 6 is not supported"),
         (good(Format::Pgn).replace("d6", "d9"), "move 2: d9 is not a move"),
-        ("f5".repeat(source::MAX_ITEM_BYTES), "longer than the limit"),
+        ("f5".repeat(text_stream::MAX_ITEM_BYTES), "longer than the limit"),
     ] {
         let records = read(format!("f5\n{bad}\n{}\nf5d6c3", good(Format::Ggf)));
         assert_eq!(
@@ -218,11 +218,11 @@ fn what_is_no_game_file_is_refused_once() {
         ("(;".repeat(100_000), "nested deeper"),
         (format!("[Event \"\"]\n{}", "(".repeat(100_000)), "nested deeper"),
         (
-            format!("[Event \"\"]\nf5{}", "\n".repeat(source::MAX_ITEM_BYTES)),
+            format!("[Event \"\"]\nf5{}", "\n".repeat(text_stream::MAX_ITEM_BYTES)),
             "longer than the limit",
         ),
         ("f\x005\x00d\x006\x00".into(), "UTF-16 without a byte-order mark"),
-        (format!("(;C[{}", "x\n".repeat(source::MAX_ITEM_BYTES)), "longer than the limit"),
+        (format!("(;C[{}", "x\n".repeat(text_stream::MAX_ITEM_BYTES)), "longer than the limit"),
     ] {
         assert!(matches!(&read(bytes)[..], [Err(found)] if found.contains(message)), "{message}");
     }

@@ -1,9 +1,23 @@
 //! Reviews as one HTML page that needs nothing else.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Review, Verdict, report};
 use crate::games::othello::Move;
+
+/// A legal square, its value in discs, and whether that is exact.
+type Choice = (String, f64, bool);
+
+/// What the page's script is given of one game.
+#[derive(Serialize)]
+struct PageGame<'a> {
+    #[serde(flatten)]
+    review: &'a Review,
+    /// The position before each move, and the last one.
+    boards: Vec<String>,
+    /// The choices before each move.
+    choices: Vec<Vec<Choice>>,
+}
 
 /// The games go in as JSON, and the page's script puts their text only into text nodes.
 #[derive(Default)]
@@ -15,10 +29,12 @@ pub struct Page {
 impl Page {
     pub fn add(&mut self, review: &Review) {
         let positions = review.verdicts.iter().map(|verdict| verdict.before);
-        let mut game = json!(review);
-        game["boards"] =
-            positions.chain([review.record.history.current()]).map(|at| at.to_string()).collect();
-        game["choices"] = review.verdicts.iter().map(choices).collect();
+        let positions = positions.chain([review.record.history.current()]);
+        let game = PageGame {
+            review,
+            boards: positions.map(|position| position.to_string()).collect(),
+            choices: review.verdicts.iter().map(choices).collect(),
+        };
         // Without a `<`, nothing can end the script element or open a comment in it.
         self.games.push(crate::text::json(&game).replace('<', r"\u003c"));
     }
@@ -50,7 +66,7 @@ fn joined(modules: &[&str]) -> String {
 
 /// Each legal square with its value and whether that is exact. The quick values give way to the
 /// verdict's, and none is above the best.
-fn choices(verdict: &Verdict) -> Value {
+fn choices(verdict: &Verdict) -> Vec<Choice> {
     let best = verdict.best_value.value();
     let reached = |square| verdict.before.board.play(square).canonical();
     let choice = |&(square, quick)| {
@@ -58,7 +74,7 @@ fn choices(verdict: &Verdict) -> Value {
         let known = [(verdict.played, verdict.value), (verdict.best, verdict.best_value)];
         let score = known.iter().find(|&&(other, _)| is_like(other)).map_or(quick, |found| found.1);
         let is_exact = score.is_exact() && score.value() <= best;
-        json!([Move::Place(square).to_string(), report::discs(score.value().min(best)), is_exact])
+        (square.to_string(), report::discs(score.value().min(best)), is_exact)
     };
     verdict.choices.iter().map(choice).collect()
 }

@@ -15,8 +15,8 @@ use super::storage::{FileInfo, Folder, Storage, first_free_name, move_file};
 use super::studies::Named;
 use super::studies::listing::latest_first;
 use crate::explore::ArchivedGame;
-use crate::jobs::lock;
 use crate::records::Reader;
+use crate::sync::lock;
 
 /// The most memory for the open archives together, and the most bytes in the files of closed ones.
 pub const MAX_BYTES: usize = 256 << 20;

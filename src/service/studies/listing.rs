@@ -11,9 +11,9 @@ use super::file;
 use super::study::Study;
 use crate::explore::{NameFilter, searchable};
 use crate::games::othello::names;
-use crate::jobs::lock;
 use crate::service::storage::{FileInfo, Folder, Storage};
 use crate::service::{PAGE_ROWS, Service, message_of};
+use crate::sync::lock;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,10 +6,11 @@ use anyhow::{Context, Result, bail};
 
 use screen::Screen;
 
-use crate::cli::{tell, typed_game};
+use crate::cli::input::typed_game;
+use crate::cli::messages::tell;
 use crate::engine::opener::Opener;
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::Game;
 use crate::games::othello::{Color, History, Move};
 use crate::random::Rng;
@@ -26,7 +27,7 @@ pub fn play(seat: usize, opening: Option<&str>, options: &Options, rng: &mut Rng
         typed => typed_game("--opening", typed)?,
     };
     let human = [Color::Black, Color::White][seat];
-    let mut engine = Blueprint::with_pvs(options)?.build()?;
+    let mut engine = EngineFactory::with_pvs(options)?.build()?;
     if let Some(cause) = engine.take_warning() {
         tell(&format!("warning: {cause:#}"));
     }

@@ -11,7 +11,7 @@ use save_file::SaveFile;
 use screen::Screen;
 
 use crate::engine::options::Options;
-use crate::engine::{Blueprint, Engine};
+use crate::engine::{Engine, EngineFactory};
 use crate::games::splendor::saved::{Awaited, Saved};
 use crate::games::splendor::{Move, Position, SLOTS_PER_TIER, TOKEN_LIMIT, Table};
 use crate::games::{Game, State};
@@ -40,7 +40,7 @@ pub fn play(seat: usize, deal: Option<u64>, file: Option<&Path>, options: &Optio
     let mut names = [if game.is_real { "Opponent" } else { "Reluca" }; 2];
     names[game.seat] = "You";
     let screen = Screen { is_coloured: super::has_colours(), names };
-    let engine = Blueprint::load(options.clone())?.build()?;
+    let engine = EngineFactory::load(options.clone())?.build()?;
     let mut session = Session { game, engine, screen, messages: Vec::new(), hints: Vec::new() };
     session.messages.push(session.help().into());
     loop {

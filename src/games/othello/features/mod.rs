@@ -30,11 +30,14 @@ fn risky(board: Board) -> u64 {
 }
 
 fn describe_move(board: Board, square: Square, slots: &mut Vec<i16>) {
-    let (after, mut row) = (board.play(square), Row::<MOVE_FEATURES>::new());
-    let (flips, replies, next) =
-        (board.other ^ after.own, after.moves(), after.after_pass().moves());
+    let after = board.play(square);
+    let mut row = Row::<MOVE_FEATURES>::new();
+    let flips = board.other ^ after.own;
+    let replies = after.moves();
+    let next = after.after_pass().moves();
     let [across, down] = [square.column(), square.row()].map(|line| line.min(7 - line));
-    let (near, far) = (across.min(down), across.max(down));
+    let near = across.min(down);
+    let far = across.max(down);
     let quadrant = QUADRANT << (square.column() / 4 * 4 + square.row() / 4 * 32);
     row.one_of(far * (far + 1) / 2 + near, 10);
     row.number(count(flips), 4);
@@ -72,7 +75,8 @@ impl Encoded for Position {
 
     fn encode(&self, symmetry: usize, inputs: &mut Inputs<Move>) {
         let symmetry = Symmetry::nth(symmetry);
-        let (board, mut row) = (self.board.transformed(symmetry), Row::<GLOBALS>::new());
+        let board = self.board.transformed(symmetry);
+        let mut row = Row::<GLOBALS>::new();
         row.flag(true);
         row.number(count(board.empty()), 32);
         row.flag(board.empties() % 2 == 1);

@@ -24,7 +24,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(board: Board) -> Self {
-        let (mut regions, mut left) = (ArrayVec::new(), board.empty());
+        let mut regions = ArrayVec::new();
+        let mut left = board.empty();
         while left != 0 {
             let mut region = Square::first(left).bit();
             while around(region) & left != region {
@@ -60,7 +61,8 @@ impl Survey {
     /// The rest of the slot of a move by `side`.
     pub fn finish_move(&self, side: usize, square: Square, slots: &mut Vec<i16>) {
         let region = self.regions.iter().copied().find(|region| region & square.bit() != 0);
-        let (region, rivals) = (region.unwrap_or(0), self.moves[1 - side]);
+        let region = region.unwrap_or(0);
+        let rivals = self.moves[1 - side];
         let mut row = Row::<SLOT_FEATURES>::new();
         row.flag(side == 1);
         row.flag(count(region) % 2 == 1);

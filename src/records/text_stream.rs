@@ -12,7 +12,7 @@ pub const MAX_ITEM_BYTES: usize = 8 << 20;
 
 /// The text of a file, read piece by piece. Each kind of line end comes as `\n`, and byte-order marks
 /// are dropped.
-pub struct Source {
+pub struct TextStream {
     pub decoder: Decoder,
     /// The current block, of which `text[at..]` is unread.
     text: String,
@@ -28,7 +28,7 @@ pub struct Source {
     pub line: u64,
 }
 
-impl Source {
+impl TextStream {
     /// `start` is what has already been taken from `input`: three bytes, if there are that many.
     pub fn new(start: &[u8], input: impl BufRead + Send + 'static) -> Self {
         Self {
@@ -173,7 +173,7 @@ impl Source {
     }
 }
 
-impl Iterator for Source {
+impl Iterator for TextStream {
     type Item = char;
 
     #[inline]

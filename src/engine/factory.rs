@@ -19,12 +19,12 @@ enum Parts<G: Playable> {
 }
 
 #[derive(Clone)]
-pub struct Blueprint<G: Playable> {
+pub struct EngineFactory<G: Playable> {
     pub options: Options,
     parts: Parts<G>,
 }
 
-impl<G: Playable> Blueprint<G> {
+impl<G: Playable> EngineFactory<G> {
     pub fn load(options: Options) -> Result<Self, Error> {
         let options = options.for_game::<G>()?;
         let parts = match G::OTHELLO {
@@ -103,7 +103,7 @@ impl<G: Playable> Blueprint<G> {
         let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
         let books = OpeningBooks::open(&self.options)?;
         let mut engine =
-            Engine { blueprint: self.clone(), search, books, game_seed: None, _memory: memory };
+            Engine { factory: self.clone(), search, books, game_seed: None, _memory: memory };
         engine.forget();
         Ok(engine)
     }
