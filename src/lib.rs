@@ -32,6 +32,8 @@ mod book;
 mod container;
 mod cpu;
 mod diagram;
+#[cfg(feature = "service")]
+mod drills;
 mod engine;
 mod error;
 mod explore;
@@ -46,6 +48,7 @@ mod random;
 mod records;
 mod review;
 mod search;
+#[cfg(feature = "service")]
 mod service;
 mod sync;
 mod text;

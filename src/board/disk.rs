@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use crate::files::{self, Claim, IfBusy};
 use crate::service::storage::{FileInfo, Folder, MayReplace, Storage};
 
-const EXTENSION: &str = ".pgn";
 /// No study comes near this. A larger file is an archive that was put among them.
 const MAX_STUDY_BYTES: u64 = 32 << 20;
 
@@ -29,10 +28,14 @@ fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+fn extension(folder: Folder) -> &'static str {
+    if folder == Folder::Progress { ".json" } else { ".pgn" }
+}
+
 impl Disk {
     fn folder(&self, folder: Folder) -> PathBuf {
         match folder {
-            Folder::Studies => self.studies.clone(),
+            Folder::Studies | Folder::Progress => self.studies.clone(),
             Folder::DeletedStudies => self.studies.join("deleted"),
             Folder::Archives => self.private.join("archives"),
             Folder::ClosedArchives => self.private.join("closed-archives"),
@@ -40,7 +43,7 @@ impl Disk {
     }
 
     fn path(&self, folder: Folder, name: &str) -> Result<PathBuf> {
-        let file_name = format!("{name}{EXTENSION}");
+        let file_name = format!("{name}{}", extension(folder));
         let stays_inside = Path::new(&file_name).file_name() == Some(file_name.as_ref());
         ensure!(
             stays_inside && !name.starts_with('.'),
@@ -52,7 +55,7 @@ impl Disk {
     /// Keeps every other server from changing the same files, until it is dropped.
     fn lock(&self, folder: Folder) -> Result<Claim> {
         let root = match folder {
-            Folder::Studies | Folder::DeletedStudies => &self.studies,
+            Folder::Studies | Folder::Progress | Folder::DeletedStudies => &self.studies,
             Folder::Archives | Folder::ClosedArchives => &self.private,
         };
         Claim::new(&root.join(".lock"), IfBusy::Wait)
@@ -60,10 +63,10 @@ impl Disk {
     }
 }
 
-fn file_info(entry: &fs::DirEntry) -> Option<FileInfo> {
+fn file_info(entry: &fs::DirEntry, folder: Folder) -> Option<FileInfo> {
     let file_name = entry.file_name().into_string().ok()?;
     let name = file_name
-        .strip_suffix(EXTENSION)
+        .strip_suffix(extension(folder))
         .filter(|name| !name.is_empty() && !name.starts_with('.'))?;
     let metadata = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
     let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -83,7 +86,12 @@ impl Storage for Disk {
         let path = self.folder(folder);
         let entries = if_found(fs::read_dir(&path))
             .with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(entries.into_iter().flatten().flatten().filter_map(|entry| file_info(&entry)).collect())
+        Ok(entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| file_info(&entry, folder))
+            .collect())
     }
 
     fn read(&self, folder: Folder, name: &str) -> Result<Option<Vec<u8>>> {

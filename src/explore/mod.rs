@@ -11,4 +11,4 @@ mod values;
 
 pub use archive::{ArchivedGame, PositionGames};
 pub use filter::{Filter, NameFilter, searchable};
-pub use values::Valuer;
+pub use values::{GOOD_MARGIN, Valuer};

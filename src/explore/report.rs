@@ -46,7 +46,12 @@ pub struct Difficulty {
 
 impl Difficulty {
     /// With `last_move`, it also counts the positions to learn up to the move of that number.
-    fn of(valuer: &mut Valuer, position: Position, square: Square, last_move: Option<u32>) -> Self {
+    pub fn of(
+        valuer: &mut Valuer,
+        position: Position,
+        square: Square,
+        last_move: Option<u32>,
+    ) -> Self {
         let to_learn = last_move.map(|last| valuer.positions_to_learn(position, square, last));
         Self {
             good_replies: Some(valuer.good_replies(position, square)),

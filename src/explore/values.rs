@@ -8,7 +8,7 @@ use crate::pvs::Pvs;
 use crate::search::{BookMove, DISC, Limits, MoveSet, Query, Score, StopFlag, unwatched};
 
 /// A move is good if it gives away this much at most.
-const GOOD_MARGIN: i32 = 2 * DISC;
+pub const GOOD_MARGIN: i32 = 2 * DISC;
 /// The count of positions to learn stops here.
 pub const MAX_TO_LEARN: u32 = 1000;
 
@@ -92,9 +92,8 @@ impl<'a> Valuer<'a> {
             && let Some(reached) = pending.pop()
         {
             // On the canonical board, a tie between two moves is broken alike in every orientation.
-            let reached = reached.past_pass();
-            let reached = Position { board: reached.board.canonical(), ..reached };
-            let number = Board::START.empties() + 1 - reached.board.empties();
+            let reached = reached.canonical();
+            let number = reached.move_number();
             if number > last_move || reached.board.is_over() || !seen.insert(reached) {
                 continue;
             }
@@ -115,7 +114,7 @@ impl<'a> Valuer<'a> {
     }
 
     /// The moves within [`GOOD_MARGIN`] of the best. Of mirrored moves only one is given.
-    fn good_moves(&mut self, position: Position) -> Vec<ValuedMove> {
+    pub fn good_moves(&mut self, position: Position) -> Vec<ValuedMove> {
         let board = position.board;
         let mut unvalued = board.moves();
         let mut valued = Vec::new();

@@ -1,7 +1,7 @@
 //! Dates, in the form of each format. One that does not begin with its year stays as it is.
 
 /// The year and, if they are there, the month and the day.
-fn parts(date: &str) -> Option<Vec<u32>> {
+pub fn parts(date: &str) -> Option<Vec<u32>> {
     let day = date.split([' ', '_', 'T', ',']).next()?;
     let (year, rest) = day.split_once(['.', '-', '/']).unwrap_or((day, ""));
     if year.len() != 4 {

@@ -108,6 +108,11 @@ impl Record {
         date::year(&self.date)
     }
 
+    /// The year, the month and the day, as far as they are known. Earlier days compare as less.
+    pub(crate) fn day(&self) -> Vec<u32> {
+        date::parts(&self.date).unwrap_or_else(|| self.year().into_iter().collect())
+    }
+
     pub(crate) fn ending(&self) -> Option<Ending> {
         self.stated.or(self.history.current().result().map(Ending::by_margin))
     }

@@ -16,6 +16,7 @@ pub mod report;
 #[cfg(test)]
 mod tests;
 pub mod verdict;
+pub mod weaknesses;
 
 pub use effort::{DEFAULT_DEPTH, DEFAULT_ENDGAME};
 use findings::Findings;

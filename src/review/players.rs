@@ -4,19 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::effort::DEFAULT_ENDGAME;
 use super::verdict::{Review, Standing};
+use super::weaknesses::{PHASES, Weaknesses, phase_of};
 use crate::games::othello::Color;
 use crate::search::DISC;
-use crate::text::printable;
-
-/// The opening lasts while more squares than this are empty.
-const MIDGAME_EMPTIES: u32 = 40;
+use crate::text::{TextTable, printable};
 
 #[derive(Default, Serialize)]
 pub struct Player {
-    name: String,
-    games: u32,
+    pub name: String,
+    pub games: u32,
     wins: u32,
     draws: u32,
     losses: u32,
@@ -25,6 +22,15 @@ pub struct Player {
     /// In all games: in the opening, the midgame and the endgame.
     #[serde(serialize_with = "by_phase")]
     discs_lost: [i64; 3],
+    #[serde(rename = "repeated_mistakes", serialize_with = "repeated_mistakes")]
+    pub weaknesses: Weaknesses,
+}
+
+fn repeated_mistakes<S: serde::Serializer>(
+    weaknesses: &Weaknesses,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    weaknesses.repeated().serialize(serializer)
 }
 
 /// A total over many games may not fit the type of a value.
@@ -34,7 +40,14 @@ fn in_discs(total: i64) -> f64 {
 
 fn by_phase<S: serde::Serializer>(lost: &[i64; 3], serializer: S) -> Result<S::Ok, S::Error> {
     let discs = lost.map(in_discs);
-    serializer.collect_map(["opening", "midgame", "endgame"].into_iter().zip(discs))
+    serializer.collect_map(PHASES.into_iter().zip(discs))
+}
+
+impl Player {
+    /// The discs lost a game in each phase.
+    fn mean_losses(&self) -> [f64; 3] {
+        self.discs_lost.map(|lost| in_discs(lost) / f64::from(self.games))
+    }
 }
 
 #[derive(Default)]
@@ -49,14 +62,10 @@ impl Players {
         };
         let player = self.0.entry(name.clone()).or_insert(Player { name, ..Player::default() });
         player.games += 1;
+        player.weaknesses.add(review, color);
         let mut had_win = false;
         for verdict in review.moves_of(color) {
-            let phase = match verdict.before.board.empties() {
-                0..=DEFAULT_ENDGAME => 2,
-                empties if empties <= MIDGAME_EMPTIES => 1,
-                _ => 0,
-            };
-            player.discs_lost[phase] += i64::from(verdict.loss);
+            player.discs_lost[phase_of(verdict.before)] += i64::from(verdict.loss);
             had_win |= verdict.is_proved() && Standing::of(verdict.best_value) == Standing::Win;
         }
         let Some(ending) = review.record.ending() else { return };
@@ -74,16 +83,33 @@ impl Players {
         self.0.values()
     }
 
+    /// The same figures as [`Self::text`], for a page.
+    pub fn table(&self) -> TextTable {
+        let results = ["Player", "Games", "Won", "Drawn", "Lost", "Wins thrown away"];
+        let phases = PHASES.map(|phase| format!("Discs a game: {phase}"));
+        let mut table =
+            TextTable::new(results.map(String::from).into_iter().chain(phases)).naming(0);
+        for player in self.all() {
+            let thrown_away = player.wins_thrown_away.len() as u32;
+            let counts = [player.games, player.wins, player.draws, player.losses, thrown_away];
+            let mut row = vec![player.name.clone()];
+            row.extend(counts.map(|count| count.to_string()));
+            row.extend(player.mean_losses().map(|discs| format!("{discs:.1}")));
+            table.push(row);
+        }
+        table
+    }
+
     pub fn text(&self) -> String {
         let mut text = String::from(
             "                         discs lost a game        wins
 games  won drawn lost  opening midgame endgame  thrown away  player",
         );
-        for Player { name, games, wins, draws, losses, wins_thrown_away, discs_lost } in self.all()
-        {
+        for player in self.all() {
+            let Player { name, games, wins, draws, losses, wins_thrown_away, .. } = player;
             text += &format!("\n{games:5} {wins:4} {draws:5} {losses:4} ");
-            for lost in discs_lost {
-                text += &format!("{:8.1}", in_discs(*lost) / f64::from(*games));
+            for discs in player.mean_losses() {
+                text += &format!("{discs:8.1}");
             }
             text += &format!("{:13}  {}", wins_thrown_away.len(), printable(name));
         }

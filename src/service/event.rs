@@ -5,9 +5,12 @@ use serde::Serialize;
 use serde_json::{Number, Value};
 
 use super::analysis::AnalysisProgress;
+use super::openings::Difficulties;
 use super::request::Answer;
 use super::review::ReviewProgress;
 use super::search::SearchProgress;
+use super::training::repertoires::RepertoireCheck;
+use super::training::weaknesses::WeaknessesProgress;
 
 /// The most bytes in an id that is a string.
 const MAX_ID_BYTES: usize = 256;
@@ -45,6 +48,9 @@ pub enum Progress {
     Search(Box<SearchProgress>),
     Review(Box<ReviewProgress>),
     Analysis(Box<AnalysisProgress>),
+    Difficulty(Difficulties),
+    Repertoire(Box<RepertoireCheck>),
+    Weaknesses(WeaknessesProgress),
 }
 
 #[derive(Serialize)]

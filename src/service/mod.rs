@@ -19,6 +19,7 @@ mod typescript;
 mod ending;
 mod file_names;
 mod limits;
+mod own_games;
 mod position;
 pub mod storage;
 
@@ -36,6 +37,7 @@ mod session;
 mod studies;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use std::sync::Mutex;
 
@@ -55,11 +57,15 @@ use storage::Storage;
 
 use crate::book::BookLookup;
 use crate::engine::options::Options;
-use crate::engine::reference_book;
+use crate::engine::{Engine, reference_book};
+use crate::explore::Valuer;
+use crate::search::StopFlag;
 use crate::sync::lock;
 
 /// The rows of one answer to a request for a list.
 const PAGE_ROWS: usize = 50;
+/// The level of a search for a value that the book lacks, unless a limit is given.
+const DEFAULT_LEVEL: u32 = 12;
 
 /// What all requests share.
 pub struct Service {
@@ -69,6 +75,7 @@ pub struct Service {
     idle_books: Mutex<Vec<BookLookup>>,
     archives: archives::Archives,
     summaries: studies::listing::Summaries,
+    repertoire_cache: training::RepertoireCache,
     start: Mutex<session::Start>,
 }
 
@@ -81,6 +88,7 @@ impl Service {
             idle_books: Mutex::default(),
             archives: Default::default(),
             summaries: Default::default(),
+            repertoire_cache: Default::default(),
             start: Mutex::default(),
         }
     }
@@ -107,6 +115,17 @@ impl Service {
         let found = look_up(&mut book);
         lock(&self.idle_books).push(book);
         found
+    }
+
+    /// Lends a valuer that takes the book's values wherever it has them, as the board shows them.
+    fn with_valuer<T>(
+        &self,
+        engine: &mut Engine,
+        stop: &StopFlag,
+        work: impl FnOnce(&mut Valuer) -> T,
+    ) -> Result<T> {
+        let limits = self.options.limits_or_level(DEFAULT_LEVEL);
+        self.with_book(|book| Ok(work(&mut engine.valuer(book, limits, stop)?.taking_any_depth())))
     }
 }
 

@@ -1,17 +1,16 @@
-//! `explore` and `book`: what the archive's games played in a position, and what the book has.
+//! `explore`, `book` and `difficulty`: what the archive's games played in a position, what the book
+//! has, and how hard each move is to face.
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::event::{Event, Progress};
 use super::limits::RequestLimits;
 use super::position::{Side, read_othello};
-use super::{Job, Service};
-use crate::explore::report::{BookReport, PositionReport};
+use super::{DEFAULT_LEVEL, Job, Service};
+use crate::explore::report::{BookReport, Difficulty, PositionReport};
 use crate::explore::{Filter, NameFilter, PositionGames};
-use crate::games::othello::{Position, names};
-
-/// The level of a search for a value that the book lacks, unless a limit is given.
-const DEFAULT_LEVEL: u32 = 12;
+use crate::games::othello::{Move, Position, names};
 
 /// Selects the games of one player.
 #[derive(Deserialize)]
@@ -90,4 +89,48 @@ pub fn book(
         report.add_difficulty(job.engine()?.valuer(book, limits, stop)?, None);
         Ok(report)
     })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct DifficultyRequest {
+    position: String,
+    moves: Vec<String>,
+    /// The positions to learn are counted up to the move of this number.
+    last_move: Option<u8>,
+}
+
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Difficulties {
+    /// In the order of the request.
+    moves: Vec<(String, Difficulty)>,
+}
+
+/// It sends the moves so far as progress, since the count for a poor move can take seconds.
+pub fn difficulty(
+    request: DifficultyRequest,
+    service: &Service,
+    job: &mut Job<Position>,
+) -> Result<Difficulties> {
+    let position = read_othello(&request.position)?.current().past_pass();
+    let last_move = request.last_move.map(u32::from);
+    let stop = job.stop;
+    let (engine, sink) = job.engine_and_sink()?;
+    service.with_valuer(engine, stop, |valuer| {
+        let mut found = Difficulties::default();
+        for name in request.moves {
+            let played: Move = name.parse()?;
+            position.play(played)?;
+            let Some(square) = played.square() else { continue };
+            let difficulty = Difficulty::of(valuer, position, square, last_move);
+            if stop.is_raised() {
+                break;
+            }
+            found.moves.push((name, difficulty));
+            sink.send(Event::Progress(Progress::Difficulty(found.clone())));
+        }
+        Ok(found)
+    })?
 }

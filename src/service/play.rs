@@ -13,9 +13,10 @@ use super::archives::listing::NewStudy;
 use super::ending::Ending;
 use super::position::{Side, read_othello};
 use super::studies::study::Study;
-use super::{Job, Service};
+use super::{Job, Service, own_games};
+use crate::drills::sparring;
 use crate::engine::opener::Opener;
-use crate::games::othello::{Color, History, Position};
+use crate::games::othello::{Color, History, Move, Position};
 use crate::random;
 use crate::records::{self, Cause, Tag};
 use crate::search::Query;
@@ -28,6 +29,10 @@ pub struct Play {
     /// The user's.
     pub color: Side,
     pub skill: String,
+    /// The player of the open archives whose openings the engine plays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub partner: Option<String>,
     /// The moves that were there before the game began.
     pub from: String,
     pub clocks: Option<Clocks>,
@@ -57,6 +62,8 @@ pub struct NewGameRequest {
     /// The user's. Without one, it is drawn.
     color: Option<Side>,
     skill: String,
+    /// Words of the name of a player whose openings the engine is to play. It may be empty.
+    partner: String,
     /// For each side, or 0 for no clocks.
     minutes: u8,
     /// Where the game begins; by default at the start.
@@ -80,7 +87,11 @@ pub fn new_game(request: NewGameRequest, service: &Service) -> Result<NewStudy> 
         request.color.unwrap_or_else(|| if rng.random() { Side::Black } else { Side::White });
 
     let user = "You".to_owned();
-    let engine = format!("Reluca, {}", request.skill);
+    let partner = find_partner(&request.partner, Color::from(color).opponent(), service)?;
+    let engine = match &partner {
+        Some(partner) => format!("Reluca as {partner}, {}", request.skill),
+        None => format!("Reluca, {}", request.skill),
+    };
     let time = 60_000 * u32::from(request.minutes);
     let clocks = (time > 0).then_some(Clocks { black: time, white: time });
     let line = game.transcript();
@@ -89,11 +100,46 @@ pub fn new_game(request: NewGameRequest, service: &Service) -> Result<NewStudy> 
         players: if color == Side::Black { (user, engine) } else { (engine, user) },
         tags: vec![Tag::new("Date", day)],
         played: Some(line.clone()),
-        play: Some(Play { color, skill: request.skill, from: line, clocks }),
+        play: Some(Play { color, skill: request.skill, partner, from: line, clocks }),
         created: Some(request.now.clone()),
         ..Study::of_moves(game)
     };
     Ok(NewStudy { study })
+}
+
+/// The full name of a player who has games with this colour in the open archives.
+fn find_partner(typed_name: &str, color: Color, service: &Service) -> Result<Option<String>> {
+    if typed_name.trim().is_empty() {
+        return Ok(None);
+    }
+    let archives = service.open_archives()?;
+    let players = || archives.games().map(|game| &game.heading.players);
+    let name = own_games::full_name(typed_name.trim(), players().flatten())?;
+    let has_games = players().any(|both| both[color as usize] == name);
+    ensure!(has_games, "{name} has no game with {color} in the open archives");
+    Ok(Some(name))
+}
+
+/// The engine's move, and the time that it took. A partner's opening takes none.
+fn choose_move(
+    position: Position,
+    play: &Play,
+    clock: Option<Clock>,
+    service: &Service,
+    job: &mut Job<Position>,
+) -> Result<(Move, Duration)> {
+    if let Some(partner) = &play.partner {
+        let rng = &mut random::stream(random::fresh_seed(), 0);
+        let archives = service.open_archives()?;
+        if let Some(chosen) = sparring::opening_move(archives.games(), partner, position, rng) {
+            return Ok((chosen, Duration::ZERO));
+        }
+    }
+    let mut options = service.options.clone();
+    options.set("skill", &play.skill)?;
+    let query = Query::to_play(position, options.limits_for(&position, clock));
+    let outcome = job.with_options(options, |job| job.search(&query))?;
+    Ok((outcome.best_move().context("the engine has no move")?, outcome.elapsed))
 }
 
 #[derive(Deserialize)]
@@ -140,21 +186,17 @@ pub fn referee(
         won(engine, Cause::Resignation)
     } else {
         ensure!(position.mover == engine, "it is the user's turn");
-        let mut options = service.options.clone();
-        options.set("skill", &request.play.skill)?;
         let left = clocks.as_mut().map(|both| both.of(engine));
         let clock = left
             .as_deref()
             .map(|&left| Clock::new(Duration::from_millis(left.into()), Duration::ZERO));
-        let query = Query::to_play(position, options.limits_for(&position, clock));
-        let outcome = job.with_options(options, |job| job.search(&query))?;
+        let (chosen, used) = choose_move(position, &request.play, clock, service, job)?;
         if let Some(left) = left {
-            *left = left.saturating_sub(outcome.elapsed.as_millis() as u32);
+            *left = left.saturating_sub(used.as_millis() as u32);
         }
         if has_lost_on_time(clocks, engine) {
             won(user, Cause::Time)
         } else {
-            let chosen = outcome.best_move().context("the engine has no move")?;
             played = Some(chosen.to_string());
             by_board(position.after(chosen))
         }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::archives::listing as games;
 use super::practice::{self, grading};
 use super::studies::{self, Named, listing};
+use super::training::{drills, repertoires, weaknesses};
 use super::{
     Job, Service, analysis, archives, export, import, openings, play, review, search, session,
 };
@@ -92,6 +93,10 @@ requests! {
         "referee" => Referee: play::referee, play::RefereeRequest => play::Ruling;
         "problem" => Problem: practice::problem, practice::ProblemRequest => practice::Problem;
         "grade" => Grade: grading::grade, grading::GradeRequest => grading::Grade;
+        "difficulty" => Difficulty: openings::difficulty, openings::DifficultyRequest => openings::Difficulties;
+        "answer_drill" => AnswerDrill: drills::answer, drills::AnswerDrillRequest => drills::DrillVerdict;
+        "check_repertoire" => CheckRepertoire: repertoires::check, Named => repertoires::RepertoireCheck;
+        "weaknesses" => Weaknesses: weaknesses::find, weaknesses::WeaknessesRequest => weaknesses::WeaknessesReport;
     }
     without_engine {
         "hello" => Hello: session::hello, session::HelloRequest => session::Hello;
@@ -112,6 +117,12 @@ requests! {
         "openings" => Openings: games::openings, games::PositionChoice => games::Openings;
         "close_archive" => CloseArchive: archives::close, Named => Named;
         "reopen_archive" => ReopenArchive: archives::reopen, Named => Named;
+        "today" => Today: drills::today, drills::TodayRequest => drills::Today;
+        "next_drill" => NextDrill: drills::next, drills::NextDrillRequest => drills::NextDrill;
+        "add_mistakes" => AddMistakes: drills::add_mistakes, drills::AddMistakesRequest => drills::AddedMistakes;
+        "remove_mistake" => RemoveMistake: drills::remove_mistake, drills::RemovedMistake => drills::RemovedMistake;
+        "repertoire_from_games" => RepertoireFromGames: repertoires::from_games, repertoires::FromGamesRequest => games::NewStudy;
+        "departure" => Departure: repertoires::departure, repertoires::DepartureRequest => repertoires::DepartureReport;
     }
 }
 

@@ -5,6 +5,8 @@ use anyhow::Result;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Folder {
     Studies,
+    /// The progress of the drills, which lies beside the studies.
+    Progress,
     DeletedStudies,
     Archives,
     ClosedArchives,
@@ -21,7 +23,7 @@ pub struct FileInfo {
 /// Decides from a file's present content, if it exists, whether it may be replaced.
 pub type MayReplace<'a> = &'a dyn Fn(Option<&[u8]>) -> bool;
 
-/// Folders of PGN files. A name is without its extension, and cannot lead out of its folder.
+/// Folders of files. A name is without its extension, and cannot lead out of its folder.
 /// Each change happens whole or not at all, and is safe against other users of the same storage.
 pub trait Storage: Send + Sync {
     /// Tells the user where the studies are.

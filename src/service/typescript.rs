@@ -11,6 +11,7 @@ use super::analysis::AnalysisProgress;
 use super::request;
 use super::review::ReviewProgress;
 use super::search::SearchProgress;
+use super::training::weaknesses::WeaknessesProgress;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/board/page/service.d.ts");
 const HEADER: &str =
@@ -51,6 +52,8 @@ impl Declarations {
             "search" => self.name_of::<SearchProgress>(),
             "analyze" => self.name_of::<AnalysisProgress>(),
             "review" => self.name_of::<ReviewProgress>(),
+            "weaknesses" => self.name_of::<WeaknessesProgress>(),
+            "difficulty" | "check_repertoire" => result.clone(),
             _ => "never".to_owned(),
         };
         self.requests += &format!(

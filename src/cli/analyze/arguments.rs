@@ -22,7 +22,7 @@ A game takes a few seconds of one core. For a large batch, --level 12 is much qu
 pub struct Args {
     #[command(flatten)]
     pub selection: Selection,
-    /// Also write a page with a board and a graph
+    /// Also write a page with a board and a graph, or with --summary each player's losses over time
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod splendor;
+mod summary_page;
 
 use anyhow::{Context, Result};
 
@@ -35,7 +36,8 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     let html = outputs.reading(args.selection.paths()?).page(args.html.as_deref(), "analyze")?;
     let has_page = args.html.is_some();
     let print = |text: String| if has_page { note!("{text}") } else { say!("{text}") };
-    let method = Method { limits: options.review_limits(), values_all: has_page };
+    let has_page_of_games = has_page && !args.summary;
+    let method = Method { limits: options.review_limits(), values_all: has_page_of_games };
 
     let mut seen = Seen::default();
     let mut tally = Tally::default();
@@ -55,7 +57,7 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
         let Some(review) = bar.suspend(|| tally.check(review)) else { return Ok(()) };
         bar.set_message(format!("game {}", review.record.number));
         reviewed += 1;
-        if has_page {
+        if has_page_of_games {
             page.add(&review);
         }
         for color in [Color::Black, Color::White] {
@@ -81,7 +83,7 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     })?;
     bar.finish_and_clear();
     if reviewed > 0 {
-        html.save_html(|| page.html())?;
+        html.save_html(|| if args.summary { summary_page::html(&players) } else { page.html() })?;
     }
     if let Some(converter) = converter {
         converter.tell_losses();

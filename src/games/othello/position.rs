@@ -152,6 +152,17 @@ impl Position {
         if self.must_pass() { self.after(Move::Pass) } else { self }
     }
 
+    /// One position that stands for all mirrors of this one. A forced pass is played first.
+    pub(crate) fn canonical(self) -> Self {
+        let Self { board, mover } = self.past_pass();
+        Self { board: board.canonical(), mover }
+    }
+
+    /// The number of the next disc to be played, in a game from the usual start.
+    pub(crate) fn move_number(self) -> u32 {
+        (Board::START.empties() + 1).saturating_sub(self.board.empties())
+    }
+
     /// Black's final margin, once the game is over.
     pub fn result(self) -> Option<i32> {
         self.board.is_over().then(|| self.board.final_margin() * self.mover.sign())

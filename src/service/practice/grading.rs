@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::problems::MAX_EMPTIES;
 use crate::games::othello::{Move, Position};
 use crate::records;
+use crate::review::report::discs;
 use crate::review::verdict::Standing;
 use crate::search::{DISC, Limits, LineJson, MoveSet, Outcome, Query};
 use crate::service::ending::Ending;
@@ -24,6 +25,13 @@ fn is_endgame(position: Position) -> bool {
     position.board.empties() <= MAX_EMPTIES
 }
 
+/// Before the endgame it searches as a review does, so that the two agree.
+pub fn query(position: Position, service: &Service) -> Query<Position> {
+    let limits =
+        if is_endgame(position) { Limits::default() } else { service.options.review_limits() };
+    Query::new(position, limits)
+}
+
 /// The best move of a position, and the move in question.
 pub struct Comparison {
     position: Position,
@@ -32,7 +40,6 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Before the endgame it searches as a review does, so that the two agree.
     pub fn new(
         position: Position,
         name: &str,
@@ -40,9 +47,7 @@ impl Comparison {
         job: &mut Job<Position>,
     ) -> Result<Self> {
         let allowed = MoveSet::named(&position, &[name])?;
-        let limits =
-            if is_endgame(position) { Limits::default() } else { service.options.review_limits() };
-        let query = Query::new(position, limits);
+        let query = query(position, service);
         let best = job.search(&query)?;
         let is_best = best.best_name().eq_ignore_ascii_case(name);
         let played = if is_best {
@@ -64,31 +69,50 @@ impl Comparison {
         (to < from && self.loss() >= NOISE).then_some((from, to))
     }
 
-    pub fn is_right(&self) -> bool {
-        let tolerance = if is_endgame(self.position) { 0 } else { NEAR_BEST };
-        self.loss() <= tolerance && self.change().is_none()
+    pub fn best_name(&self) -> String {
+        self.best.best_name()
     }
 
-    fn describe(&self) -> String {
-        let name = self.played.best_name();
-        let discs = f64::from(self.loss()) / f64::from(DISC);
-        let amount = if self.played.score().is_exact() {
+    /// Whether the move keeps the result, and is near the best.
+    pub fn is_near_best(&self) -> bool {
+        self.loss() <= NEAR_BEST && self.change().is_none()
+    }
+
+    /// Whether the move solves a problem.
+    pub fn is_right(&self) -> bool {
+        if is_endgame(self.position) { self.loss() == 0 } else { self.is_near_best() }
+    }
+
+    /// The loss in discs, as text.
+    fn amount(&self) -> String {
+        let discs = discs(self.loss());
+        if self.played.score().is_exact() {
             format!("{discs}")
         } else {
             format!("about {discs:.1}")
-        };
-        match self.change() {
-            Some((from, to)) => {
-                format!(
-                    "{name} gives away {amount} discs and turns a {} into a {}.",
-                    from.name(),
-                    to.name()
-                )
-            }
-            None if !self.is_right() => format!("{name} gives away {amount} discs."),
-            None if self.loss() == 0 => format!("{name} is a best move."),
-            None => format!("{name} is good, within {amount} discs of {}.", self.best.best_name()),
         }
+    }
+
+    /// A sentence on a move that is near the best.
+    pub fn praise(&self) -> String {
+        let name = self.played.best_name();
+        if self.loss() == 0 {
+            return format!("{name} is a best move.");
+        }
+        format!("{name} is good, within {} discs of {}.", self.amount(), self.best_name())
+    }
+
+    /// A sentence on a move that is not good enough.
+    pub fn describe_loss(&self) -> String {
+        let mut text = format!("{} gives away {} discs", self.played.best_name(), self.amount());
+        if let Some((from, to)) = self.change() {
+            text += &format!(" and turns a {} into a {}", from.name(), to.name());
+        }
+        text + "."
+    }
+
+    fn describe(&self) -> String {
+        if self.is_right() { self.praise() } else { self.describe_loss() }
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::file;
 use super::study::Study;
 use crate::explore::{NameFilter, searchable};
-use crate::games::othello::names;
+use crate::games::othello::{Color, names};
 use crate::service::storage::{FileInfo, Folder, Storage};
 use crate::service::{PAGE_ROWS, Service, message_of};
 use crate::sync::lock;
@@ -50,6 +50,7 @@ struct Summary {
     bytes: u64,
     text: String,
     is_readable: bool,
+    repertoire_color: Option<Color>,
     /// All that a search looks into.
     words: String,
 }
@@ -59,6 +60,11 @@ struct Summary {
 pub struct Summaries(Mutex<HashMap<String, Arc<Summary>>>);
 
 impl Summaries {
+    /// The colour for which a study is a repertoire.
+    pub fn repertoire_color(&self, storage: &dyn Storage, info: &FileInfo) -> Option<Color> {
+        self.get(storage, Folder::Studies, info).repertoire_color
+    }
+
     fn get(&self, storage: &dyn Storage, folder: Folder, info: &FileInfo) -> Arc<Summary> {
         let known = lock(&self.0).get(&info.name).cloned();
         let is_fresh =
@@ -77,6 +83,7 @@ impl Summaries {
             words: searchable(&format!("{} {text} {words}", info.name)),
             text,
             is_readable: study.is_ok(),
+            repertoire_color: study.ok().and_then(|study| study.repertoire_color()),
         });
         lock(&self.0).insert(info.name.clone(), summary.clone());
         summary
@@ -97,6 +104,7 @@ pub fn latest_first(storage: &dyn Storage, folder: Folder) -> Result<Vec<FileInf
 fn describe(study: &Study) -> String {
     let (black, white) = &study.players;
     let mut facts = Vec::new();
+    facts.extend(study.repertoire_color().map(|color| format!("Repertoire for {color}")));
     if !black.is_empty() || !white.is_empty() {
         facts.push(format!("{black} \u{2013} {white}"));
     }

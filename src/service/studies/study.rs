@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::games::othello::History;
+use crate::drills::repertoire;
+use crate::games::othello::{Color, History};
 use crate::records::{self, Mark, Node, Record, Tag};
 use crate::service::ending::Ending;
 use crate::service::play::Play;
@@ -144,6 +145,11 @@ impl Study {
 
     pub fn tag(&self, name: &str) -> &str {
         self.tags.iter().find(|tag| tag.name == name).map_or("", |tag| &tag.value)
+    }
+
+    /// The colour for which it is one of the user's repertoires.
+    pub fn repertoire_color(&self) -> Option<Color> {
+        self.tag(repertoire::TAG).parse().ok()
     }
 
     pub fn main_line(&self) -> String {
