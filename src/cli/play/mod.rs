@@ -2,8 +2,8 @@
 
 mod othello;
 mod splendor;
+mod terminal;
 
-use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -12,11 +12,7 @@ use rand::RngExt;
 use super::flags::Flags;
 use crate::engine::options::{GameName, Options};
 use crate::engine::skill::Skill;
-use crate::platform;
 use crate::random;
-
-/// Far more than anyone types.
-const MAX_LINE_BYTES: u64 = 4096;
 
 /// Play a game in the terminal, or get advice at a real table of Splendor
 #[derive(clap::Args)]
@@ -66,26 +62,4 @@ pub fn run(args: Args, options: &Options, flags: &Flags) -> Result<()> {
     }
     ensure!(args.save.is_none() && args.table.is_none(), "--save and --table need --game splendor");
     othello::play(seat, args.opening.as_deref(), options, &mut rng)
-}
-
-/// The next line that has anything, in lower case. `None` at the end of the input.
-fn ask(prompt: &str) -> Result<Option<String>> {
-    loop {
-        let mut stdout = io::stdout();
-        write!(stdout, "{prompt}> ").and_then(|()| stdout.flush())?;
-        let mut line = Vec::new();
-        if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
-            return say!("").map(|()| None);
-        }
-        match String::from_utf8_lossy(&line).trim().to_ascii_lowercase().as_str() {
-            "" => {}
-            "quit" | "q" | "exit" | "resign" => return Ok(None),
-            line => return Ok(Some(line.to_owned())),
-        }
-    }
-}
-
-fn has_colours() -> bool {
-    let variable = |name| std::env::var(name).unwrap_or_default();
-    variable("NO_COLOR").is_empty() && variable("TERM") != "dumb" && platform::enable_colours()
 }

@@ -31,7 +31,7 @@ pub fn play(seat: usize, opening: Option<&str>, options: &Options, rng: &mut Rng
     if let Some(cause) = engine.take_warning() {
         tell(&format!("warning: {cause:#}"));
     }
-    let screen = Screen { coloured: super::has_colours() };
+    let screen = Screen { coloured: super::terminal::has_colours() };
     say!("You are {human} ({}). {HELP}", screen.disc(human))?;
 
     let mut session = Session { opening_plies: game.plies().len(), game, human, engine, screen };
@@ -79,7 +79,9 @@ impl Session {
     fn human_turn(&mut self) -> Result<bool> {
         say!("{}", self.screen.board(&self.game))?;
         loop {
-            let Some(line) = super::ask(&self.human.to_string())? else { return Ok(false) };
+            let Some(line) = super::terminal::ask(&self.human.to_string())? else {
+                return Ok(false);
+            };
             let changed = match line.as_str() {
                 "help" | "?" => say!("{HELP}").map(|()| false),
                 "moves" => say!("{}", self.game.notation()).map(|()| false),

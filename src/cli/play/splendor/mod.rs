@@ -39,7 +39,7 @@ pub fn play(seat: usize, deal: Option<u64>, file: Option<&Path>, options: &Optio
     );
     let mut names = [if game.is_real { "Opponent" } else { "Reluca" }; 2];
     names[game.seat] = "You";
-    let screen = Screen { is_coloured: super::has_colours(), names };
+    let screen = Screen { is_coloured: super::terminal::has_colours(), names };
     let engine = EngineFactory::load(options.clone())?.build()?;
     let mut session = Session { game, engine, screen, messages: Vec::new(), hints: Vec::new() };
     session.messages.push(session.help().into());
@@ -121,7 +121,7 @@ impl Session {
 
     /// Asks until the game has changed. False if the person leaves.
     fn ask_until_changed(&mut self, prompt: &str) -> Result<bool> {
-        while let Some(line) = super::ask(prompt)? {
+        while let Some(line) = super::terminal::ask(prompt)? {
             let changed = match line.as_str() {
                 "help" | "?" => say!("{}", self.help()).map(|()| false),
                 "table" => self.show().map(|()| false),
