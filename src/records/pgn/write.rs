@@ -128,6 +128,8 @@ impl Writer {
         }
         self.needs_number = true;
         self.separate(false);
+        // A control character becomes a space, which can make a line look like a tag.
+        let comment = &crate::text::tamed(comment);
         if comment.contains('}') || comment.lines().skip(1).any(is_tag) {
             for line in comment.lines() {
                 self.text.extend(["; ", line]);

@@ -189,3 +189,12 @@ fn sgf_results_are_read_as_servers_write_them() {
         assert_eq!(game.ending().unwrap().text(), expected);
     }
 }
+
+#[test]
+fn a_comment_that_looks_like_a_tag_once_it_is_tamed_survives_pgn() {
+    let mut study = Study::new(Position::START);
+    study.root.child("f5".parse().unwrap()).comment = "First\n[\u{1}Event \"x\"]".into();
+    let text = Format::Pgn.write(&study.to_game().unwrap());
+    let [Ok(again)] = &read(&*text)[..] else { panic!("{text}") };
+    assert_eq!(again.study().root.children[0].comment, "First\n[ Event \"x\"]");
+}
