@@ -273,6 +273,7 @@ pub struct FileEntry {
 impl FileEntry {
     /// The record, or an error that names the place.
     pub fn into_record(self) -> Result<Record> {
-        self.record.map(|record| Record { number: self.number, ..record }).context(self.place)
+        let record = self.record.map(|record| Record { number: self.number, ..record });
+        if self.place.is_empty() { record } else { record.context(self.place) }
     }
 }

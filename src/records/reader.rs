@@ -158,11 +158,13 @@ impl Iterator for Reader {
         self.count += 1;
         let name = &self.name;
         let number = self.count;
-        let (place, record) = match item {
-            Some((Some(line), record)) => (format!("{name}: line {line} (game {number})"), record),
-            Some((None, record)) => (format!("{name}: game {number}"), record),
-            None => (name.clone(), Err(anyhow!("there are no games or positions"))),
+        let (within, record) = match item {
+            Some((Some(line), record)) => (format!("line {line} (game {number})"), record),
+            Some((None, record)) => (format!("game {number}"), record),
+            None => (String::new(), Err(anyhow!("there are no games or positions"))),
         };
+        let separator = if name.is_empty() || within.is_empty() { "" } else { ": " };
+        let place = [name, separator, &within].concat();
         if let Some(listener) = &mut self.listener
             && let Ok(Record { doubt: Some(doubt), .. }) = &record
         {
