@@ -383,6 +383,11 @@ impl Game {
         self.0.result()
     }
 
+    /// The game with its variations, comments, marks and tags.
+    fn study(&self) -> super::study::Study {
+        super::study::Study(self.0.study().into())
+    }
+
     fn __repr__(&self) -> String {
         format!("<Game {}: {}>", self.0.number, self.0.history.notation())
     }

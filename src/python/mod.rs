@@ -10,6 +10,7 @@ mod matches;
 mod options;
 mod results;
 mod selfplay;
+mod study;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -37,6 +38,8 @@ mod _core {
     use super::matches::play_match;
     #[pymodule_export]
     use super::selfplay::play_selfplay;
+    #[pymodule_export]
+    use super::study::{Node, Study};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -171,3 +171,14 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(endless):
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         endless()
+
+
+def test_a_study_is_walked_with_its_notes(tmp_path):
+    path = tmp_path / "lesson.pgn"
+    path.write_text('[Event "Lesson"]\n1. f5 d6 (1... f4?! {Parallel}) *')
+    study = next(reluca.read_games(path)).study()
+    assert study.tags["Event"] == "Lesson"
+    assert [node.move for node in study.walk()] == [None, "f5", "d6", "f4"]
+    variation = study.root.children[0].children[1]
+    assert (variation.mark, variation.comment) == ("?!", "Parallel")
+    assert variation.position == reluca.Position.from_moves("f5f4")

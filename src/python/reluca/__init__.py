@@ -8,7 +8,7 @@ True
 import importlib
 from types import ModuleType
 
-from ._core import VERSION, Game, Position, Splendor, read_games
+from ._core import VERSION, Game, Node, Position, Splendor, Study, read_games
 from .engine import Engine
 from .matches import match
 from .results import (
@@ -34,6 +34,7 @@ __all__ = [
     "Iteration",
     "Line",
     "MatchGame",
+    "Node",
     "Player",
     "Position",
     "Result",
@@ -41,6 +42,7 @@ __all__ = [
     "RootMove",
     "Splendor",
     "Sprt",
+    "Study",
     "Summary",
     "Verdict",
     "match",

@@ -10,8 +10,10 @@ __all__ = [
     "Core",
     "Game",
     "Games",
+    "Node",
     "Position",
     "Splendor",
+    "Study",
     "play_match",
     "play_selfplay",
     "read_games",
@@ -99,6 +101,36 @@ class Game:
     def date(self) -> str: ...
     @property
     def result(self) -> int | None: ...
+    def study(self) -> Study: ...
+
+@final
+class Study:
+    """A game with its variations, comments, marks and tags."""
+
+    @property
+    def tags(self) -> dict[str, str]: ...
+    @property
+    def root(self) -> Node: ...
+    def walk(self) -> list[Node]: ...
+
+@final
+class Node:
+    """A move of a study, with its notes and the moves that follow it."""
+
+    @property
+    def move(self) -> str | None: ...
+    @property
+    def position(self) -> Position: ...
+    @property
+    def mark(self) -> str | None: ...
+    @property
+    def comment(self) -> str: ...
+    @property
+    def comment_before(self) -> str: ...
+    @property
+    def review(self) -> str: ...
+    @property
+    def children(self) -> list[Node]: ...
 
 @final
 class Games:
