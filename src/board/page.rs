@@ -14,13 +14,14 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded! {
     "review/page/": "drawing.css" "drawing.js" "rules.js";
     "board/page/": "app.js" "board.css" "browser-storage.js" "channels.js" "dom.js" "icon.svg"
-        "input.js" "layout.css" "output.js" "transport.js";
-    "board/page/model/": "analysis.js" "archives.js" "connection.js" "documents.js" "editing.js"
-        "files.js" "history.js" "navigation.js" "notices.js" "packing.js" "play.js" "practice.js"
-        "question.js" "review.js" "setup.js" "state.js" "study.js" "tasks.js" "transfer.js"
-        "update.js";
+        "input.js" "layout.css" "main.js" "output.js" "transport.js";
+    "board/page/model/": "analysis.js" "archives.js" "connection.js" "documents.js" "drills.js"
+        "editing.js" "files.js" "history.js" "links.js" "navigation.js" "notices.js" "packing.js"
+        "play.js" "practice.js" "question.js" "repertoire.js" "review.js" "setup.js" "state.js"
+        "study.js" "tasks.js" "transfer.js" "update.js" "weaknesses.js";
     "board/page/views/": "analysis.js" "board.js" "games.js" "moves.js" "openings.js" "page.js"
-        "parts.js" "play.js" "practice.js" "review.js" "search.js" "studies.js";
+        "parts.js" "play.js" "practice.js" "repertoire.js" "review.js" "search.js" "studies.js"
+        "train.js" "weaknesses.js";
 };
 
 pub async fn index() -> Html<&'static str> {

@@ -10,6 +10,7 @@ pub mod confirm;
 mod effort;
 pub mod findings;
 pub mod judge;
+#[cfg(feature = "cli")]
 pub mod page;
 pub mod players;
 pub mod report;

@@ -22,9 +22,9 @@ pub struct ExportRequest {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Exported {
-    text: String,
+    pub text: String,
     /// It follows the word "Saved" or "Copied".
-    note: String,
+    pub note: String,
 }
 
 pub fn export(

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::archives::{self, Archive};
 use super::studies::file;
 use super::studies::study::Study;
-use super::{Service, file_names, message_of};
+use super::{Service, backup, file_names, message_of};
 use crate::games::othello::Position;
 use crate::records::{Reader, Record};
 
@@ -166,6 +166,10 @@ pub fn open_files(
             bail!("it holds only names; choose it together with the .wtb files");
         }
         let content = file.content()?;
+        if backup::is_backup(&content) {
+            imported.notes.push(backup::restore(&content, service)?);
+            return Ok(None);
+        }
         let reader = Reader::from_bytes("", content.clone())?.with_names(&players, &events);
         let reading = read(&file_names::made_from(&file.name, "Games"), reader)?;
         let failures = reading.failures;

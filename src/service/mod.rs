@@ -26,8 +26,10 @@ pub mod storage;
 // The requests.
 mod analysis;
 mod archives;
+mod backup;
 mod export;
 mod import;
+mod link;
 mod openings;
 mod play;
 mod practice;
@@ -48,11 +50,10 @@ pub use event::{Event, Id};
 pub use games::ServedGame;
 #[cfg(feature = "board")]
 pub use import::MAX_FILE_BYTES;
-use job::Job;
-pub use job::Sink;
+pub use job::{Job, Sink};
 pub use message::Message;
 pub use pool::{Pool, PoolSize};
-use request::Request;
+pub use request::Request;
 use storage::Storage;
 
 use crate::book::BookLookup;
@@ -129,7 +130,7 @@ impl Service {
     }
 }
 
-/// An error in words. One from a reader without a name would begin with a colon.
+/// An error in words, with its causes.
 fn message_of(cause: &anyhow::Error) -> String {
-    format!("{cause:#}").trim_start_matches([':', ' ']).to_owned()
+    format!("{cause:#}")
 }

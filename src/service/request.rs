@@ -10,7 +10,8 @@ use super::practice::{self, grading};
 use super::studies::{self, Named, listing};
 use super::training::{drills, repertoires, weaknesses};
 use super::{
-    Job, Service, analysis, archives, export, import, openings, play, review, search, session,
+    Job, Service, analysis, archives, backup, export, import, link, openings, play, review, search,
+    session,
 };
 use crate::explore::report::{BookReport, PositionReport};
 use crate::games::othello::Position;
@@ -38,6 +39,8 @@ macro_rules! requests {
         }
 
         impl Request {
+            pub const WITH_ENGINE: &[&str] = &[$($name),*];
+
             /// `fields` are all but `id` and `do`.
             pub fn read(name: &str, fields: Map<String, Value>) -> Result<Self> {
                 match name {
@@ -55,7 +58,7 @@ macro_rules! requests {
             }
 
             pub fn needs_engine(&self) -> bool {
-                matches!(self, $(Self::$variant(_))|*)
+                Self::WITH_ENGINE.contains(&self.name())
             }
 
             pub fn answer_for_othello(
@@ -106,6 +109,8 @@ requests! {
         "paste" => Paste: import::paste, import::PasteRequest => import::Imported;
         "open_files" => OpenFiles: import::open_files, import::OpenFilesRequest => import::Imported;
         "export" => Export: export::export, export::ExportRequest => export::Exported;
+        "backup" => Backup: backup::backup, backup::BackupRequest => export::Exported;
+        "open_link" => OpenLink: link::open, link::LinkRequest => games::NewStudy;
         "list_studies" => ListStudies: listing::list, listing::ListStudiesRequest => listing::StudyList;
         "open_study" => OpenStudy: studies::open, Named => studies::OpenedStudy;
         "save_study" => SaveStudy: studies::save, studies::SaveRequest => studies::SavedStudy;
@@ -114,6 +119,7 @@ requests! {
         "restore_study" => RestoreStudy: studies::restore, Named => Named;
         "list_games" => ListGames: games::list, games::ListGamesRequest => games::GameList;
         "open_game" => OpenGame: games::open_game, games::OpenGameRequest => games::NewStudy;
+        "join_archive" => JoinArchive: games::join, Named => games::NewStudy;
         "openings" => Openings: games::openings, games::PositionChoice => games::Openings;
         "close_archive" => CloseArchive: archives::close, Named => Named;
         "reopen_archive" => ReopenArchive: archives::reopen, Named => Named;

@@ -12,7 +12,7 @@ pub enum Folder {
     ClosedArchives,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, serde::Deserialize)]
 pub struct FileInfo {
     pub name: String,
     /// In milliseconds since 1970.

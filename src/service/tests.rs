@@ -285,6 +285,74 @@ fn an_export_says_what_it_has_and_a_variation_has_no_players() {
 }
 
 #[test]
+fn a_backup_merges_without_doubling_and_a_damaged_one_changes_nothing() {
+    let mut home = Board::new();
+    let mut study = home.paste(ANNOTATED);
+    home.save(&study, &Value::Null);
+    let mut phone = Board::new();
+    study["nodes"]["f5"]["comment"] = json!("From the phone");
+    phone.save(&extended(&study, "f5f4e3", "f6"), &Value::Null);
+    phone.put_file("other", "f5f6");
+    phone.ask("add_mistakes", json!({ "positions": ["f5d6"], "origin": "a" }));
+    let backup = phone.ask("backup", json!({}))["text"].as_str().unwrap().to_owned();
+
+    let before = lock(&home.files.0).clone();
+    for damaged in [&backup[..backup.len() - 20], &backup.replace("f6", "a1")] {
+        let problems = home.open_files(&[("b.json", damaged)])["problems"].to_string();
+        assert!(problems.contains("damaged") && *lock(&home.files.0) == before, "{problems}");
+    }
+    for changes in ["1 study added, and 1 brought", "0 studies added, and 0 brought"] {
+        let notes = home.open_files(&[("b.json", &backup)])["notes"].to_string();
+        assert!(notes.contains(changes), "{notes}");
+    }
+    assert!(home.text_of("a").contains("From the phone") && home.text_of("a").contains("f6"));
+    assert_eq!(home.ask("today", json!({ "day": 1 }))["counts"]["mistakes"], 1);
+}
+
+#[test]
+fn a_backup_of_the_first_version_opens_whole() {
+    let mut board = Board::new();
+    let sample = include_str!("../../tests/samples/v1/backup.json");
+    assert_eq!(board.open_files(&[("b.json", sample)])["problems"], json!([]));
+    assert_eq!(board.ask("backup", json!({}))["text"], sample.trim_end());
+}
+
+#[test]
+fn a_link_that_is_cut_short_or_mistyped_is_refused() {
+    let link = |count, moves| json!({ "count": count, "black": "Ann", "white": "", "start": "", "moves": moves });
+    let mut board = Board::new();
+    assert_eq!(board.ask("open_link", link("3", "f5d6c3"))["study"]["played"], "f5d6c3");
+    board.refuse("open_link", link("3", "f5d6"), "should have 3");
+    board.refuse("open_link", link("", "f5d6c"), "move 3");
+    board.refuse("open_link", link("3", ""), "no moves");
+}
+
+#[test]
+fn a_drill_tells_another_good_move_from_a_mistake_and_counts_once() {
+    let mut board = Board::new();
+    board.put_file("mine", "[Repertoire \"Black\"]\n1. f5 d6 2. c3 *");
+    let mut answer = |played: &str, earlier: Value| {
+        let now = json!({ "day": 5, "milliseconds": 1 });
+        let request = json!({ "position": "c4e3", "move": played, "earlier": earlier, "now": now });
+        let verdict = board.ask("answer_drill", request);
+        format!("{} {}", verdict["outcome"], verdict["text"])
+    };
+    assert!(answer("f5", json!([])).starts_with("\"other\""));
+    let wrong = answer("f2", json!(["other"]));
+    assert!(wrong.starts_with("\"wrong\"") && wrong.contains("is f6. This position comes again"));
+    assert_eq!(answer("f6", json!(["other", "wrong"])), r#""right" "f6 is your move.""#);
+    assert!(answer("f6", json!([])).contains("tomorrow"));
+}
+
+#[test]
+fn a_damaged_file_of_progress_is_reported_and_left_alone() {
+    let mut board = Board::new();
+    board.files.write(Folder::Progress, "drills", b"{\"version\":1,", &|_| true).unwrap();
+    board.refuse("add_mistakes", json!({ "positions": ["f5"], "origin": "" }), "left as it is");
+    assert_eq!(board.files.read(Folder::Progress, "drills").unwrap().unwrap(), b"{\"version\":1,");
+}
+
+#[test]
 fn a_paste_with_any_fault_is_refused_whole() {
     for text in ["f5d6z9", "f5d6\nf5f5\n", "[Foo \"bar\"]", "hello"] {
         Board::new().refuse("paste", json!({ "text": text }), "cannot be read");

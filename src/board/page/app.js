@@ -1,20 +1,18 @@
-// Starts the page. It holds the one state, and after each update brings the requests and the drawing in line with it.
-/** @import { State, Update } from "./model/state.js" */
+// Runs the page. It holds the one state, and after each update brings the requests and the drawing in line with it.
+/** @import { Act } from "./dom.js" */
+/** @import { State } from "./model/state.js" */
+/** @import { Send } from "./transport.js" */
 import { BrowserStorage } from "./browser-storage.js";
 import { Channels } from "./channels.js";
 import { render } from "./dom.js";
 import { listen } from "./input.js";
+import { openLink } from "./model/links.js";
 import { next, questions } from "./model/update.js";
 import { deliver } from "./output.js";
-import { send } from "./transport.js";
 import { page } from "./views/page.js";
 
 /** How often the time reaches the state, which runs the clocks, the pings and the retries. */
 const TICK_MILLISECONDS = 200;
-
-const storage = new BrowserStorage(location.pathname);
-const channels = new Channels(send, act);
-let state = storage.initialState(Date.now());
 
 /** @param {State} before @param {State} after */
 function looksAlike(before, after) {
@@ -22,25 +20,49 @@ function looksAlike(before, after) {
   return keys.every((key) => key === "now" || key === "pingedAt" || before[key] === after[key]);
 }
 
-/** @param {Update} update */
-function act(update) {
-  const before = state;
-  state = next(state, update, Date.now());
-  channels.follow(questions(state));
-  if (looksAlike(before, state)) return;
-  storage.keepUnsavedWork(state);
-  if (state.output && state.output !== before.output) deliver(state.output, act);
-  render(document.body, page(state), act);
+/** The fragment is removed, so that a reload does not open its game again. @param {Act} act */
+function followLink(act) {
+  const fragment = location.hash.slice(1);
+  if (fragment === "") return;
+  history.replaceState(null, "", location.pathname + location.search);
+  act((state) => openLink(state, fragment));
 }
 
-listen(act, () => state);
-document.addEventListener("visibilitychange", () => {
+/**
+ * @param {Send} send
+ * @param {string | null} siteAddress that of the static site, if the service runs in this browser
+ * @returns {Act} changes the running page
+ */
+export function start(send, siteAddress) {
+  const storage = new BrowserStorage(new URL(".", location.href).pathname);
+  const channels = new Channels(send, act);
+  let state = { ...storage.initialState(Date.now()), siteAddress };
+  let isDrawn = false;
+
+  /** @type {Act} */
+  function act(update) {
+    const before = state;
+    state = next(state, update, Date.now());
+    channels.follow(questions(state));
+    if (isDrawn && looksAlike(before, state)) return;
+    isDrawn = true;
+    storage.keepUnsavedWork(state);
+    if (state.output && state.output !== before.output) deliver(state.output, act);
+    render(document.body, page(state), act);
+  }
+
+  listen(act, () => state);
+  document.addEventListener("visibilitychange", () => {
+    act((old) => ({ ...old, isHidden: document.hidden }));
+    if (document.hidden) storage.keepTab(state);
+  });
+  addEventListener("pagehide", () => storage.keepTab(state));
+  addEventListener("beforeunload", (event) => {
+    if (storage.wouldLoseWork) event.preventDefault();
+  });
+  addEventListener("hashchange", () => followLink(act));
+  setInterval(() => act((same) => same), TICK_MILLISECONDS);
   act((old) => ({ ...old, isHidden: document.hidden }));
-  if (document.hidden) storage.keepTab(state);
-});
-addEventListener("pagehide", () => storage.keepTab(state));
-addEventListener("beforeunload", (event) => {
-  if (storage.wouldLoseWork) event.preventDefault();
-});
-setInterval(() => act((same) => same), TICK_MILLISECONDS);
-act((old) => ({ ...old, isHidden: document.hidden }));
+  followLink(act);
+  return act;
+}

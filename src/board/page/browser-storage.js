@@ -9,18 +9,48 @@ import { initialState } from "./model/state.js";
 
 /** It changes with the shape of what is kept. */
 const VERSION = 1;
+/** @type {(keyof State["forms"])[]} */
+const KEPT_FORMS = [
+  "paste",
+  "format",
+  "color",
+  "skill",
+  "minutes",
+  "opening",
+  "empties",
+  "source",
+  "myName",
+  "lastMove",
+  "showsValues",
+];
 
 /** @param {State} state */
 function choicesOf({ view, forms, setup, seenProblems }) {
-  const { paste, format, color, skill, minutes, opening, empties, source, myName, showsValues } = forms;
-  return { view, setup, seenProblems, forms: { paste, format, color, skill, minutes, opening, empties, source, myName, showsValues } };
+  return { view, setup, seenProblems, forms: Object.fromEntries(KEPT_FORMS.map((name) => [name, forms[name]])) };
 }
 
 /** @param {State} state @param {number} steps the most steps of undo and of redo */
 function tabOf(state, steps) {
-  const { counter, documents, current, line, furthest, setup, tab, view, forms, saving, reviewing, turn, isNewTab } = state;
+  const { counter, documents, current, line, furthest, setup, tab, view, forms, saving, reviewing, turn, isNewTab } =
+    state;
   const [undo, redo] = [state.undo, state.redo].map((stack) => stack.slice(Math.max(0, stack.length - steps)));
-  return { counter, documents, current, line, furthest, setup, tab, view, forms, saving, reviewing, turn, isNewTab, undo, redo };
+  return {
+    counter,
+    documents,
+    current,
+    line,
+    furthest,
+    setup,
+    tab,
+    view,
+    forms,
+    saving,
+    reviewing,
+    turn,
+    isNewTab,
+    undo,
+    redo,
+  };
 }
 
 /** A browser may refuse its storage, or have it full. @template T @param {() => T} use */
@@ -47,7 +77,7 @@ export class BrowserStorage {
 
   /** @param {number} now @returns {State} */
   initialState(now) {
-    const fresh = initialState(crypto.randomUUID(), now);
+    const fresh = initialState(crypto.getRandomValues(new Uint32Array(2)).join("-"), now);
     const choices = ifPossible(() => JSON.parse(localStorage[`${this.#prefix}choices`]));
     const chosen = { ...fresh, ...choices, forms: { ...fresh.forms, ...choices?.forms } };
     const tab = ifPossible(() => unpack(sessionStorage[`${this.#prefix}tab`]));
@@ -87,7 +117,8 @@ export class BrowserStorage {
     this.wouldLoseWork = false;
     for (const [id, document] of unsaved) {
       if (this.#unsaved.get(id) === document) continue;
-      if (ifPossible(() => (localStorage[key(id)] = JSON.stringify({ ...document, saved: null })))) this.#unsaved.set(id, document);
+      if (ifPossible(() => (localStorage[key(id)] = JSON.stringify({ ...document, saved: null }))))
+        this.#unsaved.set(id, document);
       else this.wouldLoseWork = true;
     }
 

@@ -26,7 +26,11 @@ const drawn = new WeakMap();
 
 /** @param {string} tag @param {Properties} properties @param {(Child | Child[])[]} children @returns {View} */
 export function element(tag, properties = {}, ...children) {
-  return { tag, properties, children: children.flat().filter((child) => child !== false && child !== null && child !== undefined) };
+  return {
+    tag,
+    properties,
+    children: children.flat().filter((child) => child !== false && child !== null && child !== undefined),
+  };
 }
 
 /** @param {Node} node @returns {Behaviour} */
@@ -52,7 +56,11 @@ function create(view) {
 /** @param {Element} parent @param {(View | string)[]} views @param {(() => void)[]} afterwards @param {Act} act */
 function updateChildren(parent, views, afterwards, act) {
   const nodes = [...parent.childNodes];
-  const old = new Map(keysOf(nodes.map((node) => drawn.get(node) ?? (node instanceof Text ? "" : element("foreign")))).map((key, index) => [key, nodes[index]]));
+  const old = new Map(
+    keysOf(nodes.map((node) => drawn.get(node) ?? (node instanceof Text ? "" : element("foreign")))).map(
+      (key, index) => [key, nodes[index]],
+    ),
+  );
   const keys = keysOf(views);
   const wanted = new Set(keys);
   for (const [key, node] of old) {
@@ -85,12 +93,17 @@ function updateElement(node, view, afterwards, act) {
 
   const { drawing } = properties;
   if (!drawing) updateChildren(node, view.children, afterwards, act);
-  else if (!old.drawing || drawing.inputs.some((input, index) => input !== old.drawing?.inputs[index])) afterwards.push(() => drawing.draw(act));
+  else if (!old.drawing || drawing.inputs.some((input, index) => input !== old.drawing?.inputs[index]))
+    afterwards.push(() => drawing.draw(act));
 
   const field = /** @type {HTMLInputElement} */ (node);
   if (isField && "value" in properties && field.value !== properties.value) field.value = String(properties.value);
   if ("checked" in properties) field.checked = Boolean(properties.checked);
-  if (properties.autofocus && !old.autofocus) afterwards.push(() => field.select(), () => field.focus());
+  if (properties.autofocus && !old.autofocus)
+    afterwards.push(
+      () => field.select(),
+      () => field.focus(),
+    );
   if (properties["data-follow"] && !old["data-follow"]) afterwards.push(() => scrollWithinList(node));
 }
 
@@ -98,7 +111,8 @@ function updateElement(node, view, afterwards, act) {
 function scrollWithinList(node) {
   const list = node.offsetParent;
   if (!list) return;
-  const isInSight = node.offsetTop >= list.scrollTop && node.offsetTop + node.offsetHeight <= list.scrollTop + list.clientHeight;
+  const isInSight =
+    node.offsetTop >= list.scrollTop && node.offsetTop + node.offsetHeight <= list.scrollTop + list.clientHeight;
   if (!isInSight) list.scrollTop = node.offsetTop + (node.offsetHeight - list.clientHeight) / 2;
   if (list.contains(document.activeElement)) node.focus({ preventScroll: true });
 }

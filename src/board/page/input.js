@@ -11,12 +11,20 @@ import { withForms } from "./model/state.js";
 import { openFiles, paste } from "./model/transfer.js";
 
 /** @type {Record<string, Direction>} */
-const DIRECTIONS = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last", ArrowUp: "above", ArrowDown: "below" };
+const DIRECTIONS = {
+  Home: "first",
+  ArrowLeft: "back",
+  ArrowRight: "next",
+  End: "last",
+  ArrowUp: "above",
+  ArrowDown: "below",
+};
 /** Two taps this close in milliseconds and pixels are a double tap, which a touch screen does not report. */
 const DOUBLE_TAP = { time: 400, distance: 25 };
 
 /** @param {Event} event @param {string} selector */
-const closest = (event, selector) => /** @type {HTMLElement | null} */ (event.target instanceof Element ? event.target.closest(selector) : null);
+const closest = (event, selector) =>
+  /** @type {HTMLElement | null} */ (event.target instanceof Element ? event.target.closest(selector) : null);
 /** @param {Event} event */
 const isTyping = (event) => closest(event, "textarea, select, input:not([type=checkbox], [type=radio])") !== null;
 
@@ -42,23 +50,28 @@ function listenToClicks(act) {
     event.preventDefault();
     releaseFocus();
   });
-  document.addEventListener("click", (event) => {
-    if (closest(event, "#files")) return;
-    const button = closest(event, "button");
-    // The second half of a double click must not press whatever the first has brought under the pointer.
-    const mayRepeat = button?.hasAttribute("data-repeats") && button === previous?.button;
-    if (isSecondClick(event) && !mayRepeat) {
-      if (button !== null || previous?.button) event.preventDefault();
-      event.stopPropagation();
-      return;
-    }
-    previous = { event, button };
-    if (!button) return;
-    if (button.id === "browse") document.getElementById("files")?.click();
-    if (button.hasAttribute("data-once") && button === document.activeElement) button.closest("section")?.focus({ preventScroll: true });
-    const { onClick } = behaviourOf(button);
-    if (onClick) act(onClick);
-  }, { capture: true });
+  document.addEventListener(
+    "click",
+    (event) => {
+      if (closest(event, "#files")) return;
+      const button = closest(event, "button");
+      // The second half of a double click must not press whatever the first has brought under the pointer.
+      const mayRepeat = button?.hasAttribute("data-repeats") && button === previous?.button;
+      if (isSecondClick(event) && !mayRepeat) {
+        if (button !== null || previous?.button) event.preventDefault();
+        event.stopPropagation();
+        return;
+      }
+      previous = { event, button };
+      if (!button) return;
+      if (button.id === "browse") document.getElementById("files")?.click();
+      if (button.hasAttribute("data-once") && button === document.activeElement)
+        button.closest("section")?.focus({ preventScroll: true });
+      const { onClick } = behaviourOf(button);
+      if (onClick) act(onClick);
+    },
+    { capture: true },
+  );
 }
 
 /** In a group of buttons that is one stop for Tab, the arrow keys move the focus. @param {KeyboardEvent} event */
@@ -112,7 +125,9 @@ function listenToKeys(act) {
 function readFile(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.addEventListener("load", () => resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" }));
+    reader.addEventListener("load", () =>
+      resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" }),
+    );
     reader.addEventListener("error", () => reject(reader.error));
     reader.readAsDataURL(file);
   });

@@ -9,9 +9,12 @@
 /** @type {Send} */
 export async function send(request, hear, signal) {
   // Half of a character that is typed or cut in two would make the line invalid.
-  const body = JSON.stringify({ id: crypto.randomUUID(), ...request }, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+  const wellFormed = (/** @type {string} */ _, /** @type {unknown} */ value) =>
+    typeof value === "string" ? value.toWellFormed() : value;
+  const body = JSON.stringify({ id: crypto.randomUUID(), ...request }, wellFormed);
   const response = await fetch("api", { method: "POST", body, signal });
-  if (response.status === 413) return hear({ event: "error", message: "That is more than the board can take at once." });
+  if (response.status === 413)
+    return hear({ event: "error", message: "That is more than the board can take at once." });
   if (!response.ok || !response.body) throw new Error(`The server answered ${response.status}.`);
 
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -79,14 +79,25 @@ export function drawRing(name, kind, r, view = UPRIGHT) {
 /** Frames the square that was played. @param {Verdict} verdict @param {View} view */
 export function drawPlayed(verdict, view = UPRIGHT) {
   const { cx, cy } = centre(verdict.move, view);
-  add(byId("board"), "rect", { class: `played ${grade(verdict)}`, x: cx - 0.46, y: cy - 0.46, width: 0.92, height: 0.92 });
+  add(byId("board"), "rect", {
+    class: `played ${grade(verdict)}`,
+    x: cx - 0.46,
+    y: cy - 0.46,
+    width: 0.92,
+    height: 0.92,
+  });
 }
 
 /** @param {Choice[]} choices @param {View} view */
 export function drawValues(choices, view = UPRIGHT) {
   for (const { move, exact, text } of choices) {
     const { cx, cy } = centre(move, view);
-    add(byId("board"), "text", { class: exact ? "value exact" : "value", "data-move": move, x: cx, y: cy + 0.11 }, text);
+    add(
+      byId("board"),
+      "text",
+      { class: exact ? "value exact" : "value", "data-move": move, x: cx, y: cy + 0.11 },
+      text,
+    );
   }
 }
 
@@ -139,7 +150,12 @@ export function describe(parent, move) {
 
 /** The lines to offer for a move, each with its title. @param {Verdict} move @returns {[string, string[]][]} */
 export function linesOf(move) {
-  return move.loss > 0 ? [["Best line", move.pv], ["Refutation", [move.move, ...move.refutation]]] : [["Best line", move.pv]];
+  return move.loss > 0
+    ? [
+        ["Best line", move.pv],
+        ["Refutation", [move.move, ...move.refutation]],
+      ]
+    : [["Best line", move.pv]];
 }
 
 /**
@@ -159,7 +175,9 @@ export function drawVerdict(review, show) {
   verdict.textContent = turn ? "Turning point: " : "No move gave away a win or a draw.";
   if (turn?.change) {
     offer(verdict, turn);
-    verdict.append(`${nameOf(turn.player) === colour(turn.player) ? "" : `(${nameOf(turn.player)}) `}turns a ${turn.change[0]} into a ${turn.change[1]} (${certainty(turn.proved)}).`);
+    verdict.append(
+      `${nameOf(turn.player) === colour(turn.player) ? "" : `(${nameOf(turn.player)}) `}turns a ${turn.change[0]} into a ${turn.change[1]} (${certainty(turn.proved)}).`,
+    );
   }
   byId("players").replaceChildren();
   for (const side of /** @type {const} */ (["black", "white"])) {

@@ -1,5 +1,19 @@
 // The page that `analyze --html` writes.
-import { add, byId, colour, describe, drawBoard, drawGraph, drawPlayed, drawRing, drawValues, drawVerdict, grade, linesOf, worth } from "./drawing.js";
+import {
+  add,
+  byId,
+  colour,
+  describe,
+  drawBoard,
+  drawGraph,
+  drawPlayed,
+  drawRing,
+  drawValues,
+  drawVerdict,
+  grade,
+  linesOf,
+  worth,
+} from "./drawing.js";
 import { after, count } from "./rules.js";
 
 /**
@@ -88,7 +102,8 @@ function openGame(index) {
   byId("moves").replaceChildren();
   for (const move of game.moves) {
     const text = `${move.number}. ${move.move}${move.change ? "?" : ""}`;
-    add(byId("moves"), "button", { class: `move ${move.player} ${grade(move)}` }, text).onclick = () => show(move.number - 1);
+    add(byId("moves"), "button", { class: `move ${move.player} ${grade(move)}` }, text).onclick = () =>
+      show(move.number - 1);
   }
   drawVerdict(game, show);
   show(game.turning_point ? game.turning_point - 1 : 0);

@@ -9,7 +9,7 @@ const DIRECTIONS = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy]));
 export const squareName = (index) => "abcdefgh"[index % 8] + (Math.floor(index / 8) + 1);
 /** @param {string} name */
 export const squareIndex = (name) => name.charCodeAt(0) - 97 + 8 * (Number(name[1]) - 1);
-/** @param {string} position */
+/** @param {string} position @returns {"black" | "white"} */
 export const moverOf = (position) => (position[65] === "X" ? "black" : "white");
 /** @param {string} position @param {string} cell */
 export const count = (position, cell) => position.slice(0, 64).split(cell).length - 1;

@@ -1,16 +1,18 @@
 //! Finding games in the open archives, and counting what they played in a position.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{ArchiveEntry, OpenArchive};
 use crate::explore::report::ResultsReport;
 use crate::explore::{ArchivedGame, Filter, NameFilter, PositionGames};
-use crate::games::othello::{Move, Position, names};
+use crate::games::othello::{History, Move, Position, names};
+use crate::records::study::MAX_MOVES;
 use crate::review::report::discs;
 use crate::service::openings::PlayerChoice;
 use crate::service::position::read_othello;
 use crate::service::studies::study::Study;
+use crate::service::studies::{Named, merge};
 use crate::service::{PAGE_ROWS, Service};
 
 /// A position, and whose games in it count.
@@ -167,6 +169,28 @@ pub fn open_game(request: OpenGameRequest, service: &Service) -> Result<NewStudy
     let entry =
         archive.entries.get(request.game.wrapping_sub(1)).context("there is no such game")?;
     Ok(NewStudy { study: Study::from(&entry.game.record()) })
+}
+
+/// All the lines of an archive as the variations of one study.
+pub fn join(Named { name }: Named, service: &Service) -> Result<NewStudy> {
+    let open = service.open_archives()?;
+    let archive = open.named(&name).context("that archive has been closed")?;
+    let mut joined: Option<Study> = None;
+    for entry in &archive.entries {
+        let game = Study::from(&entry.game.record());
+        let study = joined.get_or_insert_with(|| {
+            Study::of_moves(History::new(entry.game.heading.history.start()))
+        });
+        ensure!(game.start == study.start, "the games of {name} begin from different positions");
+        for (line, node) in game.nodes {
+            merge::add_node(study.nodes.entry(line).or_default(), &node);
+        }
+        ensure!(
+            study.nodes.len() <= MAX_MOVES,
+            "{name} has more than the {MAX_MOVES} moves of a study"
+        );
+    }
+    Ok(NewStudy { study: joined.context("that archive has no games")? })
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@
 
 pub mod file;
 pub mod listing;
+pub mod merge;
 pub mod study;
 
 use anyhow::{Context, Result, ensure};

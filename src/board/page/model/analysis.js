@@ -53,7 +53,9 @@ export function hint(state) {
   if (state.analysis.isHinted) return state;
   const { practice } = documentOf(state);
   const hinted = withAnalysis({ ...state, preview: null }, { isHinted: true });
-  return practice ? withDocument(hinted, state.current, { practice: { ...practice, hints: practice.hints + 1 } }) : hinted;
+  return practice
+    ? withDocument(hinted, state.current, { practice: { ...practice, hints: practice.hints + 1 } })
+    : hinted;
 }
 
 /** @param {AnalysisProgress} found @param {AnalysisProgress | null} other */
@@ -66,14 +68,21 @@ function isAsDeep(found, other) {
 export function analysisQuestion(asking) {
   if (!isSearching(asking)) return null;
   const { position, isDeeper } = asking.analysis;
-  return ask("analyze", { position, deeper: isDeeper }, {
-    progress(state, found, isFirst) {
-      const { depths, deepest } = state.analysis;
-      return withAnalysis(state, { depths: isFirst ? [found] : [...depths, found], deepest: isAsDeep(found, deepest) ? found : deepest });
+  return ask(
+    "analyze",
+    { position, deeper: isDeeper },
+    {
+      progress(state, found, isFirst) {
+        const { depths, deepest } = state.analysis;
+        return withAnalysis(state, {
+          depths: isFirst ? [found] : [...depths, found],
+          deepest: isAsDeep(found, deepest) ? found : deepest,
+        });
+      },
+      result: stopSearch,
+      error: (state, message) => warn(stopSearch(state), message),
     },
-    result: stopSearch,
-    error: (state, message) => warn(stopSearch(state), message),
-  });
+  );
 }
 
 /** The opening's name and the game's result, once they are known for the line on the board. @param {State} state */
@@ -84,5 +93,9 @@ export function descriptionOf(state) {
 /** @param {State} asking */
 export function descriptionQuestion(asking) {
   const position = notation(studyOf(asking), asking.line);
-  return ask("describe", { position }, { result: (state, found) => ({ ...state, description: { ...found, position } }) });
+  return ask(
+    "describe",
+    { position },
+    { result: (state, found) => ({ ...state, description: { ...found, position } }) },
+  );
 }

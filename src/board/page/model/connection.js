@@ -20,9 +20,14 @@ function greeted(state, server) {
   if (!state.isNewTab) return known;
   if (server.shows_games && state.tab === "analysis") known = { ...known, tab: "games" };
   if (server.study === null) return known;
-  const question = ask("open_study", { name: server.study }, {
-    result: (opening, opened) => (opening.undo.length > 0 ? opening : { ...showStoredStudy(opening, opened), undo: [] }),
-  });
+  const question = ask(
+    "open_study",
+    { name: server.study },
+    {
+      result: (opening, opened) =>
+        opening.undo.length > 0 ? opening : { ...showStoredStudy(opening, opened), undo: [] },
+    },
+  );
   return addTask(known, question);
 }
 
@@ -40,13 +45,17 @@ export function pingQuestion(asking) {
   const isNeeded = !asking.isHidden || !asking.isConnected || gameInProgress(asking) !== null;
   if (!isNeeded || asking.now < asking.pingedAt + PING_MILLISECONDS) return null;
   const file = restingFile(asking);
-  return ask("ping", { file }, {
-    result(state, { study }) {
-      const heard = { ...state, isConnected: true, pingedAt: state.now };
-      const isNews = file !== null && file === restingFile(state) && study !== documentOf(state).onDisk;
-      return isNews ? withDocument(heard, state.current, { onDisk: study }) : heard;
+  return ask(
+    "ping",
+    { file },
+    {
+      result(state, { study }) {
+        const heard = { ...state, isConnected: true, pingedAt: state.now };
+        const isNews = file !== null && file === restingFile(state) && study !== documentOf(state).onDisk;
+        return isNews ? withDocument(heard, state.current, { onDisk: study }) : heard;
+      },
+      error: (state) => ({ ...state, isConnected: true, pingedAt: state.now }),
+      key: String(asking.pingedAt),
     },
-    error: (state) => ({ ...state, isConnected: true, pingedAt: state.now }),
-    key: String(asking.pingedAt),
-  });
+  );
 }

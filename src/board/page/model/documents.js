@@ -4,13 +4,14 @@
 import { remember } from "./history.js";
 import { warn } from "./notices.js";
 import { ask } from "./question.js";
-import { NEW_TURN, documentOf, goTo, newDocument, timeText, withDocument } from "./state.js";
+import { NEW_TURN, documentOf, goTo, isExercise, newDocument, timeText, withDocument, withForms } from "./state.js";
 import { endOf, newStudy } from "./study.js";
 
 const RETRY_MILLISECONDS = 3000;
 
 /** A problem is not saved until the user chooses to study it. @param {Document} document */
-export const isUnsaved = (document) => document.study !== document.saved && !document.practice && !document.isDeleted;
+export const isUnsaved = (document) =>
+  document.study !== document.saved && !isExercise(document) && !document.isDeleted;
 
 /** Adds a document without showing it. @param {State} state @param {Document} document */
 export function addDocument(state, document) {
@@ -23,7 +24,11 @@ export function addDocument(state, document) {
 export function showDocument(state, id) {
   const { study } = state.documents[id];
   const tab = state.tab === "setup" ? "analysis" : state.tab;
-  const shown = goTo({ ...state, current: id, furthest: "", tab, turn: NEW_TURN, isNewTab: false }, study.played ?? endOf(study, ""));
+  const shown = goTo(
+    { ...state, current: id, furthest: "", tab, turn: NEW_TURN, isNewTab: false },
+    study.played ?? endOf(study, ""),
+  );
+  if (state.documents[id].drill) return { ...withForms(shown, { trainView: "drills" }), tab: "train" };
   return study.play && !study.ending ? { ...shown, tab: "play" } : shown;
 }
 
@@ -54,9 +59,12 @@ export const startNewStudy = (state) => openDocument(state, "the new study", bla
  */
 export function showStoredStudy(state, { name, study, file, warning }) {
   const label = `opening ${name}`;
-  const isSame = (/** @type {Document} */ other) => !other.isDeleted && other.file?.name === name && other.file.revision === file?.revision;
+  const isSame = (/** @type {Document} */ other) =>
+    !other.isDeleted && other.file?.name === name && other.file.revision === file?.revision;
   const known = Object.keys(state.documents).find((id) => isSame(state.documents[id]));
-  const shown = known ? showDocument(remember(state, label), known) : openDocument(state, label, { ...newDocument(study), file, name });
+  const shown = known
+    ? showDocument(remember(state, label), known)
+    : openDocument(state, label, { ...newDocument(study), file, name });
   return warning ? warn(shown, warning) : shown;
 }
 
@@ -81,15 +89,23 @@ export function saveQuestion({ saving, documents }) {
   if (!saving) return null;
   const { id, study } = saving;
   const { file, name } = documents[id];
-  return ask("save_study", { study, file, name }, {
-    result(state, saved) {
-      const stored = withDocument(state, id, { saved: study, file: saved.file, onDisk: "same" });
-      const done = { ...stored, saving: null, saveFailure: null, filesChanged: state.filesChanged + 1 };
-      return saved.warning ? warn(done, saved.warning) : done;
+  return ask(
+    "save_study",
+    { study, file, name },
+    {
+      result(state, saved) {
+        const stored = withDocument(state, id, { saved: study, file: saved.file, onDisk: "same" });
+        const done = { ...stored, saving: null, saveFailure: null, filesChanged: state.filesChanged + 1 };
+        return saved.warning ? warn(done, saved.warning) : done;
+      },
+      error: (state, message) => ({
+        ...state,
+        saving: null,
+        saveFailure: { message, retryAt: state.now + RETRY_MILLISECONDS },
+      }),
+      key: `save ${saving.number}`,
     },
-    error: (state, message) => ({ ...state, saving: null, saveFailure: { message, retryAt: state.now + RETRY_MILLISECONDS } }),
-    key: `save ${saving.number}`,
-  });
+  );
 }
 
 /** Forgets the documents that are saved, and that nothing leads back to. @param {State} state @returns {State} */

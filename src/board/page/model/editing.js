@@ -2,6 +2,7 @@
 /** @import { Mark } from "../service" */
 /** @import { State } from "./state.js" */
 import { legalMoves } from "../../../review/page/rules.js";
+import { answerDrill } from "./drills.js";
 import { amend, edit } from "./history.js";
 import { preview } from "./navigation.js";
 import { inform } from "./notices.js";
@@ -17,6 +18,7 @@ export function put(state, move) {
   if (!legalMoves(positionOf(state)).includes(move)) return state;
   if (gameInProgress(state)) return playMove(state, move);
   if (documentOf(state).practice) return attempt(state, move);
+  if (documentOf(state).drill) return answerDrill(state, move);
   const study = studyOf(state);
   if (state.tab === "play" && study.play && state.line === study.played) {
     return inform(state, "The game is over. To try more moves, go to Analysis.");
@@ -59,7 +61,11 @@ export function setComment(state, comment) {
   const label = "the comment";
   const study = withNode(studyOf(state), state.line, { comment });
   const latest = state.undo.at(-1);
-  const goesOn = latest?.label === label && latest.current === state.current && latest.line === state.line && state.redo.length === 0;
+  const goesOn =
+    latest?.label === label &&
+    latest.current === state.current &&
+    latest.line === state.line &&
+    state.redo.length === 0;
   // Typing over a whole comment, or wiping it, must leave a way back to it.
   const old = studyOf(state).nodes[state.line].comment;
   const losesText = comment.length < old.length - 1;

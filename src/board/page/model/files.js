@@ -83,7 +83,8 @@ export function undoOrRedo(state, direction) {
   /** @param {State} changed @returns {State} */
   const withoutStep = (changed) => ({ ...changed, [direction]: changed[direction].filter((other) => other !== step) });
   // A step that the service refuses would bar the way to those before it.
-  const error = (/** @type {State} */ failed, /** @type {string} */ cause) => warn(cause === NOT_RUNNING ? failed : withoutStep(failed), cause);
+  const error = (/** @type {State} */ failed, /** @type {string} */ cause) =>
+    warn(cause === NOT_RUNNING ? failed : withoutStep(failed), cause);
   return addTask(state, changeQuestion(step.fileChange, done, error));
 }
 
@@ -102,12 +103,22 @@ export function finishRenaming(state) {
 
 /** @param {State} state @param {string} name */
 export function deleteStudy(state, name) {
-  return changeFile(state, `deleting ${name}`, { action: "delete_study", name }, `${name} is now among the deleted studies.`);
+  return changeFile(
+    state,
+    `deleting ${name}`,
+    { action: "delete_study", name },
+    `${name} is now among the deleted studies.`,
+  );
 }
 
 /** @param {State} state @param {string} name */
 export function restoreStudy(state, name) {
-  return changeFile(state, `restoring ${name}`, { action: "restore_study", name }, `${name} is back among your studies.`);
+  return changeFile(
+    state,
+    `restoring ${name}`,
+    { action: "restore_study", name },
+    `${name} is back among your studies.`,
+  );
 }
 
 /** @param {State} state @param {string} name */

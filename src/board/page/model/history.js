@@ -57,7 +57,10 @@ export function restore(state, step) {
     // A review is a fact about its line, and stays whatever is undone.
     const { reviews } = studyOf(restored);
     const { study, practice } = step.content;
-    restored = withDocument(restored, step.current, { study: study.reviews === reviews ? study : { ...study, reviews }, practice });
+    restored = withDocument(restored, step.current, {
+      study: study.reviews === reviews ? study : { ...study, reviews },
+      practice,
+    });
   }
   if (step.showsSetup) restored = { ...restored, tab: "setup" };
   else if (state.tab === "setup") restored = { ...restored, tab: "analysis" };

@@ -85,7 +85,10 @@ export function takeBack(state) {
   const line = lineBeforeUsersMove(state);
   if (line === null) return state;
   const charged = chargeUser(state);
-  return { ...edit(charged, "taking back", withGame(endingAt(studyOf(charged), line), line), line), turn: RUNNING_TURN };
+  return {
+    ...edit(charged, "taking back", withGame(endingAt(studyOf(charged), line), line), line),
+    turn: RUNNING_TURN,
+  };
 }
 
 /** @param {State} state @returns {State} */
@@ -98,17 +101,21 @@ export function leaveGame(state) {
 
 /** @param {State} asking */
 export function startGame(asking) {
-  const { color, skill, minutes, opening } = asking.forms;
+  const { color, skill, partner, minutes, opening } = asking.forms;
   const fields = {
     color: color === "random" ? null : /** @type {Side} */ (color),
     skill,
+    partner,
     minutes: Number(minutes),
     position: opening === "here" ? notation(studyOf(asking), asking.line) : null,
     balanced: opening === "balanced",
     now: timeText(asking.now),
   };
   const question = ask("new_game", fields, {
-    result: (state, { study }) => ({ ...openDocument(state, "the new game", unsavedDocument(study)), turn: RUNNING_TURN }),
+    result: (state, { study }) => ({
+      ...openDocument(state, "the new game", unsavedDocument(study)),
+      turn: RUNNING_TURN,
+    }),
   });
   return addTask(asking, question);
 }

@@ -51,7 +51,9 @@ function advance(state, before, move, grade) {
   if (!practice) return state;
   const line = before + move + grade.replies.join("");
   const played = edit(state, `the move ${move}`, promoted(withLine(studyOf(state), line), line), line);
-  const next = grade.is_finished ? { endings: { ...practice.endings, [line]: grade.next } } : { tasks: { ...practice.tasks, [line]: grade.next } };
+  const next = grade.is_finished
+    ? { endings: { ...practice.endings, [line]: grade.next } }
+    : { tasks: { ...practice.tasks, [line]: grade.next } };
   return withPractice(played, { ...next, mistake: null });
 }
 
@@ -83,22 +85,39 @@ export function gradeQuestion(asking) {
   const { line, move } = practice.attempt;
   /** @param {State} state */
   const graded = (state) => withPractice({ ...state, preview: null }, { attempt: null });
-  return ask("grade", { position: notation(study, line), move }, {
-    result(state, grade) {
-      if (grade.right) return advance(graded(state), line, move, grade);
-      return withPractice(graded(state), { mistake: { line, move, grade }, mistakes: practice.mistakes + 1 });
+  return ask(
+    "grade",
+    { position: notation(study, line), move },
+    {
+      result(state, grade) {
+        if (grade.right) return advance(graded(state), line, move, grade);
+        return withPractice(graded(state), { mistake: { line, move, grade }, mistakes: practice.mistakes + 1 });
+      },
+      error: (state, message) => warn(graded(state), message),
+      pause: PAUSE_MILLISECONDS,
     },
-    error: (state, message) => warn(graded(state), message),
-    pause: PAUSE_MILLISECONDS,
-  });
+  );
 }
 
 /** @param {State} state @param {Requests["problem"]["result"]} problem @returns {State} */
 function showProblem(state, { study, task, origin }) {
-  const opened = openDocument({ ...state, problemSource: null }, "the new problem", { ...newDocument(study), name: "Problem" });
+  const opened = openDocument({ ...state, problemSource: null }, "the new problem", {
+    ...newDocument(study),
+    name: "Problem",
+  });
   const position = positionOf(opened);
   const from = endOf(study, "");
-  const practice = { color: moverOf(position), from, origin, tasks: { [from]: task }, endings: {}, mistakes: 0, hints: 0, attempt: null, mistake: null };
+  const practice = {
+    color: moverOf(position),
+    from,
+    origin,
+    tasks: { [from]: task },
+    endings: {},
+    mistakes: 0,
+    hints: 0,
+    attempt: null,
+    mistake: null,
+  };
   const seenProblems = [position, ...state.seenProblems].slice(0, KEPT_PROBLEMS);
   return { ...withDocument(opened, opened.current, { practice }), seenProblems };
 }
@@ -108,20 +127,31 @@ export function seekProblem(state) {
   const { source, myName } = state.forms;
   const empties = Math.min(64, Math.max(0, Math.round(Number(state.forms.empties))));
   /** @type {ProblemSource} */
-  const problemSource = source === "mistakes" ? { from: source, player: myName } : { from: source === "games" ? source : "selfplay", empties };
+  const problemSource =
+    source === "mistakes"
+      ? { from: source, player: myName }
+      : { from: source === "games" ? source : "selfplay", empties };
   return { ...state, problemSource };
 }
 
 /** Makes a problem of the position on the board. @param {State} state @returns {State} */
 export function practiseHere(state) {
-  return { ...state, tab: "practice", problemSource: { from: "position", position: notation(studyOf(state), state.line) } };
+  return {
+    ...state,
+    tab: "practice",
+    problemSource: { from: "position", position: notation(studyOf(state), state.line) },
+  };
 }
 
 /** @param {State} asking */
 export function problemQuestion({ problemSource, seenProblems }) {
   if (!problemSource) return null;
-  return ask("problem", { source: problemSource, seen: seenProblems }, {
-    result: showProblem,
-    error: (state, message) => warn({ ...state, problemSource: null }, message),
-  });
+  return ask(
+    "problem",
+    { source: problemSource, seen: seenProblems },
+    {
+      result: showProblem,
+      error: (state, message) => warn({ ...state, problemSource: null }, message),
+    },
+  );
 }

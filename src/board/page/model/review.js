@@ -33,12 +33,15 @@ export function shownReview(state) {
   const unfinished = reviewInProgress(state)?.found;
   if (unfinished) return unfinished;
   const end = endOfLine(state);
-  const ranked = studyOf(state).reviews.toSorted((one, other) => sharedMoves(end, other.line) - sharedMoves(end, one.line));
+  const ranked = studyOf(state).reviews.toSorted(
+    (one, other) => sharedMoves(end, other.line) - sharedMoves(end, one.line),
+  );
   return ranked.at(0) ?? null;
 }
 
 /** The verdict on the move that the review's line plays after `line`. @param {StoredReview | null} review @param {string} line */
-export const verdictAfter = (review, line) => (review?.line.startsWith(line) ? review.moves.at(moveCount(line)) : undefined);
+export const verdictAfter = (review, line) =>
+  review?.line.startsWith(line) ? review.moves.at(moveCount(line)) : undefined;
 
 /** @param {State} state @param {string} line @returns {State} */
 export function startReview(state, line) {
@@ -61,17 +64,24 @@ function withReview(study, review) {
 export function reviewQuestion({ reviewing, documents }) {
   if (!reviewing) return null;
   const { id, line, beganAt } = reviewing;
-  return ask("review", { position: notation(documents[id].study, line), progress: true }, {
-    progress: (state, found) => ({ ...state, reviewing: { ...reviewing, found: toStore(line, found), done: found.done } }),
-    result(state, found) {
-      const study = withReview(state.documents[id].study, toStore(line, found));
-      const kept = withDocument({ ...state, reviewing: null }, id, { study });
-      // It leads to the turning point, unless the user has gone somewhere else meanwhile.
-      const isWaiting = state.current === id && state.line === beganAt && state.tab === "review";
-      if (!isWaiting || found.turning_point === null) return kept;
-      return goTo({ ...kept, furthest: line }, nearest(study, firstMoves(line, found.turning_point - 1)));
+  return ask(
+    "review",
+    { position: notation(documents[id].study, line), progress: true },
+    {
+      progress: (state, found) => ({
+        ...state,
+        reviewing: { ...reviewing, found: toStore(line, found), done: found.done },
+      }),
+      result(state, found) {
+        const study = withReview(state.documents[id].study, toStore(line, found));
+        const kept = withDocument({ ...state, reviewing: null }, id, { study });
+        // It leads to the turning point, unless the user has gone somewhere else meanwhile.
+        const isWaiting = state.current === id && state.line === beganAt && state.tab === "review";
+        if (!isWaiting || found.turning_point === null) return kept;
+        return goTo({ ...kept, furthest: line }, nearest(study, firstMoves(line, found.turning_point - 1)));
+      },
+      error: (state, message) => warn({ ...state, reviewing: null }, message),
+      key: `${id} ${line}`,
     },
-    error: (state, message) => warn({ ...state, reviewing: null }, message),
-    key: `${id} ${line}`,
-  });
+  );
 }

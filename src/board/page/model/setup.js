@@ -6,7 +6,12 @@ import { positionOf, timeText } from "./state.js";
 import { newStudy } from "./study.js";
 
 /** @param {State} state @returns {State} */
-export const beginSetup = (state) => ({ ...state, tab: "setup", setup: state.setup ?? positionOf(state), preview: null });
+export const beginSetup = (state) => ({
+  ...state,
+  tab: "setup",
+  setup: state.setup ?? positionOf(state),
+  preview: null,
+});
 
 /** @param {State} state @param {string} setup @returns {State} */
 export const changeSetup = (state, setup) => ({ ...remember(state, "the change to the set-up"), setup });

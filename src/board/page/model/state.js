@@ -1,6 +1,7 @@
 // All that a tab knows, as one value that is never changed in place, and the plain facts about it.
 /** @import { ProblemSource, Requests, Study, StudyFile } from "../service" */
 /** @import { Analysis } from "./analysis.js" */
+/** @import { Drill } from "./drills.js" */
 /** @import { Step } from "./history.js" */
 /** @import { Practice } from "./practice.js" */
 /** @import { Question } from "./question.js" */
@@ -9,7 +10,7 @@ import { UPRIGHT, after, pastPass } from "../../../review/page/rules.js";
 import { newStudy, positionAt } from "./study.js";
 
 /** @typedef {(state: State) => State} Update */
-/** @typedef {"analysis" | "setup" | "review" | "studies" | "games" | "openings" | "play" | "practice" | "search"} Tab */
+/** @typedef {"analysis" | "setup" | "review" | "studies" | "games" | "openings" | "play" | "practice" | "train" | "search"} Tab */
 /** @template {keyof Requests} Name @typedef {Requests[Name]["result"]} ResultOf */
 
 /**
@@ -22,6 +23,7 @@ import { newStudy, positionAt } from "./study.js";
  * @property {boolean} isDeleted its file is among the deleted studies
  * @property {ResultOf<"ping">["study"]} onDisk whether something else has touched its file
  * @property {Practice | null} practice the problem that is being solved in it
+ * @property {Drill | null} drill the question that is being asked in it
  */
 
 /** What the user has typed or chosen in the page's fields. */
@@ -37,13 +39,17 @@ const FORMS = {
   throughPosition: false,
   player: "",
   playerColor: "",
+  /** The move up to which the positions to learn are counted. */
+  lastMove: "12",
   color: "black",
+  partner: "",
   skill: "casual",
   minutes: "0",
   opening: "start",
   empties: "8",
   source: "selfplay",
   myName: "",
+  trainView: "drills",
   /** What a click puts on a square during set-up. */
   brush: "X",
   showsValues: true,
@@ -87,6 +93,14 @@ const FORMS = {
  * @property {{used: number, isRunning: boolean, resigns: boolean}} turn of the game against the engine
  * @property {ProblemSource | null} problemSource where a problem is being looked for
  * @property {string[]} seenProblems their positions, latest first
+ * @property {{key: string} & ResultOf<"difficulty"> | null} difficulties
+ * @property {ResultOf<"today"> | null} today
+ * @property {{after: string | null, more: boolean} | null} drillWanted the next drill is being asked for
+ * @property {{id: string} & ResultOf<"check_repertoire"> | null} repertoireCheck with the id of its document
+ * @property {{position: string} & ResultOf<"departure"> | null} departure
+ * @property {{player: string, done: number} | null} weaknessSearch the user's games are being reviewed
+ * @property {ResultOf<"weaknesses"> | null} weaknesses
+ * @property {string | null} siteAddress that of the static site, if the service runs in this browser
  */
 
 /** The local date and time, as in "2026-01-31 18:05:00.250". @param {number} now */
@@ -96,7 +110,7 @@ export function timeText(now) {
 
 /** A document that needs no saving until its study changes. @param {Study} study @returns {Document} */
 export function newDocument(study) {
-  return { study, saved: study, file: null, name: "", isDeleted: false, onDisk: "same", practice: null };
+  return { study, saved: study, file: null, name: "", isDeleted: false, onDisk: "same", practice: null, drill: null };
 }
 
 /** @param {string} position @returns {Analysis} */
@@ -146,6 +160,14 @@ export function initialState(tabId, now) {
     turn: NEW_TURN,
     problemSource: null,
     seenProblems: [],
+    difficulties: null,
+    today: null,
+    drillWanted: null,
+    repertoireCheck: null,
+    departure: null,
+    weaknessSearch: null,
+    weaknesses: null,
+    siteAddress: null,
   };
 }
 
@@ -170,8 +192,11 @@ export function gameInProgress(state) {
   return play && !ending ? { ...play, line: played ?? "" } : null;
 }
 
+/** Whether a document is a problem or a drill, which is not saved. @param {Document} document */
+export const isExercise = (document) => document.practice !== null || document.drill !== null;
+
 /** Whether the user is playing or practising, and so must not see the values. @param {State} state */
-export const isContest = (state) => Boolean(gameInProgress(state) ?? documentOf(state).practice);
+export const isContest = (state) => gameInProgress(state) !== null || isExercise(documentOf(state));
 
 /** @param {State} state @param {string} id @param {Partial<Document>} change @returns {State} */
 export function withDocument(state, id, change) {

@@ -5,7 +5,7 @@ import { addDocument, openDocument, unsavedDocument } from "./documents.js";
 import { endOfLine } from "./navigation.js";
 import { inform, warn } from "./notices.js";
 import { ask } from "./question.js";
-import { documentOf, studyOf, withForms } from "./state.js";
+import { documentOf, studyOf, timeText, withForms } from "./state.js";
 import { addTask } from "./tasks.js";
 
 /** Single games become studies, of which the first is shown. Other files have become archives. @param {State} state @param {ResultOf<"open_files">} opened */
@@ -22,26 +22,47 @@ function showOpened(state, { studies, archives, notes, problems }) {
 
 /** Text that cannot be read changes nothing, and stays in the box to be corrected. @param {State} state @param {string} text */
 export function paste(state, text) {
-  const question = ask("paste", { text }, {
-    result(pasted, opened) {
-      const isInBox = pasted.forms.paste === text;
-      return showOpened(isInBox ? withForms(pasted, { paste: "" }) : pasted, opened);
+  const question = ask(
+    "paste",
+    { text },
+    {
+      result(pasted, opened) {
+        const isInBox = pasted.forms.paste === text;
+        return showOpened(isInBox ? withForms(pasted, { paste: "" }) : pasted, opened);
+      },
+      error: (failed, message) => warn(withForms(failed, { paste: failed.forms.paste || text }), message),
     },
-    error: (failed, message) => warn(withForms(failed, { paste: failed.forms.paste || text }), message),
-  });
+  );
   return addTask(state, question);
 }
 
 /** @param {State} state @param {Requests["open_files"]["request"]["files"]} files */
 export const openFiles = (state, files) => addTask(state, ask("open_files", { files }, { result: showOpened }));
 
+/** Saves all studies and the progress of the drills as one file. @param {State} state */
+export function saveBackup(state) {
+  const name = `reluca-${timeText(state.now).slice(0, 10)}.json`;
+  const question = ask(
+    "backup",
+    {},
+    {
+      result: (saved, { text, note }) => ({ ...saved, output: { action: "download", name, text, note } }),
+    },
+  );
+  return addTask(state, question);
+}
+
 /** @param {State} state @param {"copy" | "download"} action */
 export function exportStudy(state, action) {
   const format = /** @type {Requests["export"]["request"]["format"]} */ (state.forms.format);
   const line = format === "obf" ? state.line : endOfLine(state);
   const name = `${documentOf(state).file?.name ?? "othello"}.${format === "transcript" ? "txt" : format}`;
-  const question = ask("export", { study: studyOf(state), line, format }, {
-    result: (exported, { text, note }) => ({ ...exported, output: { action, name, text, note } }),
-  });
+  const question = ask(
+    "export",
+    { study: studyOf(state), line, format },
+    {
+      result: (exported, { text, note }) => ({ ...exported, output: { action, name, text, note } }),
+    },
+  );
   return addTask(state, question);
 }

@@ -2,15 +2,18 @@
 /** @import { Question } from "./question.js" */
 /** @import { State, Update } from "./state.js" */
 import { analysisQuestion, descriptionQuestion, followPosition } from "./analysis.js";
-import { gameListQuestion, openingsQuestion } from "./archives.js";
+import { difficultyQuestion, gameListQuestion, openingsQuestion } from "./archives.js";
 import { helloQuestion, pingQuestion } from "./connection.js";
 import { beginSave, dropUnusedDocuments, saveQuestion } from "./documents.js";
+import { drillAnswerQuestion, nextDrillQuestion, todayQuestion } from "./drills.js";
 import { leaveDeletedStudy, studyListQuestion } from "./files.js";
 import { dropExpiredNotices } from "./notices.js";
 import { refereeQuestion, runClock } from "./play.js";
 import { gradeQuestion, problemQuestion } from "./practice.js";
+import { checkQuestion, departureQuestion } from "./repertoire.js";
 import { reviewQuestion } from "./review.js";
 import { beginTask, taskQuestion } from "./tasks.js";
+import { weaknessesQuestion } from "./weaknesses.js";
 
 /** What follows from any update, in this order. A save goes before a task, so that a task finds the files up to date. */
 const CONSEQUENCES = [leaveDeletedStudy, followPosition, beginSave, beginTask, dropUnusedDocuments, dropExpiredNotices];
@@ -24,6 +27,21 @@ export function next(state, update, now) {
   return CONSEQUENCES.reduce((updated, consequence) => consequence(updated), update(timed));
 }
 
+/** The questions that keep an engine busy. @param {State} state */
+function searches(state) {
+  return {
+    analysis: analysisQuestion(state),
+    review: reviewQuestion(state),
+    referee: refereeQuestion(state),
+    problem: problemQuestion(state),
+    grade: gradeQuestion(state),
+    drillAnswer: drillAnswerQuestion(state),
+    difficulty: difficultyQuestion(state),
+    check: checkQuestion(state),
+    weaknesses: weaknessesQuestion(state),
+  };
+}
+
 /**
  * The question that each channel should have open. A channel has one at a time.
  * @param {State} state @returns {Record<string, Question | null>}
@@ -31,19 +49,20 @@ export function next(state, update, now) {
 export function questions(state) {
   const ping = pingQuestion(state);
   if (!state.isConnected) return { ping };
+  // The static site may be on a phone, whose battery a page out of sight must spare.
+  const mustRest = state.isHidden && state.siteAddress !== null;
   return {
     ping,
-    analysis: analysisQuestion(state),
+    ...(mustRest ? {} : searches(state)),
     hello: helloQuestion(state),
     save: saveQuestion(state),
     task: taskQuestion(state),
     description: descriptionQuestion(state),
-    review: reviewQuestion(state),
-    referee: refereeQuestion(state),
-    problem: problemQuestion(state),
-    grade: gradeQuestion(state),
     studyList: studyListQuestion(state),
     gameList: gameListQuestion(state),
     openings: openingsQuestion(state),
+    nextDrill: nextDrillQuestion(state),
+    today: todayQuestion(state),
+    departure: departureQuestion(state),
   };
 }

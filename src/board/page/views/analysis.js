@@ -3,14 +3,28 @@
 /** @import { AnalysisProgress } from "../service" */
 import { START } from "../../../review/page/rules.js";
 import { element } from "../dom.js";
-import { descriptionOf, goDeeper, isOver, isSearching, isSolved, shownLines, showsValues, stopSearch } from "../model/analysis.js";
+import {
+  descriptionOf,
+  goDeeper,
+  isOver,
+  isSearching,
+  isSolved,
+  shownLines,
+  showsValues,
+  stopSearch,
+} from "../model/analysis.js";
 import { acceptSetup, beginSetup, cancelSetup, changeSetup } from "../model/setup.js";
 import { isContest, withForms } from "../model/state.js";
 import { ONCE, boundTo, button, counted, label, lineOfMoves, remark, row, scoreText, select } from "./parts.js";
 
 const SHOWN_MOVES = 16;
 /** Each unit of time with its seconds, longest first. @type {[string, number][]} */
-const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60], ["second", 1]];
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
 const LONGEST_ESTIMATE = 30 * 86_400;
 
 /** @param {AnalysisProgress} found */
@@ -39,13 +53,23 @@ export function analysisPanel(state) {
   const disabled = !showsValues(state) || isSolved(state) || isOver(state);
   const lines = shownLines(state).map((line) => lineOfMoves(state, scoreText(line), line.pv.slice(0, SHOWN_MOVES)));
   return [
-    row(remark(progress(state), { id: "progress", class: "faint grow" }), button("deeper", canStop ? "Stop" : "Go deeper", canStop ? stopSearch : goDeeper, { disabled })),
+    row(
+      remark(progress(state), { id: "progress", class: "faint grow" }),
+      button("deeper", canStop ? "Stop" : "Go deeper", canStop ? stopSearch : goDeeper, { disabled }),
+    ),
     element("div", { id: "choices" }, lines),
     row(
-      element("label", { class: "grow" }, element("input", { id: "values", ...boundTo(state, "showsValues"), disabled: isContest(state) }), " Show values"),
+      element(
+        "label",
+        { class: "grow" },
+        element("input", { id: "values", ...boundTo(state, "showsValues"), disabled: isContest(state) }),
+        " Show values",
+      ),
       button("edit", state.setup ? "Go on setting up" : "Set up a position", beginSetup),
     ),
-    remark("Values are discs for the side to move. A whole number is proved, and a ring marks each best move. You can also type a move, such as f5."),
+    remark(
+      "Values are discs for the side to move. A whole number is proved, and a ring marks each best move. You can also type a move, such as f5.",
+    ),
   ];
 }
 
@@ -54,8 +78,23 @@ export function setupPanel(state) {
   const setup = state.setup ?? START;
   /** @param {string} value @param {string} text */
   const brush = (value, text) =>
-    label(element("input", { type: "radio", name: "brush", value, checked: state.forms.brush === value, onInput: (old) => withForms(old, { brush: value }) }), ` ${text}`);
-  const mover = select({ id: "mover", value: setup[65], onInput: (old, side) => changeSetup(old, `${setup.slice(0, 64)} ${side}`) }, [["X", "Black"], ["O", "White"]]);
+    label(
+      element("input", {
+        type: "radio",
+        name: "brush",
+        value,
+        checked: state.forms.brush === value,
+        onInput: (old) => withForms(old, { brush: value }),
+      }),
+      ` ${text}`,
+    );
+  const mover = select(
+    { id: "mover", value: setup[65], onInput: (old, side) => changeSetup(old, `${setup.slice(0, 64)} ${side}`) },
+    [
+      ["X", "Black"],
+      ["O", "White"],
+    ],
+  );
   return [
     element("p", {}, "Choose what to put down, and then the squares."),
     row(brush("X", "Black disc"), brush("O", "White disc"), brush("-", "Empty")),

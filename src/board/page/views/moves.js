@@ -12,7 +12,14 @@ import { isMainLine, lastMoveOf, moveCount } from "../model/study.js";
 import { ONCE, button, remark, row } from "./parts.js";
 
 /** @type {[Mark, string][]} */
-const MARKS = [["!!", "Brilliant"], ["!", "Good"], ["!?", "Interesting"], ["?!", "Dubious"], ["?", "Mistake"], ["??", "Blunder"]];
+const MARKS = [
+  ["!!", "Brilliant"],
+  ["!", "Good"],
+  ["!?", "Interesting"],
+  ["?!", "Dubious"],
+  ["?", "Mistake"],
+  ["??", "Blunder"],
+];
 
 /** @param {string} text @param {string} kind */
 const aside = (text, kind) => text !== "" && element("span", { class: kind }, text);
@@ -51,6 +58,7 @@ function tree(study, reviews, current) {
 
   /** The main line after `from`. @param {string} from @param {string} start its position @returns {Child[]} */
   function continuation(from, start) {
+    /** @type {Child[]} */
     const parts = [];
     let position = start;
     for (let line = from; study.nodes[line].moves.length > 0; line += study.nodes[line].moves[0]) {
@@ -67,7 +75,13 @@ function tree(study, reviews, current) {
 
   const start = pastPass(study.start);
   const firstPass = start !== study.start && aside(`${colour(moverOf(study.start))} passes`, "pass");
-  return element("div", { id: "moves" }, aside(study.nodes[""].comment, "comment"), firstPass, continuation("", start));
+  return element(
+    "div",
+    { id: "moves", "data-start": study.start },
+    aside(study.nodes[""].comment, "comment"),
+    firstPass,
+    continuation("", start),
+  );
 }
 
 /** Each depth of a search draws the page again, and a large tree must not be built again for that. @type {WeakMap<Study, {key: string, view: View}>} */
@@ -94,10 +108,32 @@ export function notes(state) {
   const node = study.nodes[line];
   const subject = line === "" ? "the study" : `${moveCount(line)}. ${lastMoveOf(line)}`;
   const marks = MARKS.map(([mark, title]) =>
-    element("button", { class: "mark", title, "aria-label": title, "aria-pressed": String(node.mark === mark), disabled: line === "", onClick: (old) => toggleMark(old, mark) }, mark));
-  return element("section", { id: "notes", tabindex: -1, "aria-label": "Notes" },
+    element(
+      "button",
+      {
+        class: "mark",
+        title,
+        "aria-label": title,
+        "aria-pressed": String(node.mark === mark),
+        disabled: line === "",
+        onClick: (old) => toggleMark(old, mark),
+      },
+      mark,
+    ),
+  );
+  return element(
+    "section",
+    { id: "notes", tabindex: -1, "aria-label": "Notes" },
     node.review !== "" && remark(node.review),
-    element("textarea", { id: "note", key: `${state.current} ${line}`, rows: 1, "aria-label": `Comment on ${subject}`, placeholder: `Comment on ${subject}`, value: node.comment, onInput: setComment }),
+    element("textarea", {
+      id: "note",
+      key: `${state.current} ${line}`,
+      rows: 1,
+      "aria-label": `Comment on ${subject}`,
+      placeholder: `Comment on ${subject}`,
+      value: node.comment,
+      onInput: setComment,
+    }),
     row(
       element("div", { class: "marks" }, marks),
       button("promote", "Make main line", promote, { ...ONCE, disabled: isMainLine(study, line) }),

@@ -19,6 +19,9 @@ import { practicePanel } from "./practice.js";
 import { reviewPanel } from "./review.js";
 import { searchPanel } from "./search.js";
 import { studiesPanel } from "./studies.js";
+import { trainPanel } from "./train.js";
+
+const ICON = new URL("../icon.svg", import.meta.url).href;
 
 /** @type {Record<Tab, (state: State) => Child[]>} */
 const PANELS = {
@@ -30,6 +33,7 @@ const PANELS = {
   openings: openingsPanel,
   play: playPanel,
   practice: practicePanel,
+  train: trainPanel,
   search: searchPanel,
 };
 
@@ -47,7 +51,11 @@ function saveStatus(state) {
 function historyButton(state, direction) {
   const step = state[direction].at(-1);
   const title = step && `${capitalised(direction)} ${step.label}`;
-  return button(direction, capitalised(direction), (old) => undoOrRedo(old, direction), { ...REPEATS, disabled: !step, title });
+  return button(direction, capitalised(direction), (old) => undoOrRedo(old, direction), {
+    ...REPEATS,
+    disabled: !step,
+    title,
+  });
 }
 
 /** @param {State} state */
@@ -55,13 +63,19 @@ function header(state) {
   const { file, study } = documentOf(state);
   const tags = study.tags.filter(({ name }) => name === "Event" || name === "Date").map(({ value }) => value);
   const facts = [descriptionOf(state)?.opening, ...tags].filter(Boolean).join(" \u00b7 ");
-  return element("section", { id: "top", tabindex: -1, "aria-label": "The study" },
-    element("h1", {}, element("img", { src: "board/page/icon.svg", alt: "" }), element("span", {}, "Reluca")),
+  return element(
+    "section",
+    { id: "top", tabindex: -1, "aria-label": "The study" },
+    element("h1", {}, element("img", { src: ICON, alt: "" }), element("span", {}, "Reluca")),
     element("p", { id: "heading" }, element("b", { id: "name" }, file?.name ?? ""), " ", element("span", {}, facts)),
     element("span", { id: "saved", class: "faint" }, saveStatus(state)),
     historyButton(state, "undo"),
     historyButton(state, "redo"),
-    button("fresh", "New", startNewStudy, { ...ONCE, disabled: isBlank(state), title: "An empty board. The present study is kept." }),
+    button("fresh", "New", startNewStudy, {
+      ...ONCE,
+      disabled: isBlank(state),
+      title: "An empty board. The present study is kept.",
+    }),
   );
 }
 
@@ -74,13 +88,24 @@ const span = (text) => element("span", {}, text);
 function obstacle(state) {
   const { file, onDisk } = documentOf(state);
   if (!state.isConnected) {
-    return alert("gone", span('Reluca has stopped. Your work is kept here, and the clocks stand still. Run "reluca board" again, and this page goes on.'));
+    const remedy = state.siteAddress
+      ? "It is being started again."
+      : 'Run "reluca board" again, and this page goes on.';
+    return alert("gone", span(`Reluca has stopped. Your work is kept here, and the clocks stand still. ${remedy}`));
   }
   if (state.saveFailure) {
-    return alert("unsaved", span(`Not saved: ${state.saveFailure.message}. Your work stays on this page, and is saved as soon as it can be.`));
+    return alert(
+      "unsaved",
+      span(`Not saved: ${state.saveFailure.message}. Your work stays on this page, and is saved as soon as it can be.`),
+    );
   }
   if (!file || onDisk === "same") return null;
-  const keep = button("keep-mine", "Save mine as a copy", (old) => withDocument(old, old.current, { saved: null }), ONCE);
+  const keep = button(
+    "keep-mine",
+    "Save mine as a copy",
+    (old) => withDocument(old, old.current, { saved: null }),
+    ONCE,
+  );
   if (onDisk === "missing") return alert("outside", span(`${file.name} was moved or deleted outside this tab.`), keep);
   const reopen = button("reopen", "Open the new version", (old) => openStudy(old, file.name), ONCE);
   return alert("outside", span(`${file.name} was changed outside this tab, and is left as it is.`), reopen, keep);
@@ -89,8 +114,13 @@ function obstacle(state) {
 /** @param {State} state */
 function notices(state) {
   const all = state.notices.map(({ id, text, until }) =>
-    element("div", { key: String(id), class: until === null ? "notice alert" : "notice brief" }, span(text),
-      until === null && element("button", { "aria-label": "Dismiss", onClick: (old) => dismiss(old, id) }, "\u00d7")));
+    element(
+      "div",
+      { key: String(id), class: until === null ? "notice alert" : "notice brief" },
+      span(text),
+      until === null && element("button", { "aria-label": "Dismiss", onClick: (old) => dismiss(old, id) }, "\u00d7"),
+    ),
+  );
   return element("section", { id: "notices", role: "status", tabindex: -1 }, obstacle(state), all);
 }
 
@@ -104,11 +134,15 @@ function tabs(state) {
       "aria-controls": "panel",
       "aria-selected": String(name === selected),
       tabindex: name === selected ? 0 : -1,
-    }));
+    }),
+  );
   return [
     element("div", { id: "tabs", role: "tablist", "aria-label": "Tools", "data-columns": 0 }, buttons),
-    element("section", { id: "panel", role: "tabpanel", tabindex: -1, "aria-labelledby": `tab-${selected}` },
-      element("div", { key: state.tab }, PANELS[state.tab](state))),
+    element(
+      "section",
+      { id: "panel", role: "tabpanel", tabindex: -1, "aria-labelledby": `tab-${selected}` },
+      element("div", { key: state.tab }, PANELS[state.tab](state)),
+    ),
   ];
 }
 
@@ -116,6 +150,14 @@ function tabs(state) {
 export function page(state) {
   const table = element("div", { id: "table" }, seats(state), board(state), navigation(state));
   const isReady = state.server !== null && state.tasks.length === 0;
-  const main = element("main", { "aria-busy": String(!isReady) }, header(state), table, moveList(state), tabs(state), notes(state));
+  const main = element(
+    "main",
+    { "aria-busy": String(!isReady) },
+    header(state),
+    table,
+    moveList(state),
+    tabs(state),
+    notes(state),
+  );
   return [main, notices(state), element("input", { id: "files", type: "file", multiple: true, hidden: true })];
 }

@@ -1,7 +1,7 @@
 // Small pieces that several views have.
 /** @import { Child, Properties } from "../dom.js" */
 /** @import { State, Update } from "../model/state.js" */
-/** @import { ScoreJson } from "../service" */
+/** @import { LineJson } from "../service" */
 import { worth } from "../../../review/page/drawing.js";
 import { element } from "../dom.js";
 import { followLine } from "../model/editing.js";
@@ -22,7 +22,7 @@ export const percent = (share) => (share === null ? "" : `${Math.round(100 * sha
 /** @param {number} count @param {string} one @param {string} many */
 export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
 
-/** Only a proved value is a whole number. @param {ScoreJson} score */
+/** Only a proved value is a whole number. @param {LineJson} score */
 export function scoreText({ score, exact, bound }) {
   const sign = { lower: "\u2265", upper: "\u2264", none: "" }[bound ?? "none"];
   return sign + worth(score ?? 0, exact);
@@ -48,13 +48,32 @@ export function boundTo(state, name) {
 
 /** @param {Properties} properties @param {[string, string][]} options each value with its text */
 export function select(properties, options) {
-  return element("select", properties, options.map(([value, text]) => element("option", { value }, text)));
+  return element(
+    "select",
+    properties,
+    options.map(([value, text]) => element("option", { value }, text)),
+  );
 }
 
 /** @param {string[]} headings @param {Child[][]} rows */
 export function table(headings, rows) {
-  const top = element("tr", {}, headings.map((heading) => element("th", {}, heading)));
-  return element("table", {}, top, rows.map((cells) => element("tr", {}, cells.map((cell) => element("td", {}, cell)))));
+  const top = element(
+    "tr",
+    {},
+    headings.map((heading) => element("th", {}, heading)),
+  );
+  return element(
+    "table",
+    {},
+    top,
+    rows.map((cells) =>
+      element(
+        "tr",
+        {},
+        cells.map((cell) => element("td", {}, cell)),
+      ),
+    ),
+  );
 }
 
 /**
@@ -64,8 +83,21 @@ export function table(headings, rows) {
 export function lineOfMoves(state, title, moves) {
   const previewed = state.preview?.moves.join() === moves.join() ? state.preview.shown : 0;
   const buttons = moves.map((move, index) =>
-    element("button", { onClick: (old) => followLine(old, moves, index + 1), tabindex: index === 0 ? 0 : -1, "aria-current": String(previewed === index + 1) }, move));
-  const group = element("div", { role: "group", "aria-label": `${title}; the left and right keys move along it`, "data-columns": 0 }, buttons);
+    element(
+      "button",
+      {
+        onClick: (old) => followLine(old, moves, index + 1),
+        tabindex: index === 0 ? 0 : -1,
+        "aria-current": String(previewed === index + 1),
+      },
+      move,
+    ),
+  );
+  const group = element(
+    "div",
+    { role: "group", "aria-label": `${title}; the left and right keys move along it`, "data-columns": 0 },
+    buttons,
+  );
   return element("div", { class: "line", key: `${state.line} ${moves[0]}` }, element("span", {}, title), group);
 }
 
@@ -73,10 +105,18 @@ export function lineOfMoves(state, title, moves) {
 export function pager(state, list, total) {
   const skipped = state.skipped[list];
   /** @param {number} rows @returns {Update} */
-  const skip = (rows) => (old) => ({ ...old, skipped: { ...old.skipped, [list]: Math.max(0, old.skipped[list] + rows) } });
+  const skip = (rows) => (old) => ({
+    ...old,
+    skipped: { ...old.skipped, [list]: Math.max(0, old.skipped[list] + rows) },
+  });
   const last = Math.min(total, skipped + PAGE_ROWS);
   return row(
-    remark(total === 0 ? "Nothing fits." : `${grouped(Math.min(skipped + 1, last))} to ${grouped(last)} of ${grouped(total)}`, { id: "found", class: "faint grow" }),
+    remark(
+      total === 0
+        ? "Nothing fits."
+        : `${grouped(Math.min(skipped + 1, last))} to ${grouped(last)} of ${grouped(total)}`,
+      { id: "found", class: "faint grow" },
+    ),
     (total > PAGE_ROWS || skipped > 0) && [
       button("earlier", "Previous", skip(-PAGE_ROWS), { ...REPEATS, disabled: skipped === 0 }),
       button("later", "Next", skip(PAGE_ROWS), { ...REPEATS, disabled: last === total }),

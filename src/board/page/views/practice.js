@@ -9,7 +9,11 @@ import { moveCount } from "../model/study.js";
 import { ONCE, boundTo, button, counted, label, lineOfMoves, row, scoreText, select } from "./parts.js";
 
 /** @type {[string, string][]} */
-const SOURCES = [["selfplay", "Reluca's own games"], ["games", "The open archives"], ["mistakes", "My mistakes"]];
+const SOURCES = [
+  ["selfplay", "Reluca's own games"],
+  ["games", "The open archives"],
+  ["mistakes", "My mistakes"],
+];
 
 /** @param {Practice} practice */
 function record({ mistakes, hints }) {
@@ -33,14 +37,20 @@ function taskText(state, practice) {
 function problem(state, practice) {
   const mistake = shownMistake(state);
   const { isHinted } = state.analysis;
-  return element("div", { id: "problem" },
+  return element(
+    "div",
+    { id: "problem" },
     element("p", { id: "task", role: "status" }, taskText(state, practice)),
-    element("div", { id: "why" },
+    element(
+      "div",
+      { id: "why" },
       mistake && lineOfMoves(state, `Yours ${scoreText(mistake.grade.refutation)}`, mistake.grade.refutation.pv),
       mistake && isHinted && lineOfMoves(state, `Best ${scoreText(mistake.grade.best)}`, mistake.grade.best.pv),
     ),
     row(
-      state.preview && !practice.attempt && button("end-preview", "Back to the problem", (old) => ({ ...old, preview: null }), { class: "main" }),
+      state.preview &&
+        !practice.attempt &&
+        button("end-preview", "Back to the problem", (old) => ({ ...old, preview: null }), { class: "main" }),
       mistake && button("anyway", `Play ${mistake.move} anyway`, playAnyway),
       state.line in practice.tasks && !isHinted && button("hint", "Hint", hint),
       button("again", "Start again", startAgain, ONCE),
@@ -52,14 +62,27 @@ function problem(state, practice) {
 /** @param {State} state */
 export function practicePanel(state) {
   const { practice } = documentOf(state);
-  const detail = state.forms.source === "mistakes"
-    ? label("My name, in games from elsewhere", element("input", { id: "me", type: "text", ...boundTo(state, "myName") }))
-    : label("Empty squares", element("input", { id: "empties", type: "number", min: 4, max: 20, ...boundTo(state, "empties") }));
+  const detail =
+    state.forms.source === "mistakes"
+      ? label(
+          "My name, in games from elsewhere",
+          element("input", { id: "me", type: "text", ...boundTo(state, "myName") }),
+        )
+      : label(
+          "Empty squares",
+          element("input", { id: "empties", type: "number", min: 4, max: 20, ...boundTo(state, "empties") }),
+        );
   const pose = state.problemSource
     ? button("stop-seeking", "Looking for one\u2026 Stop", (old) => ({ ...old, problemSource: null }))
     : button("pose", "New problem", seekProblem, { ...ONCE, class: "main" });
   return [
     practice && problem(state, practice),
-    element("div", { id: "posing", class: "form" }, label("From", select({ id: "source", ...boundTo(state, "source") }, SOURCES)), detail, pose),
+    element(
+      "div",
+      { id: "posing", class: "form" },
+      label("From", select({ id: "source", ...boundTo(state, "source") }, SOURCES)),
+      detail,
+      pose,
+    ),
   ];
 }

@@ -4,12 +4,13 @@
 /** @import { StoredReview } from "../service" */
 import { byId, describe, drawGraph, drawVerdict, linesOf } from "../../../review/page/drawing.js";
 import { element } from "../dom.js";
+import { addMistakes } from "../model/drills.js";
 import { goAlong } from "../model/editing.js";
 import { endOfLine } from "../model/navigation.js";
 import { practiseHere } from "../model/practice.js";
 import { reviewInProgress, sharedMoves, shownReview, startReview, verdictAfter } from "../model/review.js";
-import { isContest, studyOf } from "../model/state.js";
-import { firstMoves, moveCount } from "../model/study.js";
+import { documentOf, isContest, studyOf } from "../model/state.js";
+import { firstMoves, moveCount, notation } from "../model/study.js";
 import { button, lineOfMoves, percent, remark, row } from "./parts.js";
 
 /** @param {State} state @param {StoredReview | null} review */
@@ -20,13 +21,24 @@ function status(state, review) {
   return review ? `Searched: ${review.limits}.` : "See where a game was won and lost.";
 }
 
+/** Adds the positions before the moves of these numbers to the drills. @param {string} id @param {string} text @param {StoredReview} review @param {number[]} numbers */
+function drillButton(id, text, review, numbers) {
+  /** @param {State} state */
+  const add = (state) => {
+    const positions = numbers.map((number) => notation(studyOf(state), firstMoves(review.line, number - 1)));
+    return addMistakes(state, positions, documentOf(state).file?.name ?? "");
+  };
+  return numbers.length > 0 && button(id, text, add);
+}
+
 /** @param {State} state @param {StoredReview} review */
 function findings(state, review) {
   const study = studyOf(state);
   const shared = sharedMoves(state.line, review.line);
   const verdict = verdictAfter(review, state.line);
   /** @param {Act} act */
-  const show = (act) => (/** @type {number} */ count) => act((old) => goAlong({ ...old, furthest: review.line }, firstMoves(review.line, count)));
+  const show = (act) => (/** @type {number} */ count) =>
+    act((old) => goAlong({ ...old, furthest: review.line }, firstMoves(review.line, count)));
   // The players' names belong to the moves that they played.
   const [black, white] = (study.played ?? review.line).startsWith(review.line) ? study.players : ["", ""];
   const named = { ...review, black: { ...review.black, name: black }, white: { ...review.white, name: white } };
@@ -37,13 +49,37 @@ function findings(state, review) {
     else byId("comment").append(shared < moveCount(state.line) ? "This is a variation." : "The last position.");
   }
   const leftAlone = { inputs: [], draw() {} };
-  return element("div", { id: "findings" },
-    element("svg", { id: "graph", viewBox: "0 0 600 200", role: "img", "aria-label": "Value for Black by move", drawing: { inputs: [review, shared], draw: (act) => drawGraph(review.moves, shared, show(act)) } }),
-    element("p", { id: "verdict", drawing: { inputs: [review, black, white], draw: (act) => drawVerdict(named, show(act)) } }),
+  return element(
+    "div",
+    { id: "findings" },
+    element("svg", {
+      id: "graph",
+      viewBox: "0 0 600 200",
+      role: "img",
+      "aria-label": "Value for Black by move",
+      drawing: { inputs: [review, shared], draw: (act) => drawGraph(review.moves, shared, show(act)) },
+    }),
+    element("p", {
+      id: "verdict",
+      drawing: { inputs: [review, black, white], draw: (act) => drawVerdict(named, show(act)) },
+    }),
     element("p", { id: "comment", drawing: { inputs: [review, state.line], draw: drawComment } }),
-    element("div", { id: "lines" }, (verdict ? linesOf(verdict) : []).map(([title, moves]) => lineOfMoves(state, title, moves))),
-    verdict && verdict.loss > 0 && row(button("practise-here", "Practise this position", practiseHere)),
+    element(
+      "div",
+      { id: "lines" },
+      (verdict ? linesOf(verdict) : []).map(([title, moves]) => lineOfMoves(state, title, moves)),
+    ),
+    verdict &&
+      verdict.loss > 0 &&
+      row(
+        button("practise-here", "Practise this position", practiseHere),
+        drillButton("drill-here", "Add it to my drills", review, [verdict.number]),
+      ),
     element("div", { id: "players", drawing: leftAlone }),
+    row(
+      drillButton("drill-black", "Drill Black's worst moves", review, review.black.worst),
+      drillButton("drill-white", "Drill White's worst moves", review, review.white.worst),
+    ),
   );
 }
 
@@ -56,7 +92,10 @@ export function reviewPanel(state) {
       remark(status(state, review), { id: "reviewing", class: "faint grow" }),
       reviewInProgress(state)
         ? button("stop-review", "Stop", (old) => ({ ...old, reviewing: null }))
-        : button("start-review", "Review this line", (old) => startReview(old, endOfLine(old)), { class: "main", disabled }),
+        : button("start-review", "Review this line", (old) => startReview(old, endOfLine(old)), {
+            class: "main",
+            disabled,
+          }),
     ),
     review && findings(state, review),
   ];

@@ -28,12 +28,22 @@ function depthRow(found) {
 function causes(found) {
   const rows = Object.entries(found.causes ?? {}).map(([cause, nodes]) => {
     const share = nodes / (found.total || 1);
-    return [CAUSES[cause] ?? cause, grouped(nodes), percent(share), element("meter", { value: share, "aria-hidden": "true" })];
+    return [
+      CAUSES[cause] ?? cause,
+      grouped(nodes),
+      percent(share),
+      element("meter", { value: share, "aria-hidden": "true" }),
+    ];
   });
-  const [hits, first, cuts] = ["table", "first_move", "probcut"].map((name) => percent(found.rates?.[name]?.rate ?? 0));
-  return element("div", { id: "causes" },
+  const { rates } = found;
+  const [hits, first, cuts] = [rates?.table, rates?.first_move, rates?.probcut].map((one) => percent(one?.rate ?? 0));
+  return element(
+    "div",
+    { id: "causes" },
     table(["Cause", "Nodes", "Share", ""], rows),
-    remark(`The table answers ${hits} of its look-ups, the first move makes ${first} of the cuts, and ProbCut ends ${cuts} of its tries.`),
+    remark(
+      `The table answers ${hits} of its look-ups, the first move makes ${first} of the cuts, and ProbCut ends ${cuts} of its tries.`,
+    ),
   );
 }
 
