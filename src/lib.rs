@@ -14,6 +14,8 @@ mod cli;
 mod protocol;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "web")]
+mod web;
 
 // The tools.
 #[cfg(feature = "tools")]

@@ -38,7 +38,7 @@ jobs:
       - name: Test the wheel against the command
         run: |
           cargo install --locked --path .
-          python -m pip install wheels/*.whl pytest==9.2.0
+          python -m pip install wheels/*.whl pytest==9.2.0 pettingzoo open_spiel
           python -m pytest tests/python
       - uses: actions/upload-artifact@v4
         with:
@@ -83,6 +83,27 @@ jobs:
             *.bench
             reluca-*.tar.gz
             reluca-*.zip
+
+  site:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup default stable && rustup update && rustup target add wasm32-unknown-unknown
+      - run: scripts/build-web.sh site
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: site
+
+  publish-site:
+    if: github.ref_type == 'tag'
+    needs: [test, site]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4
 
   publish:
     needs: [test, wheel, build]

@@ -30,4 +30,4 @@ jobs:
       - name: Check the signatures that .ci/run states
         run: |
           export PATH="$PWD/target/debug:$PATH"
-          grep '^reluca bench' .ci/run | bash -e -o pipefail
+          grep '^ *reluca bench' .ci/run | bash -e -o pipefail

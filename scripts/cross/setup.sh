@@ -1,19 +1,7 @@
 # Sourced by the scripts beside it, on x86-64 Debian or Ubuntu. It installs what they need, and
 # defines how to build for Windows and Arm Linux and how to run the results under Wine and qemu.
-# Toolchains and builds are kept in $RELUCA_CROSS_DIR, by default target/cross.
 
-cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-cross=${RELUCA_CROSS_DIR:-$PWD/target/cross}
-mkdir -p "$cross"
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-WINDOWS=x86_64-pc-windows-gnu
-ARM=aarch64-unknown-linux-gnu
-# These are only checked, since linking for the first two needs their vendors' kits.
-MSVC=x86_64-pc-windows-msvc
-MACOS=aarch64-apple-darwin
-WASM=wasm32-unknown-unknown
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
 install_debian_packages() {
   local package sudo missing=()
@@ -28,25 +16,6 @@ install_debian_packages() {
   fi
 }
 
-# Takes rustup's targets if all five are installed, and otherwise a toolchain from conda-forge. That
-# has no standard library for the two targets that we run, so theirs is built from source.
-install_rust() {
-  local installed version=1.96.0
-  installed=$(rustup target list --installed 2>/dev/null | grep -cxE "$WINDOWS|$ARM|$MSVC|$MACOS|$WASM" || true)
-  build_std=()
-  if ((installed == 5)); then return; fi
-  if ! command -v micromamba >/dev/null; then
-    echo "Install micromamba, or run: rustup target add $WINDOWS $ARM $MSVC $MACOS $WASM" >&2
-    exit 1
-  fi
-  if [ ! -x "$cross/rust/bin/cargo" ]; then
-    micromamba create --quiet --yes --prefix "$cross/rust" --channel conda-forge \
-      {rust,rust-src,rust-std-{"$MSVC","$MACOS","$WASM"}}="$version"
-  fi
-  export PATH=$cross/rust/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc RUSTC_BOOTSTRAP=1
-  build_std=(-Zbuild-std)
-}
-
 prepare_wine() {
   export WINEPREFIX=$cross/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
   local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
@@ -56,10 +25,10 @@ prepare_wine() {
 
 install_debian_packages gcc-mingw-w64-x86-64-win32 wine wine64 \
   gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-install_rust
+install_rust "$WINDOWS" "$ARM" "$MSVC" "$MACOS" "$WASM"
 prepare_wine
 
-export CARGO_TARGET_DIR=$cross/target QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{LINKER=aarch64-linux-gnu-gcc,RUNNER=qemu-aarch64}
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 # The main thread gets as little stack as Microsoft's linker gives it.

@@ -186,10 +186,18 @@ pub struct StopFlag(Arc<SharedFlag>);
 #[derive(Debug, Default)]
 struct SharedFlag {
     raised: AtomicBool,
+    /// Where there is no other thread to raise the flag, this tells whether it should be.
+    ask: Option<fn() -> bool>,
     nodes: AtomicU64,
 }
 
 impl StopFlag {
+    /// A flag that also counts as raised whenever `ask` says so.
+    #[cfg(feature = "web")]
+    pub(crate) fn asking(ask: fn() -> bool) -> Self {
+        Self(Arc::new(SharedFlag { ask: Some(ask), ..SharedFlag::default() }))
+    }
+
     /// Ends the searches that were given this flag, now and later.
     pub fn raise(&self) {
         self.0.raised.store(true, Ordering::Relaxed);
@@ -197,7 +205,7 @@ impl StopFlag {
 
     /// Whether [`Self::raise`] has been called.
     pub fn is_raised(&self) -> bool {
-        self.0.raised.load(Ordering::Relaxed)
+        self.0.raised.load(Ordering::Relaxed) || self.0.ask.is_some_and(|ask| ask())
     }
 
     /// The nodes of the searches that were given this flag, nearly up to now.
