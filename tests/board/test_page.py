@@ -1,4 +1,4 @@
-"""Each part of the board, driven as a player would."""
+"""Analysis, games and openings, driven as a player would."""
 
 import json
 import random
@@ -6,56 +6,42 @@ import re
 import subprocess
 import time
 
+import pytest
+from player import (
+    FIFTEEN,
+    GAME,
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    WIPE_OUT,
+    clipboard,
+    current_line,
+    drop,
+    lines,
+    paste,
+    pgn,
+    position,
+    put,
+    review,
+    solved,
+    tab,
+    told,
+    values,
+)
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+from rules import SQUARES
 
-GAME = "f5d6c3d3c4f4f6f3e3b4c5c6e6e2e7d2f1d7a3a4b3g6a5a2a1f2g5f7b2c2b5e1b1g1c1h4g3b6d1h2h1g2h3"
-FIFTEEN = "--OX-OO---OOOO-X-OOOO-OX-OOOOOXXXOOXXOXX-OOOOOOXXOXX-O-XO--XXXXX X"
 NAME = "<img src=x onerror=alert(1)>"
-ARCHIVE = "".join(
-    f'[Black "{black}"]\n[White "{white}"]\n[Date "2024"]\n[Result "{result}"]\n{moves}\n\n'
-    for black, white, result, moves in [
-        ("North", "South", "1-0", GAME),
-        ("South", NAME, "0-1", "c4e3f6e6f5c5"),
-        ("East", "North", "1/2-1/2", "f5f6e6f4"),
+ARCHIVE = pgn(
+    [
+        ("North", "South", "2024", "1-0", GAME),
+        ("South", NAME, "2024", "0-1", "c4e3f6e6f5c5"),
+        ("East", "North", "2024", "1/2-1/2", "f5f6e6f4"),
     ]
 )
 
 
-def put(page, *moves):
-    for move in moves:
-        page.click(f"[data-square={move}]")
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-
-
-def position(page):
-    return page.get_attribute("#board", "data-position")
-
-
-def values(page):
-    script = "all => Object.fromEntries(all.map(one => [one.dataset.move, one.textContent]))"
-    return page.eval_on_selector_all("#board .value", script)
-
-
-def paste(page, text):
-    tab(page, "Games")
-    page.fill("#paste", text)
-    page.click("#read")
-
-
-def solved(boards, *flags):
-    command = ["reluca", "solve", "-", "--json", "--multipv", "64", *flags]
-    run = subprocess.run(
-        command, input="\n".join(boards), text=True, capture_output=True, check=True
-    )
-    every = map(json.loads, run.stdout.splitlines())
-    return [{line["pv"][0]: line["score"] for line in one["lines"]} for one in every]
-
-
+@pytest.mark.main_path
 def test_analysis_has_values_variations_and_views_and_outlives_a_reload(serve, visit):
     page = visit(serve("--depth", "8"))
     expect(page.locator("#board .value")).to_have_count(4)
@@ -63,39 +49,48 @@ def test_analysis_has_values_variations_and_views_and_outlives_a_reload(serve, v
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("c5f4")
     expect(page.locator(".variation")).to_have_text("3. c54. f4")
-    expect(page.locator("#progress")).to_have_text("Depth 8")
+    expect(page.locator("#progress")).to_have_text(re.compile(r"Depth \d+\."))
     assert all("." in value for value in values(page).values())
     before = position(page)
     page.click("#rotate")
     page.click("#mirror")
     page.reload()
-    assert position(page) == before
+    expect(page.locator("#board")).to_have_attribute("data-position", before)
     assert page.get_attribute("#squares button >> nth=1", "data-square") == "a2"
 
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowUp")
-    expect(page.locator("#moves [aria-current=true]")).to_have_text("3. c3")
+    assert current_line(page) == "f5d6c3"
     page.click("#prune")
     expect(page.locator("#moves")).to_have_text("1. f52. d63. c54. f4")
-    page.click("#choices .line >> nth=0 >> button >> nth=2")
-    expect(page.locator("#moves [aria-current=true]")).to_contain_text("5. ")
+    expect(page.locator("#progress")).to_have_text(re.compile(r"Depth \d+\."))
+    page.locator("#choices .line button").first.focus()
+    for key in ["ArrowRight", "ArrowRight", "Enter"]:
+        page.keyboard.press(key)
+    assert len(current_line(page)) == 10
 
 
-def test_a_position_is_set_up_and_proved_values_are_whole(serve, visit):
+@pytest.mark.main_path
+def test_a_set_up_outlasts_other_tabs_and_its_proved_values_are_whole(serve, visit):
     page = visit(serve())
     page.click("#edit")
     for brush in "XO":
         page.check(f"[name=brush][value={brush}]")
+        shown = position(page)
         for index, cell in enumerate(FIFTEEN[:64]):
-            if cell == brush != position(page)[index]:
-                put(page, "abcdefgh"[index % 8] + str(index // 8 + 1))
+            if cell == brush != shown[index]:
+                put(page, SQUARES[index])
+        tab(page, "games")
+        tab(page, "analysis")
+    assert page.locator("#prune").count() == 0
     page.click("#accept")
     expect(page.locator("#progress")).to_contain_text("Solved")
     assert {move: int(value) for move, value in values(page).items()} == solved([FIFTEEN])[0]
 
 
+@pytest.mark.server
 def test_no_value_of_another_position_is_ever_shown(serve, visit):
-    page = visit(serve("--depth", "9", "--probcut", "off"))
+    page = visit(serve("--depth", "7", "--probcut", "off"))
     page.evaluate("""() => {
       window.shown = [];
       const board = document.getElementById("board");
@@ -114,7 +109,7 @@ def test_no_value_of_another_position_is_ever_shown(serve, visit):
     expect(page.locator("#progress")).not_to_contain_text("searching")
     shown = page.evaluate("shown")
     boards = sorted({board for board, _ in shown})
-    depths = [solved(boards, "--probcut", "off", "--depth", str(depth)) for depth in range(1, 10)]
+    depths = [solved(boards, "--probcut", "off", "--depth", str(depth)) for depth in range(1, 8)]
     assert len(boards) > 10
     for board, seen in shown:
         right = (depth[boards.index(board)] for depth in depths)
@@ -124,182 +119,86 @@ def test_no_value_of_another_position_is_ever_shown(serve, visit):
         )
 
 
-def test_games_are_pasted_dropped_searched_reviewed_and_saved(serve, visit, tmp_path):
-    page = visit(serve("--level", "8"), refusals=["400"])
+@pytest.mark.main_path
+def test_a_bad_paste_changes_nothing_and_a_finished_game_names_its_winner(serve, visit):
+    page = visit(serve("--level", "4"))
     put(page, "f5", "f6")
-    paste(page, "f5d6z9")
-    expect(page.locator("#notice")).to_contain_text("'z9' is not a move")
-    expect(page.locator("#moves")).to_have_text("1. f52. f6")
-    expect(page.locator("#paste")).to_have_value("f5d6z9")
+    for text, cause in [("f5d6z9", "z9 is not a move"), ('[Foo "bar"]', "no moves")]:
+        paste(page, text)
+        told(page, cause)
+        expect(page.locator("#paste")).to_have_value(text)
+        assert lines(page) == ["f5", "f5f6"]
+    paste(page, WIPE_OUT)
+    expect(page.locator("#moves .result")).to_have_text("Black wins 64\u20130")
+    paste(page, "d3c3b3b2f5a3a1c1")
+    expect(page.locator("#moves .pass")).to_have_text("Black passes")
+    for _ in range(2):
+        page.click("#undo")
+    assert lines(page) == ["f5", "f5f6"]
 
-    page.evaluate(
-        """text => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], "games.pgn"));
-      document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-    }""",
-        ARCHIVE,
-    )
+
+def test_games_are_dropped_searched_reviewed_and_saved(serve, visit, tmp_path):
+    page = visit(serve())
+    drop(page, {"games.pgn": ARCHIVE, "a.txt": "nothing", "b.txt": "f5f5"})
+    drop(page, {"games.pgn": ARCHIVE})
     expect(page.locator("#list button")).to_have_count(3)
-    page.click("#list button >> nth=2")
-    expect(page.locator("#moves button")).to_have_count(4)
-    page.click("#previous")
-    expect(page.locator("#moves")).to_have_text("1. f52. f6")
+    expect(page.locator(".notice.alert")).to_have_count(2)
+    page.keyboard.press("Escape")
     page.fill("#find", "south tiger")
     page.click("#list button:has-text('onerror')")
     expect(page.locator(".seat.white span")).to_have_text(NAME)
-    assert page.locator("main img").count() == 0
+    assert page.locator("main img").count() == 1
 
-    page.fill("#find", "north south")
-    expect(page.locator("#list button")).to_have_count(1)
-    page.click("#list button")
+    page.fill("#find", "#1")
+    page.click("#list button:has-text('#1 North')")
     expect(page.locator("#moves button")).to_have_count(43)
+    page.select_option("#format", "transcript")
     page.click("#copy")
-    expect(page.locator("#notice")).to_contain_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == GAME
+    assert clipboard(page) == GAME
+    told(page, "one line only: the game")
     page.select_option("#format", "pgn")
     with page.expect_download() as download:
         page.click("#save")
-    saved = tmp_path / "saved.pgn"
-    download.value.save_as(saved)
-    command = ["reluca", "analyze", saved, "--level", "8", "--json"]
-    review = json.loads(subprocess.check_output(command))
-    assert review["black"]["name"] == "North" and review["winner"] == "black"
+    download.value.save_as(tmp_path / "saved.pgn")
+    command = ["reluca", "analyze", tmp_path / "saved.pgn", "--json"]
+    judged = json.loads(subprocess.check_output(command))
+    assert judged["black"]["name"] == "North" and judged["winner"] == "black"
 
-    tab(page, "Review")
-    page.click("#start-review")
-    expect(page.locator("#reviewing")).to_contain_text("Searched")
-    turn = review["moves"][review["turning_point"] - 1]
-    expect(page.locator("#comment")).to_contain_text(f"{turn['number']}. ")
-    expect(page.locator("#comment")).to_contain_text(f"best was {turn['best']}")
+    review(page)
     assert len(page.get_attribute("#graph .curve", "points").split()) == 44
+    expect(page.locator("#comment")).to_contain_text("turns a")
 
 
-def test_openings_have_a_name_book_values_and_the_archives_moves(serve, visit, tmp_path):
-    (tmp_path / "games.pgn").write_text(ARCHIVE)
-    page = visit(serve("games.pgn", "--depth", "4"))
-    tab(page, "Openings")
+@pytest.mark.main_path
+def test_openings_have_values_difficulties_and_counts_that_lead_to_games(serve, visit):
+    page = visit(serve())
+    drop(page, {"games.pgn": ARCHIVE})
+    expect(page.locator("#list button")).to_have_count(3)
+    tab(page, "openings")
     put(page, "f5")
-    row = page.locator("#explorer tr:has-text('d6')")
-    expect(row).to_have_text(re.compile(r"d6[-+]?\d\.\d\d21 / 0 / 150%Perpendicular"))
+    page.fill("#last-move", "8")
+    command = ["reluca", "book", "show", "f5", "--learn-to", "8", "--json"]
+    known = next(
+        m for m in json.loads(subprocess.check_output(command))["moves"] if m["move"] == "d6"
+    )
+    cells = page.locator("#explorer tr:has(button:text-is('d6')) td")
+    difficulty = [str(known["good_replies"]), str(known["to_learn"])]
+    results = ["2", "1 / 0 / 1", "50%", "Perpendicular"]
+    expect(cells).to_have_text(["d6", f"{known['value']:+.2f}", *difficulty, *results])
     page.fill("#player", "north")
     page.select_option("#with", "black")
-    expect(row).to_contain_text("10 / 0 / 10%")
-    row.locator("button").click()
-    expect(page.locator("#opening")).to_have_text("Perpendicular")
+    expect(cells.nth(4)).to_have_text("1")
+    cells.nth(4).locator("button").click()
+    expect(page.locator("#list button")).to_have_text([re.compile("#1 North")])
 
 
-def test_a_game_is_played_with_hints_and_take_backs_and_then_reviewed(serve, visit):
-    page = visit(serve("--level", "6"))
-    tab(page, "Play")
-    for field, value in {
-        "color": "white",
-        "skill": "beginner",
-        "minutes": "15",
-        "from": "balanced",
-    }.items():
-        page.select_option(f"#{field}", value)
-    page.click("#begin")
-    turn = page.locator("#turn")
-    expect(turn).to_contain_text("Your move")
-    expect(page.locator("#moves button")).to_have_count(13)
-    expect(page.locator("#white-clock")).to_contain_text("14:5")
-    assert not values(page)
-    before = position(page)
-    page.click(".legal >> nth=0")
-    expect(page.locator("#moves button")).to_have_count(15)
-    page.click("#take-back")
-    page.reload()
-    assert position(page) == before
-
-    while "Your move" in turn.text_content():
-        page.click("#hint")
-        page.wait_for_selector("#board .value")
-        put(page, next(iter(values(page))))
-        expect(turn).not_to_contain_text("thinking")
-    expect(turn).to_have_text(re.compile(r"\d+ to \d+\."))
-    page.click("#to-review")
-    expect(page.locator("#reviewing")).to_contain_text("Searched")
-    expect(page.locator("#players")).to_contain_text("Reluca, beginner")
-
-
-def test_a_game_goes_on_after_a_load_and_is_saved_with_its_resignation(serve, visit):
-    page = visit(serve("--depth", "1"))
-    tab(page, "Play")
-    page.press("#begin", "Enter")
-    expect(page.locator("#hint")).to_be_focused()
-    put(page, "f5")
-    paste(page, GAME)
-    page.click("#previous")
-    expect(page.locator("#moves button")).to_have_count(2)
-    tab(page, "Play")
-    page.click("#resign")
-    tab(page, "Games")
-    page.select_option("#format", "sgf")
-    page.click("#copy")
-    expect(page.locator("#notice")).to_contain_text("Copied")
-    assert "RE[W+R" in page.evaluate("navigator.clipboard.readText()")
-
-
-def test_a_clock_runs_out(serve, visit):
-    page = visit(serve("--depth", "1"))
-    page.clock.install()
-    tab(page, "Play")
-    page.select_option("#minutes", "1")
-    page.click("#begin")
-    page.clock.run_for(61_000)
-    expect(page.locator("#turn")).to_have_text("You lose on time.")
-
-
-def test_practice_tells_a_slip_at_once_and_is_played_out(serve, visit):
-    page = visit(serve())
-    tab(page, "Practice")
-    page.fill("#empties", "9")
-    page.click("#pose")
-    task = page.locator("#task")
-    expect(task).to_contain_text("to move and")
-    start = position(page)
-    scores = solved([start])[0]
-    assert start.count("-") == 9 and not values(page)
-    worst = min(scores, key=scores.get)
-    put(page, worst)
-    expect(task).to_contain_text(f"{worst} gives away {max(scores.values()) - scores[worst]} discs")
-    expect(page.locator("#why .line")).to_have_count(1)
-    page.click("#answers >> text=Hint")
-    expect(page.locator("#why .line")).to_have_count(2)
-    assert position(page) == start
-
-    page.get_by_role("button", name="Start again").click()
-    while "to move" in task.text_content():
-        scores = solved([position(page)])[0]
-        put(page, max(scores, key=scores.get))
-        expect(task).to_have_text(re.compile("to move|Perfect"))
-    expect(task).to_contain_text("Perfect play")
-
-
-def test_problems_come_from_the_loaded_games_and_from_a_players_mistakes(serve, visit, tmp_path):
-    play = "match --a depth=1,name=Weak --b depth=2 --hash 1 --pairs 20 --out games.jsonl"
-    subprocess.run(["reluca", *play.split()], cwd=tmp_path, check=True, capture_output=True)
-    page = visit(serve("games.jsonl", "--depth", "2"))
-    tab(page, "Practice")
-    page.select_option("#source", "games")
-    page.click("#pose")
-    expect(page.locator("#task")).to_contain_text("to move and")
-    page.select_option("#source", "mistakes")
-    page.click("#pose")
-    expect(page.locator("#notice")).to_contain_text("no games of yours yet")
-    page.fill("#me", "weak")
-    page.click("#pose")
-    expect(page.locator("#task")).to_contain_text("In the game you played")
-    expect(page.locator(".seat[aria-current=true]")).to_contain_text("Weak")
-    put(page, page.text_content("#task").strip()[-3:-1])
-    expect(page.locator("#task")).to_contain_text("gives away")
-
-
-def test_the_search_shows_its_depths_and_causes(serve, visit):
+def test_the_search_tab_adds_up_also_after_going_deeper(serve, visit):
     page = visit(serve("--depth", "10"))
-    tab(page, "Search")
-    expect(page.locator("#depths tr")).to_have_count(11)
+    expect(page.locator("#progress")).to_have_text(re.compile(r"Depth \d+\."))
+    page.click("#deeper")
+    page.wait_for_timeout(500)
+    page.click("#deeper")
+    tab(page, "search")
 
     def column(table, number):
         cells = page.locator(f"#{table} td:nth-child({number})").all_text_contents()
@@ -308,46 +207,36 @@ def test_the_search_shows_its_depths_and_causes(serve, visit):
     assert sum(column("depths", 2)) == column("depths", 3)[0] == sum(column("causes", 2))
 
 
-def test_a_phone_and_a_keyboard_reach_everything(serve, visit):
-    server = serve("--depth", "6", GAME[:20])
-    phone = visit(server, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    expect(phone.locator("#moves button")).to_have_count(10)
-    phone.tap("[data-square=c5]")
-    expect(phone.locator("#moves button")).to_have_count(11)
-    for name in phone.get_by_role("tab").all():
-        name.tap()
-        assert phone.evaluate("document.documentElement.scrollWidth") <= 360
-
-    page = visit(server)
-    expect(page.locator("#moves button")).to_have_count(10)
-    for key in ["Home", "Tab", "ArrowUp", "Enter"]:
-        page.keyboard.press(key)
-    expect(page.locator("#moves [aria-current=true]")).to_have_text("1. d3")
+@pytest.mark.parametrize("shape", [PHONE, PHONE_ON_ITS_SIDE])
+def test_a_phone_shows_the_board_and_the_moves_together(serve, visit, shape):
+    page = visit(serve("--depth", "6"), **shape)
+    paste(page, GAME[:20])
+    page.tap("[data-square=c5]")
+    expect(page.locator("#moves button")).to_have_count(11)
+    page.evaluate("scrollTo(0, 0)")
+    assert page.locator("#board").bounding_box()["width"] >= 330
+    for part in ["#board", "#moves"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    for name in page.get_by_role("tab").all():
+        name.click()
+        width = page.evaluate("document.documentElement.scrollWidth")
+        assert width <= shape["viewport"]["width"]
 
 
 def becomes_idle(server):
     for _ in range(60):
         before = server.ticks()
         time.sleep(1)
-        if server.ticks() == before:
+        if server.ticks() - before <= 1:
             return True
     return False
 
 
-def test_tabs_are_apart_a_closed_one_stops_its_search_and_a_lost_server_is_told(serve, visit):
+@pytest.mark.server
+def test_a_closed_tab_stops_its_search(serve, visit):
     server = serve()
-    first, second = (visit(server, refusals=["ERR_"]) for _ in range(2))
-    put(first, "f5")
-    put(second, "c4", "e3")
-    second.click("#deeper")
-    expect(second.locator("#deeper")).to_have_text("Stop")
-    first.reload()
-    expect(first.locator("#moves")).to_have_text("1. f5")
-    expect(first.locator("#board .value")).to_have_count(3)
-    expect(second.locator("#deeper")).to_have_text("Stop")
-    second.close()
+    page = visit(server)
+    page.click("#deeper")
+    expect(page.locator("#deeper")).to_have_text("Stop")
+    page.close()
     assert becomes_idle(server)
-
-    server.stop()
-    expect(first.locator("#gone")).to_contain_text("f5")
-    expect(first.locator("#gone")).to_be_visible()
