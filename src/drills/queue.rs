@@ -124,7 +124,7 @@ impl Queue<'_> {
             return None;
         }
         if self.is_in_repertoire(first) {
-            self.from_start(first, is_wanted, rng)
+            self.toward(first, is_wanted, rng)
         } else {
             self.mistake(first, rng)
         }
@@ -145,7 +145,7 @@ impl Queue<'_> {
     }
 
     /// The line toward `key`, as far as its first position that is wanted.
-    fn from_start(
+    fn toward(
         &self,
         key: Position,
         is_wanted: impl Fn(Position) -> bool,

@@ -97,7 +97,7 @@ requests! {
         "problem" => Problem: practice::problem, practice::ProblemRequest => practice::Problem;
         "grade" => Grade: grading::grade, grading::GradeRequest => grading::Grade;
         "difficulty" => Difficulty: openings::difficulty, openings::DifficultyRequest => openings::Difficulties;
-        "answer_drill" => AnswerDrill: drills::answer, drills::AnswerDrillRequest => drills::DrillVerdict;
+        "answer_drill" => JudgeDrill: drills::answer, drills::AnswerDrillRequest => drills::DrillVerdict;
         "check_repertoire" => CheckRepertoire: repertoires::check, Named => repertoires::RepertoireCheck;
         "weaknesses" => Weaknesses: weaknesses::find, weaknesses::WeaknessesRequest => weaknesses::WeaknessesReport;
     }

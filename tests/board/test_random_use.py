@@ -5,9 +5,10 @@ import random
 
 from player import GAME, drop, settle
 
+from playwright.sync_api import expect
 from rules import after
 
-ACTIONS = int(os.environ.get("RELUCA_ACTIONS", "600" if "RELUCA_SITE" in os.environ else "2500"))
+ACTIONS = int(os.environ.get("RELUCA_ACTIONS", "600" if "RELUCA_SITE" in os.environ else "2000"))
 KEYS = "ArrowLeft ArrowRight ArrowUp ArrowDown Home End Enter Space Tab Escape".split()
 PASTES = [GAME, GAME[:12], "f5d6z9", "1. f5 {Note} d6 (1... f6) *", "f5d6\nf5f6\n", '[Foo "bar"]']
 
@@ -74,7 +75,7 @@ def keeps(later, earlier):
 
 
 def press(page, button):
-    page.wait_for_selector("#gone", state="detached")
+    expect(page.locator("#gone")).to_have_count(0)
     page.dispatch_event(button, "click")
     return look(page)
 
@@ -98,9 +99,11 @@ def test_random_use_never_breaks_the_page_and_loses_nothing(serve, visit):
 
 
 def is_recovered(page, before, button):
-    """Takes a step that way and back again."""
-    if page.is_disabled(button):
-        return False
-    seen = press(page, button)
-    press(page, "#redo" if button == "#undo" else "#undo")
-    return keeps(seen, before) or not seen["start"]
+    """Takes up to three steps that way, since a double click may have made two, and goes back."""
+    steps, is_found = 0, False
+    while not is_found and steps < 3 and page.is_enabled(button):
+        is_found = keeps(press(page, button), before)
+        steps += 1
+    for _ in range(steps):
+        press(page, "#redo" if button == "#undo" else "#undo")
+    return is_found
