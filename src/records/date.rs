@@ -1,7 +1,35 @@
-//! Dates, in the form of each format. One that does not begin with its year stays as it is.
+//! Dates, in the form of each format. One that could mean two days, as `01/02/2024` can, stays as it is.
+
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// The year and, if they are there, the month and the day.
 pub fn parts(date: &str) -> Option<Vec<u32>> {
+    with_year_first(date).or_else(|| with_year_last(date))
+}
+
+/// Reads `15/03/2024`, `3/15/2024`, `01.03.2024`, `15 Mar 2024` and `March 15, 2024`.
+fn with_year_last(date: &str) -> Option<Vec<u32>> {
+    let words: Vec<&str> =
+        date.split([' ', ',', '.', '-', '/']).filter(|it| !it.is_empty()).collect();
+    let [first, second, year] = words[..] else { return None };
+    let year = year.parse().ok().filter(|year| (1000..10_000).contains(year))?;
+    let named_month = |word: &str| {
+        let index = MONTHS.iter().position(|month| word.to_lowercase().starts_with(month))?;
+        Some(index as u32 + 1)
+    };
+    let (month, day) = match (first.parse::<u32>(), second.parse::<u32>()) {
+        (Ok(day), Err(_)) => (named_month(second)?, day),
+        (Err(_), Ok(day)) => (named_month(first)?, day),
+        // Where dates are written with dots, the day comes first.
+        (Ok(day), Ok(month)) if day > 12 || day == month || date.contains('.') => (month, day),
+        (Ok(month), Ok(day)) if day > 12 => (month, day),
+        _ => return None,
+    };
+    ((1..=12).contains(&month) && (1..=31).contains(&day)).then(|| vec![year, month, day])
+}
+
+fn with_year_first(date: &str) -> Option<Vec<u32>> {
     let day = date.split([' ', '_', 'T', ',']).next()?;
     let (year, rest) = day.split_once(['.', '-', '/']).unwrap_or((day, ""));
     if year.len() != 4 {
@@ -76,9 +104,12 @@ mod tests {
             ("2024-3-1", ["2024.03.01", "2024-03-01", "2024.03.01"]),
             ("2024-03-01 10:00 GMT", ["2024.03.01", "2024-03-01", "2024.03.01"]),
             ("2024.03.01_10:00:00.MST", ["2024.03.01", "2024-03-01", "2024.03.01_10:00:00.MST"]),
-            ("1 March 2024", ["1 March 2024"; 3]),
+            ("01/03/2024", ["01/03/2024"; 3]),
         ] {
             assert_eq!([for_pgn(date), for_sgf(date), for_ggf(date)], expected);
+        }
+        for date in ["15/03/2024", "3/15/2024", "15.3.2024", "15 Mar 2024", "March 15, 2024"] {
+            assert_eq!([for_pgn(date), for_sgf(date)], ["2024.03.15", "2024-03-15"], "{date}");
         }
     }
 

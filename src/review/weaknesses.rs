@@ -135,7 +135,9 @@ impl Weaknesses {
     /// Games of one date, and games without one, stay in the order in which they were added.
     pub fn trend(&self) -> Trend {
         let mut games: Vec<&GameLosses> = self.games.iter().collect();
-        games.sort_by_key(|game| &game.day);
+        // If one game has only its year, the months of the others cannot place it.
+        let known_parts = games.iter().map(|game| game.day.len()).filter(|&parts| parts > 0).min();
+        games.sort_by_key(|game| game.day.get(..known_parts.unwrap_or(0)));
         let window = (games.len() / WINDOWS).clamp(1, LONGEST_WINDOW);
         let point = |last: usize| {
             let latest = &games[(last + 1).saturating_sub(window)..=last];

@@ -46,7 +46,7 @@ pub fn find(
     job: &mut Job<Position>,
 ) -> Result<WeaknessesReport> {
     let mut games = own_games::find(&request.player, service)?;
-    games.sort_by_key(|game| game.record.day());
+    games.sort_by_key(|game| game.record.year());
     let games = &games[games.len().saturating_sub(MAX_GAMES)..];
     let mut options = service.options.clone();
     options.set_level(Some(LEVEL));
