@@ -33,6 +33,9 @@ pub fn printable(text: &str) -> String {
 /// The text of a game file. It has no escapes for those and for control characters, so they become
 /// spaces. Line ends and tabs stay.
 pub fn tamed(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.to_owned();
+    }
     let is_control = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
     text.replace(|character| is_control(character) || is_devious(character), " ")
 }

@@ -24,17 +24,21 @@ fn plain(glyph: char) -> char {
 /// Whether a line is meant as a board, be it a faulty one.
 pub fn is_board(text: &str) -> bool {
     let text = ggs_board(text).map_or(text, |(_, board)| board);
+    if moves::begins_with_move(text) {
+        return false;
+    }
     let board = text.split([';', '%', '#']).next().unwrap_or_default();
-    let is_mostly_cells = |text: &str| {
-        let cells =
-            text.chars().filter(|&glyph| is_cell(glyph) || matches!(glyph, '0'..='2')).count();
-        cells >= 24 && 4 * cells > 3 * text.chars().count()
-    };
-    let first = board.split_whitespace().next().unwrap_or_default();
-    let is_rule = board.trim().chars().all(|glyph| first.starts_with(glyph));
     // Moves or a note may follow the cells.
-    let start: String = board.split_whitespace().flat_map(str::chars).take(65).collect();
-    (is_mostly_cells(&start) || is_fen(first)) && !is_rule && !moves::begins_with_move(board)
+    let mut glyphs = 0;
+    let mut cells = 0;
+    for glyph in board.chars().filter(|glyph| !glyph.is_whitespace()).take(65) {
+        glyphs += 1;
+        cells += usize::from(is_cell(glyph) || matches!(glyph, '0'..='2'));
+    }
+    let is_mostly_cells = cells >= 24 && 4 * cells > 3 * glyphs;
+    let first_word = || board.split_whitespace().next().unwrap_or_default();
+    let is_rule = board.trim().chars().all(|glyph| board.trim_start().starts_with(glyph));
+    (is_mostly_cells || is_fen(first_word())) && !is_rule
 }
 
 /// The size and the rest of a board as the GGS server shows it: `[8 CELLS MOVER]`. In GGF it has `BO`
@@ -85,9 +89,8 @@ fn row(text: &str, number: u32) -> Option<(String, String)> {
     if cells.len() != 8 || !cells.chars().all(is_cell) {
         return None;
     }
-    let beside: String = glyphs.collect();
-    let may_end = is_labelled || number == 8 || beside.trim_matches([' ', '\t', '|']).is_empty();
-    may_end.then_some((cells, beside))
+    let is_alone = glyphs.clone().all(|glyph| matches!(glyph, ' ' | '\t' | '|'));
+    (is_labelled || number == 8 || is_alone).then(|| (cells, glyphs.collect()))
 }
 
 pub fn begins_diagram(text: &str) -> bool {

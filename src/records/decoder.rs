@@ -7,7 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, Encoding};
 
 /// The encoding is told from so many bytes, beginning with the first that is not ASCII.
-const SAMPLE_BYTES: u64 = 1 << 16;
+const SAMPLE_BYTES: u64 = 1 << 14;
 /// The most bytes that are decoded at once.
 const BLOCK_BYTES: usize = 1 << 16;
 /// Stands for bytes that mean nothing in the file's encoding. Unicode keeps it out of real text.

@@ -103,7 +103,10 @@ impl TextStream {
 
     #[inline]
     pub fn peek(&mut self) -> Option<char> {
-        self.has_more().then(|| self.text[self.at..].chars().next())?
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte.is_ascii() => Some(byte.into()),
+            _ => self.has_more().then(|| self.text[self.at..].chars().next())?,
+        }
     }
 
     /// Takes the next line that is not blank, if `read` makes something of it.

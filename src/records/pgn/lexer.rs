@@ -48,11 +48,15 @@ pub fn is_annotated_movetext(line: &str) -> bool {
 }
 
 pub fn is_result(word: &str) -> bool {
+    // Nearly every word is a move or a move's number.
+    if word.len() < 3 || word.ends_with('.') {
+        return word == "*";
+    }
     let is_score = |text: &str| {
         !text.is_empty() && text.chars().all(|glyph| "0123456789/\u{bd}".contains(glyph))
     };
     let scores = word.split_once(['-', '\u{2013}']);
-    word == "*" || scores.is_some_and(|(black, white)| is_score(black) && is_score(white))
+    scores.is_some_and(|(black, white)| is_score(black) && is_score(white))
 }
 
 pub fn read_tags(source: &mut TextStream) -> Result<Vec<Tag>> {
