@@ -78,6 +78,13 @@ fn add_match(page: &mut Page, summary: &Summary) {
     ratios.add("", path.iter().filter_map(|moment| Some([moment.pairs, moment.ratio?])).collect());
     ratios.marks = vec![(Sprt::threshold(), "passed"), (-Sprt::threshold(), "failed")];
     page.lines("The sequential test's log-likelihood ratio", &ratios);
+
+    let mut times = Lines::new("the player's move after the opening", Scale::Linear);
+    for (side, name) in SIDES.into_iter().enumerate() {
+        let numbered = summary.seconds_by_move(side).zip(1..);
+        times.add(name, numbered.map(|(seconds, number)| [f64::from(number), seconds]).collect());
+    }
+    page.lines("Mean seconds for a move", &times);
 }
 
 pub fn of_tournament(standings: &Standings) -> Page {

@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::pair::{Conditions, Ending, Pair, Side};
+use super::pair::{Conditions, Ending, Pair, Side, Turn};
 use super::sprt::Sprt;
 use super::stats::{Moments, Pentanomial, SCORES, elo};
 use crate::text::printable;
@@ -51,6 +51,8 @@ pub struct Summary {
     /// A's mean margin in each pair that has no forfeit.
     margins: Moments,
     cpu_seconds: [f64; 2],
+    /// For A and B: the seconds of their first moves after the opening, of their second, and so on.
+    move_seconds: [Vec<Moments>; 2],
     /// For A and B: how many, and the latest cause.
     forfeits: [(u64, String); 2],
     sequential: Option<Sequential>,
@@ -68,6 +70,7 @@ impl Summary {
             endless: 0,
             margins: Moments::default(),
             cpu_seconds: [0.0; 2],
+            move_seconds: Default::default(),
             forfeits: Default::default(),
             sequential: test.map(|test| Sequential { test, counts: [0; 5], pairs: 0, ratio: 0.0 }),
         }
@@ -84,9 +87,11 @@ impl Summary {
             self.games[game.half_points()] += 1;
             self.endless += u64::from(game.endless);
             self.cpu_seconds = [0, 1].map(|side| self.cpu_seconds[side] + game.cpu_seconds[side]);
+            self.add_move_times(&game.turns);
             if let Ending::Forfeit(forfeit) = &game.ending {
                 let (count, latest) = &mut self.forfeits[forfeit.by as usize];
-                (*count, *latest) = (*count + 1, forfeit.cause.clone());
+                *count += 1;
+                latest.clone_from(&forfeit.cause);
             }
         }
         if let [Ending::Margin(first), Ending::Margin(second)] =
@@ -102,6 +107,23 @@ impl Summary {
             test.ratio = test.test.log_likelihood_ratio(test.counts);
         }
         Ok(())
+    }
+
+    fn add_move_times(&mut self, turns: &[Turn]) {
+        for (side, by_move) in self.move_seconds.iter_mut().enumerate() {
+            let own_turns = turns.iter().filter(|turn| turn.by as usize == side);
+            for (index, turn) in own_turns.enumerate() {
+                if index == by_move.len() {
+                    by_move.push(Moments::default());
+                }
+                by_move[index].add(turn.seconds);
+            }
+        }
+    }
+
+    /// The mean seconds of each move of A, or of B, from the first after the opening.
+    pub fn seconds_by_move(&self, side: usize) -> impl Iterator<Item = f64> {
+        self.move_seconds[side].iter().filter_map(|seconds| seconds.mean())
     }
 
     fn has(&self, pair: u64) -> bool {

@@ -351,3 +351,12 @@ fn an_option_that_makes_no_difference_is_refused_with_its_cause() {
         .run("match --a time-opening=200 --b default --depth 2 --clock 60 --pairs 1")
         .succeeded();
 }
+
+#[test]
+fn the_page_of_a_match_plots_each_players_time_by_move() {
+    let sandbox = Sandbox::new();
+    sandbox.run("match --a depth=2 --b depth=1 --hash 1 --pairs 2 --html page.html").succeeded();
+    let page = sandbox.read("page.html");
+    let (_, plot) = page.split_once("Mean seconds for a move").unwrap();
+    assert_eq!(plot.matches("<polyline").count(), 2);
+}
