@@ -40,7 +40,7 @@ impl Stage {
         }
     }
 
-    fn told(info: &Info) -> Option<Self> {
+    fn from_info(info: &Info) -> Option<Self> {
         Some(Self {
             reach: Reach { depth: info.depth, confidence: info.confidence },
             nodes: info.total?,
@@ -114,7 +114,7 @@ fn trace_outside(outside: &mut Outside, game: &History) -> Result<Trace> {
     let best = Some(outside.choose(game, [None; 2])?);
     let time = asked.elapsed();
     let mut iterations: Vec<Stage> = Vec::new();
-    for stage in outside.depths().iter().filter_map(Stage::told) {
+    for stage in outside.depths().iter().filter_map(Stage::from_info) {
         // Of several lines about one depth, the last holds.
         iterations.pop_if(|earlier| earlier.reach == stage.reach);
         iterations.push(stage);

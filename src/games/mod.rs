@@ -173,7 +173,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn follow(&mut self, word: &str) -> Result<(), Error>;
 
     /// The game as the seat that must decide may be told it, in the words of UGI's `position`.
-    fn told(&self) -> String;
+    fn ugi_position(&self) -> String;
 
     /// [`Self::view`], unless something must be settled before the seat can decide.
     fn ready_view(&self) -> Result<Self::State, Error> {

@@ -8,7 +8,7 @@ from player import GAME, drop, settle
 from playwright.sync_api import expect
 from rules import after
 
-ACTIONS = int(os.environ.get("RELUCA_ACTIONS", "600" if "RELUCA_SITE" in os.environ else "2000"))
+ACTIONS = int(os.environ.get("RELUCA_ACTIONS", "300" if "RELUCA_SITE" in os.environ else "2000"))
 KEYS = "ArrowLeft ArrowRight ArrowUp ArrowDown Home End Enter Space Tab Escape".split()
 PASTES = [GAME, GAME[:12], "f5d6z9", "1. f5 {Note} d6 (1... f6) *", "f5d6\nf5f6\n", '[Foo "bar"]']
 

@@ -68,7 +68,9 @@ def test_gaps_are_the_good_or_usual_replies_without_an_answer(serve):
 def test_good_replies_are_those_within_two_discs_of_the_best():
     line = "f5d6c3d3c4"
     flags = ["--depth", "7", "--endgame", "0", "--probcut", "off"]
-    explored = reluca("explore", *flags, "--moves", line + "f4f6f3e6e7d7g6g5c5c6f7", ARCHIVE)
+    # The first game has left the book long before its 30th move.
+    moves = reluca("analyze", "--depth", "1", "--games", "1", ARCHIVE)["transcript"][:60]
+    explored = reluca("explore", *flags, "--moves", moves, ARCHIVE)
     assert explored["moves"]
     for played in explored["moves"]:
         reached = after(played["move"], explored["position"])

@@ -56,14 +56,14 @@ fn as_othello<G: Game>(game: &G) -> Option<&History> {
 pub struct Client {
     pub process: Process,
     config: Config,
-    /// How many plies of this game the engine knows. `None` before it has earlier of the game.
+    /// How many plies of this game the engine knows. It is `None` until it has been told of the game.
     known_plies: Option<usize>,
     pings: u64,
     /// Whether the engine knows [`TIME_COMMAND`].
     takes_exact_time: bool,
     /// The depths that the engine reported for its latest move.
     pub depths: Vec<Info>,
-    /// What it told of the search for that move.
+    /// What it reported of the search for that move.
     pub search_info: SearchInfo,
 }
 
@@ -149,7 +149,7 @@ impl Client {
         {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["option", "name", name, "type", ..] => declared.push(name.to_owned()),
-                // It does not declare its parameters, and refuses one that it lacks.
+                // Reluca does not declare its parameters, and refuses one that it lacks.
                 ["id", "name", "Reluca", ..] => {
                     declared.extend(PARAMETERS.iter().map(|parameter| parameter.name.to_owned()))
                 }
@@ -230,7 +230,7 @@ impl Client {
         let answer = match (self.config.dialect, as_othello(game)) {
             (Dialect::Nboard, Some(game)) => self.ask_nboard(game, clock, deadline),
             (Dialect::Gtp, Some(game)) => self.ask_gtp(game, clock, deadline),
-            _ => self.ask_ugi(&game.told(), game.seat(), clocks, deadline),
+            _ => self.ask_ugi(&game.ugi_position(), game.seat(), clocks, deadline),
         }?;
         // NBoard puts a value behind a slash, which other games use within a move.
         let ends_move = |c: char| c.is_whitespace() || (c == '/' && G::State::OTHELLO.is_some());

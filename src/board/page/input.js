@@ -134,7 +134,7 @@ function readFile(file) {
 }
 
 /** Files that are chosen together go in one request, as far as they fit. @param {File[]} files @param {number} limit in bytes @param {Act} act */
-async function bringFiles(files, limit, act) {
+async function sendFiles(files, limit, act) {
   /** @type {{name: string, base64: string}[]} */
   let batch = [];
   let bytes = 0;
@@ -163,13 +163,13 @@ async function bringFiles(files, limit, act) {
 /** @param {Act} act @param {() => State} currentState */
 export function listen(act, currentState) {
   /** @param {FileList} files */
-  const bring = (files) => bringFiles([...files], currentState().server?.max_file_bytes ?? Infinity, act);
+  const openChosen = (files) => sendFiles([...files], currentState().server?.max_file_bytes ?? Infinity, act);
   listenToClicks(act);
   listenToKeys(act);
   document.addEventListener("input", ({ target }) => {
     const field = /** @type {HTMLInputElement} */ (target);
     if (field.files) {
-      bring(field.files);
+      openChosen(field.files);
       field.value = "";
     }
     const { onInput } = behaviourOf(field);
@@ -183,6 +183,6 @@ export function listen(act, currentState) {
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    bring(event.dataTransfer.files);
+    openChosen(event.dataTransfer.files);
   });
 }

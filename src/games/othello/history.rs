@@ -134,7 +134,7 @@ impl Game for History {
         self.play(word.parse()?)
     }
 
-    fn told(&self) -> String {
+    fn ugi_position(&self) -> String {
         let mut text = match self.start() {
             Position::START => "startpos".to_owned(),
             start => format!("fen {start}"),

@@ -239,7 +239,7 @@ impl Game for Table {
     }
 
     /// Never the seed, from which the decks could be worked out.
-    fn told(&self) -> String {
+    fn ugi_position(&self) -> String {
         format!("fen {}", self.view())
     }
 

@@ -4,7 +4,7 @@
 import { legalMoves } from "../../../review/page/rules.js";
 import { warn } from "./notices.js";
 import { ask } from "./question.js";
-import { documentOf, isContest, newAnalysis, positionOf, shownSetup, studyOf, withDocument } from "./state.js";
+import { documentOf, isPlayingOrSolving, newAnalysis, positionOf, shownSetup, studyOf, withDocument } from "./state.js";
 import { notation } from "./study.js";
 
 /**
@@ -27,7 +27,7 @@ export function followPosition(state) {
 }
 
 /** @param {State} state */
-export const showsValues = (state) => (isContest(state) ? state.analysis.isHinted : state.forms.showsValues);
+export const showsValues = (state) => (isPlayingOrSolving(state) ? state.analysis.isHinted : state.forms.showsValues);
 /** The moves with their values, best first. @param {State} state */
 export const shownLines = (state) => (showsValues(state) ? (state.analysis.deepest?.lines ?? []) : []);
 /** @param {State} state */

@@ -4,7 +4,7 @@
 import { openDocument, unsavedDocument } from "./documents.js";
 import { goAlong } from "./editing.js";
 import { ask } from "./question.js";
-import { goTo, isContest, newDocument, positionOf, withForms } from "./state.js";
+import { goTo, isPlayingOrSolving, newDocument, positionOf, withForms } from "./state.js";
 import { firstMoves, moveCount, nearest } from "./study.js";
 import { addTask } from "./tasks.js";
 
@@ -42,7 +42,7 @@ export function openGame(asking, { archive, game }) {
   return addTask(asking, question);
 }
 
-/** Makes one study of all the games of an archive, as of a file of opening lines. @param {State} asking @param {string} name */
+/** Makes one study of all the games of an archive. It suits a file of opening lines. @param {State} asking @param {string} name */
 export function joinArchive(asking, name) {
   const question = ask(
     "join_archive",
@@ -56,7 +56,7 @@ export function joinArchive(asking, name) {
 
 /** Lists the games that a count of the explorer stands for. @param {State} state @param {string} move empty for all games @returns {State} */
 export function listGamesAfter(state, move) {
-  if (isContest(state)) return state;
+  if (isPlayingOrSolving(state)) return state;
   const moved = goAlong(state, state.line + move);
   return {
     ...withForms(moved, { throughPosition: true, findGame: "" }),
@@ -88,14 +88,14 @@ function difficultyFields(state) {
 
 /** How hard a listed move is to face, as far as that is known yet. @param {State} state @param {string} move @returns {Difficulty} */
 export function difficultyOf(state, move) {
-  const isCurrent = !isContest(state) && state.difficulties?.key === JSON.stringify(difficultyFields(state));
+  const isCurrent = !isPlayingOrSolving(state) && state.difficulties?.key === JSON.stringify(difficultyFields(state));
   return (isCurrent && state.difficulties?.moves.find(([name]) => name === move)?.[1]) || {};
 }
 
 /** @param {State} asking */
 export function difficultyQuestion(asking) {
   const fields = difficultyFields(asking);
-  if (asking.tab !== "openings" || isContest(asking) || fields.moves.length === 0) return null;
+  if (asking.tab !== "openings" || isPlayingOrSolving(asking) || fields.moves.length === 0) return null;
   /** @param {State} state @param {Difficulties} found @returns {State} */
   const keep = (state, found) => ({ ...state, difficulties: { ...found, key: JSON.stringify(fields) } });
   return ask("difficulty", fields, { progress: keep, result: keep });

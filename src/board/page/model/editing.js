@@ -8,7 +8,7 @@ import { preview } from "./navigation.js";
 import { inform } from "./notices.js";
 import { playMove } from "./play.js";
 import { attempt } from "./practice.js";
-import { documentOf, gameInProgress, isContest, positionOf, shownSetup, studyOf } from "./state.js";
+import { documentOf, gameInProgress, isPlayingOrSolving, positionOf, shownSetup, studyOf } from "./state.js";
 import { lastMoveOf, promoted, withLine, withNode, withoutLine } from "./study.js";
 
 /** The user has put a disc on a square. @param {State} state @param {string} move */
@@ -31,7 +31,7 @@ export function put(state, move) {
  * @param {State} state @param {string[]} moves @param {number} count
  */
 export function followLine(state, moves, count) {
-  if (isContest(state)) return preview(state, moves, count);
+  if (isPlayingOrSolving(state)) return preview(state, moves, count);
   const discs = moves.slice(0, count).filter((move) => move !== "pass");
   return goAlong(state, state.line + discs.join(""));
 }
@@ -42,7 +42,7 @@ export function goAlong(state, line) {
 }
 
 /** @param {State} state */
-export const canEdit = (state) => !isContest(state) && !shownSetup(state);
+export const canEdit = (state) => !isPlayingOrSolving(state) && !shownSetup(state);
 
 /** @param {State} state */
 export function promote(state) {

@@ -1,4 +1,6 @@
 // A request to the service, together with the updates that its events cause.
+//
+// A question is made from one state, and its events update a later one. The first is called `asking`.
 /** @import { Requests } from "../service" */
 /** @import { State } from "./state.js" */
 

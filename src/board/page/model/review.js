@@ -4,7 +4,7 @@
 import { endOfLine } from "./navigation.js";
 import { warn } from "./notices.js";
 import { ask } from "./question.js";
-import { goTo, isContest, studyOf, withDocument } from "./state.js";
+import { goTo, isPlayingOrSolving, studyOf, withDocument } from "./state.js";
 import { firstMoves, moveCount, movesOf, nearest, notation } from "./study.js";
 
 /**
@@ -29,7 +29,7 @@ export const reviewInProgress = (state) => (state.reviewing?.id === state.curren
 
 /** The review that is being made, or else the one that has most of the line on the board. @param {State} state */
 export function shownReview(state) {
-  if (isContest(state)) return null;
+  if (isPlayingOrSolving(state)) return null;
   const unfinished = reviewInProgress(state)?.found;
   if (unfinished) return unfinished;
   const end = endOfLine(state);
@@ -45,7 +45,7 @@ export const verdictAfter = (review, line) =>
 
 /** @param {State} state @param {string} line @returns {State} */
 export function startReview(state, line) {
-  if (isContest(state) || line === "") return state;
+  if (isPlayingOrSolving(state) || line === "") return state;
   return { ...state, tab: "review", reviewing: { id: state.current, line, beganAt: state.line, found: null, done: 0 } };
 }
 

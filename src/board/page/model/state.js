@@ -196,7 +196,7 @@ export function gameInProgress(state) {
 export const isExercise = (document) => document.practice !== null || document.drill !== null;
 
 /** Whether the user is playing or practising, and so must not see the values. @param {State} state */
-export const isContest = (state) => gameInProgress(state) !== null || isExercise(documentOf(state));
+export const isPlayingOrSolving = (state) => gameInProgress(state) !== null || isExercise(documentOf(state));
 
 /** @param {State} state @param {string} id @param {Partial<Document>} change @returns {State} */
 export function withDocument(state, id, change) {

@@ -14,7 +14,7 @@ import {
   stopSearch,
 } from "../model/analysis.js";
 import { acceptSetup, beginSetup, cancelSetup, changeSetup } from "../model/setup.js";
-import { isContest, withForms } from "../model/state.js";
+import { isPlayingOrSolving, withForms } from "../model/state.js";
 import { ONCE, boundTo, button, counted, label, lineOfMoves, remark, row, scoreText, select } from "./parts.js";
 
 const SHOWN_MOVES = 16;
@@ -40,7 +40,7 @@ function solveTime(seconds) {
 /** @param {State} state */
 function progress(state) {
   if (isOver(state)) return `${descriptionOf(state)?.ending?.text ?? "The game is over"}.`;
-  if (!showsValues(state)) return isContest(state) ? "Values are hidden while you play." : "Values are off.";
+  if (!showsValues(state)) return isPlayingOrSolving(state) ? "Values are hidden while you play." : "Values are off.";
   if (isSolved(state)) return "Solved: every value is proved.";
   const { deepest } = state.analysis;
   const depth = deepest ? `Depth ${reach(deepest)}` : "No depth yet";
@@ -62,7 +62,7 @@ export function analysisPanel(state) {
       element(
         "label",
         { class: "grow" },
-        element("input", { id: "values", ...boundTo(state, "showsValues"), disabled: isContest(state) }),
+        element("input", { id: "values", ...boundTo(state, "showsValues"), disabled: isPlayingOrSolving(state) }),
         " Show values",
       ),
       button("edit", state.setup ? "Go on setting up" : "Set up a position", beginSetup),

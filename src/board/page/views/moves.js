@@ -7,7 +7,7 @@ import { after, moverOf, pastPass } from "../../../review/page/rules.js";
 import { element } from "../dom.js";
 import { deleteFromHere, promote, setComment, toggleMark } from "../model/editing.js";
 import { verdictAfter } from "../model/review.js";
-import { goTo, isContest, shownSetup, studyOf } from "../model/state.js";
+import { goTo, isPlayingOrSolving, shownSetup, studyOf } from "../model/state.js";
 import { isMainLine, lastMoveOf, moveCount } from "../model/study.js";
 import { ONCE, button, remark, row } from "./parts.js";
 
@@ -91,10 +91,10 @@ const builtTrees = new WeakMap();
 export function moveList(state) {
   if (shownSetup(state)) return null;
   const study = studyOf(state);
-  const key = `${state.line} ${isContest(state)}`;
+  const key = `${state.line} ${isPlayingOrSolving(state)}`;
   let built = builtTrees.get(study);
   if (built?.key !== key) {
-    built = { key, view: tree(study, isContest(state) ? [] : study.reviews, state.line) };
+    built = { key, view: tree(study, isPlayingOrSolving(state) ? [] : study.reviews, state.line) };
     builtTrees.set(study, built);
   }
   return element("section", { id: "tree", tabindex: -1, "aria-label": "Moves" }, built.view);
@@ -102,7 +102,7 @@ export function moveList(state) {
 
 /** @param {State} state */
 export function notes(state) {
-  if (shownSetup(state) || isContest(state)) return null;
+  if (shownSetup(state) || isPlayingOrSolving(state)) return null;
   const { line } = state;
   const study = studyOf(state);
   const node = study.nodes[line];

@@ -7,7 +7,7 @@ import { element } from "../dom.js";
 import { descriptionOf, showsValues } from "../model/analysis.js";
 import { difficultyOf, listGamesAfter, openingsOf } from "../model/archives.js";
 import { put } from "../model/editing.js";
-import { isContest, positionOf } from "../model/state.js";
+import { isPlayingOrSolving, positionOf } from "../model/state.js";
 import { moveCount } from "../model/study.js";
 import { boundTo, counted, grouped, percent, remark, row, select, table } from "./parts.js";
 
@@ -18,7 +18,7 @@ function gamesLink(state, text, move) {
     {
       class: "link",
       title: "List these games",
-      disabled: isContest(state),
+      disabled: isPlayingOrSolving(state),
       onClick: (old) => listGamesAfter(old, move),
     },
     text,
@@ -27,7 +27,7 @@ function gamesLink(state, text, move) {
 
 /** @param {State} state @param {OpeningMove} found */
 function moveRow(state, { move, book, games, wins, draws, losses, score, opening }) {
-  const isValueShown = book !== null && (showsValues(state) || !isContest(state));
+  const isValueShown = book !== null && (showsValues(state) || !isPlayingOrSolving(state));
   const results =
     games > 0
       ? [gamesLink(state, grouped(games), move), [wins, draws, losses].map(grouped).join(" / "), percent(score)]

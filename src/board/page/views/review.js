@@ -9,13 +9,13 @@ import { goAlong } from "../model/editing.js";
 import { endOfLine } from "../model/navigation.js";
 import { practiseHere } from "../model/practice.js";
 import { reviewInProgress, sharedMoves, shownReview, startReview, verdictAfter } from "../model/review.js";
-import { documentOf, isContest, studyOf } from "../model/state.js";
+import { documentOf, isPlayingOrSolving, studyOf } from "../model/state.js";
 import { firstMoves, moveCount, notation } from "../model/study.js";
 import { button, lineOfMoves, percent, remark, row } from "./parts.js";
 
 /** @param {State} state @param {StoredReview | null} review */
 function status(state, review) {
-  if (isContest(state)) return "A review must wait until you have finished playing.";
+  if (isPlayingOrSolving(state)) return "A review must wait until you have finished playing.";
   const unfinished = reviewInProgress(state);
   if (unfinished) return `Reviewing\u2026 ${percent(unfinished.done)}`;
   return review ? `Searched: ${review.limits}.` : "See where a game was won and lost.";
@@ -86,7 +86,7 @@ function findings(state, review) {
 /** @param {State} state */
 export function reviewPanel(state) {
   const review = shownReview(state);
-  const disabled = endOfLine(state) === "" || isContest(state);
+  const disabled = endOfLine(state) === "" || isPlayingOrSolving(state);
   return [
     row(
       remark(status(state, review), { id: "reviewing", class: "faint grow" }),
