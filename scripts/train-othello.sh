@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The run that made the shipped Othello weights. It starts from the weights of the first release,
+# The run that made the shipped Othello weights. It starts from the weights of commit 7a89903,
 # which it takes from this repository's history.
 #
 #     scripts/train-othello.sh FOLDER [PERCENT]

@@ -80,13 +80,13 @@ impl<G: Game> Runner<'_, G> {
         opener: &mut Opener,
         stop: &StopFlag,
     ) -> Result<Pair> {
-        let mut call = |player| {
+        let mut take = |player| {
             let kept = ready.extract_if(.., |(its, _)| *its == player).next();
             kept.map_or_else(|| (self.new_player)(player), |(_, contestant)| Ok(contestant))
         };
         let [a, b] = planned.players;
-        let mut first = call(a)?;
-        let mut second = call(b)?;
+        let mut first = take(a)?;
+        let mut second = take(b)?;
         let open = |rng: &mut _| match self.list {
             Some(list) => list.openings[planned.opening].clone(),
             None => opener.generate(rng),

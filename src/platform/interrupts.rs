@@ -21,7 +21,7 @@ pub fn on_interrupt(report: impl FnOnce() + Send + 'static) {
 
 /// The process must end right after this.
 fn prepare_to_end() {
-    children::kill_all_for_good();
+    children::kill_all_before_exit();
     let report = LAST_REPORT.lock().unwrap_or_else(PoisonError::into_inner).take();
     if let Some(report) = report {
         let (finish, finished) = crossbeam_channel::bounded(1);

@@ -1,4 +1,4 @@
-//! `hello` and `ping`: what a page must know first, and whether we and its file are still there.
+//! `hello` and `ping`: what a page must know first, and whether the service and its file are still there.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use super::import::MAX_FILE_BYTES;
 use super::storage::Folder;
 use super::studies::listing::{latest_first, read_study};
 use super::studies::study::Study;
-use super::studies::{self, StudyFile, file, revision};
+use super::studies::{self, StudyFile, file, merge, revision};
 use super::{Archive, Service, file_names, message_of};
 use crate::engine::skill::Skill;
 use crate::records::Record;
@@ -44,7 +44,7 @@ impl Service {
         let has_game = |other: Study| {
             other.start == study.start
                 && other.players == study.players
-                && study.nodes.keys().all(|line| other.nodes.contains_key(line))
+                && merge::merged(&other, &study).nodes == other.nodes
         };
         let mut files = latest_first(storage, Folder::Studies)?.into_iter();
         let known = files.find(|info| {

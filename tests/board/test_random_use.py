@@ -19,7 +19,7 @@ LOOK = """() => {
     start: moves?.dataset.start,
     position: document.getElementById("board").dataset.position,
     line: moves?.querySelector("[aria-current=true]")?.dataset.line ?? "",
-    isPreview: all("#felt.preview").length > 0,
+    isPreview: all("#board-area.preview").length > 0,
     work: [...all("#moves button").map((one) => one.dataset.line), ...all("#moves .comment").map((one) => one.textContent)],
     isOwnWork: document.getElementById("saved").textContent !== "",
   };

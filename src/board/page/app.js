@@ -20,7 +20,10 @@ function looksAlike(before, after) {
   return keys.every((key) => key === "now" || key === "pingedAt" || before[key] === after[key]);
 }
 
-/** The fragment is removed, so that a reload does not open its game again. @param {Act} act */
+/**
+ * The fragment is removed, so that a reload does not open its game again.
+ * @param {Act} act
+ */
 function followLink(act) {
   const fragment = location.hash.slice(1);
   if (fragment === "") return;

@@ -29,7 +29,10 @@ function choicesOf({ view, forms, setup, seenProblems }) {
   return { view, setup, seenProblems, forms: Object.fromEntries(KEPT_FORMS.map((name) => [name, forms[name]])) };
 }
 
-/** @param {State} state @param {number} steps the most steps of undo and of redo */
+/**
+ * @param {State} state
+ * @param {number} steps the most steps of undo and of redo
+ */
 function tabOf(state, steps) {
   const { counter, documents, current, line, furthest, setup, tab, view, forms, saving, reviewing, turn, isNewTab } =
     state;
@@ -53,7 +56,11 @@ function tabOf(state, steps) {
   };
 }
 
-/** A browser may refuse its storage, or have it full. @template T @param {() => T} use */
+/**
+ * A browser may refuse its storage, or have it full.
+ * @template T
+ * @param {() => T} use
+ */
 function ifPossible(use) {
   try {
     return use();
@@ -65,7 +72,10 @@ function ifPossible(use) {
 export class BrowserStorage {
   /** Whether some work is neither with the service nor in local storage. */
   wouldLoseWork = false;
-  /** The unsaved documents as local storage has them, by id. @type {Map<string, Document>} */
+  /**
+   * The unsaved documents as local storage has them, by id.
+   * @type {Map<string, Document>}
+   */
   #unsaved = new Map();
   #choices = "";
   #prefix;
@@ -90,7 +100,10 @@ export class BrowserStorage {
     return { ...chosen, ...tab };
   }
 
-  /** Takes on the studies that other tabs could not save. @param {State} state */
+  /**
+   * Takes on the studies that other tabs could not save.
+   * @param {State} state
+   */
   #withUnsavedWork(state) {
     const prefix = `${this.#prefix}unsaved `;
     const keys = ifPossible(() => Object.keys(localStorage)) ?? [];
@@ -127,7 +140,10 @@ export class BrowserStorage {
     this.#choices = choices;
   }
 
-  /** If the storage is too small, the oldest steps of undo are left out. @param {State} state */
+  /**
+   * If the storage is too small, the oldest steps of undo are left out.
+   * @param {State} state
+   */
   keepTab(state) {
     for (const steps of [Infinity, 100, 10, 0]) {
       if (ifPossible(() => (sessionStorage[`${this.#prefix}tab`] = pack(tabOf(state, steps))))) return;

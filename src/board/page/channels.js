@@ -9,7 +9,10 @@ import { warn } from "./model/notices.js";
 const keyOf = (question) => question.key ?? JSON.stringify(question.request);
 
 export class Channels {
-  /** The latest question of each channel, also once it is answered. @type {Map<string, {key: string, controller: AbortController}>} */
+  /**
+   * The latest question of each channel, also once it is answered.
+   * @type {Map<string, {key: string, controller: AbortController}>}
+   */
   #asked = new Map();
   #send;
   #act;
@@ -20,7 +23,10 @@ export class Channels {
     this.#act = act;
   }
 
-  /** Asks what is new, and cancels what is no longer wanted. Nothing more is heard of that. @param {Record<string, Question | null>} wanted */
+  /**
+   * Asks what is new, and cancels what is no longer wanted. Nothing more is heard of that.
+   * @param {Record<string, Question | null>} wanted
+   */
   follow(wanted) {
     for (const [name, { key, controller }] of this.#asked) {
       const question = wanted[name];

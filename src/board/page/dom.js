@@ -21,7 +21,10 @@
 const SVG = "http://www.w3.org/2000/svg";
 const NO_ATTRIBUTES = new Set(["key", "onClick", "onInput", "onEnter", "drawing", "checked"]);
 
-/** The view that each element was last drawn from. @type {WeakMap<Node, View>} */
+/**
+ * The view that each element was last drawn from.
+ * @type {WeakMap<Node, View>}
+ */
 const drawn = new WeakMap();
 
 /** @param {string} tag @param {Properties} properties @param {(Child | Child[])[]} children @returns {View} */
@@ -107,7 +110,10 @@ function updateElement(node, view, afterwards, act) {
   if (properties["data-follow"] && !old["data-follow"]) afterwards.push(() => scrollWithinList(node));
 }
 
-/** Brings an element into sight in its list, and leaves the page where it is. @param {HTMLElement} node */
+/**
+ * Brings an element into sight in its list, and leaves the page where it is.
+ * @param {HTMLElement} node
+ */
 function scrollWithinList(node) {
   const list = node.offsetParent;
   if (!list) return;

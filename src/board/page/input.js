@@ -74,7 +74,10 @@ function listenToClicks(act) {
   );
 }
 
-/** In a group of buttons that is one stop for Tab, the arrow keys move the focus. @param {KeyboardEvent} event */
+/**
+ * In a group of buttons that is one stop for Tab, the arrow keys move the focus.
+ * @param {KeyboardEvent} event
+ */
 function movesWithinGroup(event) {
   const group = closest(event, "[data-columns]");
   if (!group) return false;
@@ -133,7 +136,12 @@ function readFile(file) {
   });
 }
 
-/** Files that are chosen together go in one request, as far as they fit. @param {File[]} files @param {number} limit in bytes @param {Act} act */
+/**
+ * Files that are chosen together go in one request, as far as they fit.
+ * @param {File[]} files
+ * @param {number} limit in bytes
+ * @param {Act} act
+ */
 async function sendFiles(files, limit, act) {
   /** @type {{name: string, base64: string}[]} */
   let batch = [];

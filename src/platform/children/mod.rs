@@ -55,7 +55,7 @@ fn running_groups() -> MutexGuard<'static, Vec<Arc<Group>>> {
 
 /// Kills every group. From then on a thread that starts or drops one waits for the process to end,
 /// so that no game goes on and records the killed engine as the loser.
-pub(super) fn kill_all_for_good() {
+pub(super) fn kill_all_before_exit() {
     let running = running_groups();
     for group in running.iter() {
         group.kill();

@@ -19,7 +19,10 @@ import { UPRIGHT, squareIndex, squareName } from "./rules.js";
 /** @typedef {{name: string, loss: number, worst: number[]}} Side */
 /** @typedef {{moves: Verdict[], black: Side, white: Side, turning_point: number | null, limits: string}} Review */
 /** @typedef {{move: string, exact: boolean, text: string}} Choice */
-/** The square that each place on the screen shows, from the top left. @typedef {number[]} View */
+/**
+ * The square that each place on the screen shows, from the top left.
+ * @typedef {number[]} View
+ */
 
 const GRAPH = { width: 600, left: 42, right: 586, middle: 100, reach: 82 };
 
@@ -27,8 +30,10 @@ const GRAPH = { width: 600, left: 42, right: 586, middle: 100, reach: 82 };
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
- * @param {Element} parent @param {string} tag
- * @param {Record<string, string | number | boolean>} attributes @param {string | number} text
+ * @param {Element} parent
+ * @param {string} tag
+ * @param {Record<string, string | number | boolean>} attributes
+ * @param {string | number} text
  */
 export function add(parent, tag, attributes = {}, text = "") {
   const node = /** @type {HTMLElement} */ (document.createElementNS(parent.namespaceURI, tag));
@@ -41,8 +46,12 @@ export function add(parent, tag, attributes = {}, text = "") {
 export const grade = ({ loss }) => (loss >= 8 ? "blunder" : loss >= 4 ? "mistake" : loss >= 2 ? "slip" : "");
 /** @param {number} value @param {number} digits */
 export const signed = (value, digits) => (value > 0 ? "+" : "") + (Number(value.toFixed(digits)) + 0).toFixed(digits);
-/** Only a proved value is a whole number. @param {number} value @param {boolean} exact */
-export const worth = (value, exact) => signed(value, exact ? 0 : 1);
+/**
+ * Only a proved value is a whole number.
+ * @param {number} value
+ * @param {boolean} exact
+ */
+export const valueText = (value, exact) => signed(value, exact ? 0 : 1);
 /** @param {boolean} proved */
 export const certainty = (proved) => (proved ? "proved" : "estimated");
 /** @param {string} side */
@@ -76,7 +85,11 @@ export function drawRing(name, kind, r, view = UPRIGHT) {
   add(byId("board"), "circle", { class: kind, ...centre(name, view), r });
 }
 
-/** Frames the square that was played. @param {Verdict} verdict @param {View} view */
+/**
+ * Frames the square that was played.
+ * @param {Verdict} verdict
+ * @param {View} view
+ */
 export function drawPlayed(verdict, view = UPRIGHT) {
   const { cx, cy } = centre(verdict.move, view);
   add(byId("board"), "rect", {
@@ -103,7 +116,9 @@ export function drawValues(choices, view = UPRIGHT) {
 
 /**
  * The value for Black through a game, with a line after `shown` moves.
- * @param {Verdict[]} moves @param {number} shown @param {(count: number) => void} show is told where a click lands
+ * @param {Verdict[]} moves
+ * @param {number} shown
+ * @param {(count: number) => void} show is told where a click lands
  */
 export function drawGraph(moves, shown, show) {
   const graph = byId("graph");
@@ -139,16 +154,24 @@ export function drawGraph(moves, shown, show) {
   };
 }
 
-/** Says in `parent` what a move did. @param {Element} parent @param {Verdict} move */
+/**
+ * Says in `parent` what a move did.
+ * @param {Element} parent
+ * @param {Verdict} move
+ */
 export function describe(parent, move) {
   add(parent, "strong", {}, `${move.number}. ${colour(move.player)} plays ${move.move}`);
-  parent.append(`, worth ${worth(move.value, move.exact)}. `);
+  parent.append(`, worth ${valueText(move.value, move.exact)}. `);
   const change = move.change ? ` and turns a ${move.change[0]} into a ${move.change[1]}` : "";
   const loss = `It loses ${move.loss.toFixed(move.proved ? 0 : 2)}${change}; best was ${move.best}`;
   add(parent, "span", { class: grade(move) }, `${move.loss > 0 ? loss : "A best move"} (${certainty(move.proved)}).`);
 }
 
-/** The lines to offer for a move, each with its title. @param {Verdict} move @returns {[string, string[]][]} */
+/**
+ * The lines to offer for a move, each with its title.
+ * @param {Verdict} move
+ * @returns {[string, string[]][]}
+ */
 export function linesOf(move) {
   return move.loss > 0
     ? [
@@ -160,7 +183,8 @@ export function linesOf(move) {
 
 /**
  * Fills `#verdict` with the turning point, and `#players` with each side's worst moves.
- * @param {Review} review @param {(count: number) => void} show goes to the position after so many moves
+ * @param {Review} review
+ * @param {(count: number) => void} show goes to the position after so many moves
  */
 export function drawVerdict(review, show) {
   /** @param {Element} parent @param {Verdict} move @param {string} suffix */

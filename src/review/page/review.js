@@ -12,7 +12,7 @@ import {
   drawVerdict,
   grade,
   linesOf,
-  worth,
+  valueText,
 } from "./drawing.js";
 import { after, count } from "./rules.js";
 
@@ -29,7 +29,10 @@ import { after, count } from "./rules.js";
  * @property {[string, number, boolean][][]} choices
  */
 /** @typedef {import("./drawing.js").Review & Heading} Game */
-/** Moves that are being tried, and how many are on the board. @typedef {{row: Element, moves: string[], step: number}} Trial */
+/**
+ * Moves that are being tried, and how many are on the board.
+ * @typedef {{row: Element, moves: string[], step: number}} Trial
+ */
 
 /** @type {Game[]} */
 const games = JSON.parse(byId("data").textContent ?? "");
@@ -61,7 +64,10 @@ function offerLines() {
   }
 }
 
-/** Shows `wanted.step` moves of a line. With none, that is the game again. @param {Trial | null} wanted */
+/**
+ * Shows `wanted.step` moves of a line. With none, that is the game again.
+ * @param {Trial | null} wanted
+ */
 function tryLine(wanted) {
   line = wanted && wanted.step > 0 ? { ...wanted, step: Math.min(wanted.step, wanted.moves.length) } : null;
   const position = (line?.moves.slice(0, line.step) ?? []).reduce(after, game.boards[shown]);
@@ -69,7 +75,7 @@ function tryLine(wanted) {
   if (!line && shown < game.moves.length) {
     drawPlayed(game.moves[shown]);
     drawRing(game.moves[shown].best, "best", 0.41);
-    drawValues(game.choices[shown].map(([move, value, exact]) => ({ move, exact, text: worth(value, exact) })));
+    drawValues(game.choices[shown].map(([move, value, exact]) => ({ move, exact, text: valueText(value, exact) })));
   }
   const place = line ? `${shown} + ${line.step}` : `${shown} / ${game.moves.length}`;
   byId("count").textContent = `${place}\nBlack ${count(position, "X")}, White ${count(position, "O")}`;

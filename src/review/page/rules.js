@@ -36,7 +36,11 @@ export function legalMoves(position) {
   return empty.filter((index) => flips(position, index).length > 0).map(squareName);
 }
 
-/** The position after a legal move, or after "pass". @param {string} position @param {string} name */
+/**
+ * The position after a legal move, or after "pass".
+ * @param {string} position
+ * @param {string} name
+ */
 export function after(position, name) {
   const cells = position.slice(0, 64).split("");
   const own = position[65];
@@ -47,7 +51,10 @@ export function after(position, name) {
   return `${cells.join("")} ${own === "X" ? "O" : "X"}`;
 }
 
-/** The same position, or the one after its forced pass. @param {string} position */
+/**
+ * The same position, or the one after its forced pass.
+ * @param {string} position
+ */
 export function pastPass(position) {
   const passed = after(position, "pass");
   return legalMoves(position).length === 0 && legalMoves(passed).length > 0 ? passed : position;

@@ -38,7 +38,10 @@ function completionOf(transaction) {
 }
 
 export class Files {
-  /** Without a name there are no files. @type {string | undefined} */
+  /**
+   * Without a name there are no files.
+   * @type {string | undefined}
+   */
   databaseName;
   /** @type {IDBDatabase | null} */
   #database = null;
@@ -46,7 +49,10 @@ export class Files {
   #stored = new Map();
   /** That of the latest change that the copy has. */
   #serial = 0;
-  /** What the present request has written. @type {Map<string, StoredFile>} */
+  /**
+   * What the present request has written.
+   * @type {Map<string, StoredFile>}
+   */
   #written = new Map();
 
   async #open() {
@@ -128,7 +134,11 @@ export class Files {
       : (content ?? undefined);
   }
 
-  /** @param {string} folder @param {string} name @param {Uint8Array<ArrayBuffer> | null} bytes null removes the file */
+  /**
+   * @param {string} folder
+   * @param {string} name
+   * @param {Uint8Array<ArrayBuffer> | null} bytes null removes the file
+   */
   write(folder, name, bytes) {
     const content = bytes && bytes.length > LARGEST_IN_MEMORY ? new Blob([bytes]) : bytes;
     this.#written.set(keyOf({ folder, name }), { folder, name, modified: Date.now(), content });

@@ -26,7 +26,11 @@ function missingFeature() {
   return "withResolvers" in Promise && "toWellFormed" in String.prototype ? null : "the JavaScript of 2024";
 }
 
-/** Once there is something to keep, it asks the browser not to clear the storage when space is short. @param {Reluca} engine @returns {Send} */
+/**
+ * Once there is something to keep, it asks the browser not to clear the storage when space is short.
+ * @param {Reluca} engine
+ * @returns {Send}
+ */
 function sender(engine) {
   let hasAsked = false;
   return (request, hear, signal) => {

@@ -57,7 +57,13 @@ export class Reluca {
     }
   }
 
-  /** Use `Reluca.start`. @private @param {WorkerPool} others @param {WorkerPool} searches @param {string[]} withEngine */
+  /**
+   * Use `Reluca.start`.
+   * @private
+   * @param {WorkerPool} others
+   * @param {WorkerPool} searches
+   * @param {string[]} withEngine
+   */
   constructor(others, searches, withEngine) {
     this.#others = others;
     this.#searches = searches;
@@ -66,7 +72,9 @@ export class Reluca {
 
   /**
    * Gives each event of a request to `hear`. It fails only if the worker dies. Aborting cancels the request.
-   * @param {object} request @param {Pending["hear"]} hear @param {AbortSignal} [signal]
+   * @param {object} request
+   * @param {Pending["hear"]} hear
+   * @param {AbortSignal} [signal]
    */
   send(request, hear, signal) {
     const fields = { id: ++this.#lastId, do: "search", ...request };

@@ -23,7 +23,11 @@ async function start({ module, options, database }) {
   return responder;
 }
 
-/** The last event is sent only when all that the request has written is stored. @param {Responder} responder @param {{line: string, wantedUrl: string}} request */
+/**
+ * The last event is sent only when all that the request has written is stored.
+ * @param {Responder} responder
+ * @param {{line: string, wantedUrl: string}} request
+ */
 async function answer(responder, { line, wantedUrl }) {
   for (;;) {
     await files.refresh();

@@ -3,7 +3,10 @@
 // A worker hears no message while it searches, and a plain host allows no shared memory. So each request comes with the
 // address of a blob, which the worker reads now and then. Revoking that address cancels the request.
 
-/** An event, as `reluca serve` prints it. @typedef {any} Reply */
+/**
+ * An event, as `reluca serve` prints it.
+ * @typedef {any} Reply
+ */
 /** @typedef {{module: WebAssembly.Module, options: string, database?: string}} Setup */
 /**
  * @typedef {object} Pending
@@ -26,7 +29,11 @@ export class WorkerPool {
   #size;
   #onStopped;
 
-  /** @param {Setup} setup @param {number} size the most workers @param {(() => void) | undefined} onStopped */
+  /**
+   * @param {Setup} setup
+   * @param {number} size the most workers
+   * @param {(() => void) | undefined} onStopped
+   */
   constructor(setup, size, onStopped) {
     this.#setup = setup;
     this.#size = Math.max(1, size);

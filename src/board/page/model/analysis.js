@@ -28,7 +28,10 @@ export function followPosition(state) {
 
 /** @param {State} state */
 export const showsValues = (state) => (isPlayingOrSolving(state) ? state.analysis.isHinted : state.forms.showsValues);
-/** The moves with their values, best first. @param {State} state */
+/**
+ * The moves with their values, best first.
+ * @param {State} state
+ */
 export const shownLines = (state) => (showsValues(state) ? (state.analysis.deepest?.lines ?? []) : []);
 /** @param {State} state */
 export const isSolved = (state) => state.analysis.deepest?.confidence === 100;
@@ -48,7 +51,10 @@ export const goDeeper = (state) => withAnalysis(state, { isDeeper: true, isDone:
 /** @param {State} state */
 export const stopSearch = (state) => withAnalysis(state, { isDone: true });
 
-/** Shows the values of this position in a game or a problem. @param {State} state */
+/**
+ * Shows the values of this position in a game or a problem.
+ * @param {State} state
+ */
 export function hint(state) {
   if (state.analysis.isHinted) return state;
   const { practice } = documentOf(state);
@@ -85,7 +91,10 @@ export function analysisQuestion(asking) {
   );
 }
 
-/** The opening's name and the game's result, once they are known for the line on the board. @param {State} state */
+/**
+ * The opening's name and the game's result, once they are known for the line on the board.
+ * @param {State} state
+ */
 export function descriptionOf(state) {
   return state.description?.position === notation(studyOf(state), state.line) ? state.description : null;
 }

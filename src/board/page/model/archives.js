@@ -8,7 +8,10 @@ import { goTo, isPlayingOrSolving, newDocument, positionOf, withForms } from "./
 import { firstMoves, moveCount, nearest } from "./study.js";
 import { addTask } from "./tasks.js";
 
-/** Whose games count. @param {State} state */
+/**
+ * Whose games count.
+ * @param {State} state
+ */
 function playerFilter({ forms }) {
   return { player: forms.player, color: forms.playerColor ? /** @type {Side} */ (forms.playerColor) : null };
 }
@@ -25,7 +28,11 @@ export function gameListQuestion(asking) {
   });
 }
 
-/** The game is not saved as a study until it is changed. @param {State} asking @param {ListedGame} listed */
+/**
+ * The game is not saved as a study until it is changed.
+ * @param {State} asking
+ * @param {ListedGame} listed
+ */
 export function openGame(asking, { archive, game }) {
   const question = ask(
     "open_game",
@@ -42,7 +49,11 @@ export function openGame(asking, { archive, game }) {
   return addTask(asking, question);
 }
 
-/** Makes one study of all the games of an archive. It suits a file of opening lines. @param {State} asking @param {string} name */
+/**
+ * Makes one study of all the games of an archive. It suits a file of opening lines.
+ * @param {State} asking
+ * @param {string} name
+ */
 export function joinArchive(asking, name) {
   const question = ask(
     "join_archive",
@@ -54,7 +65,12 @@ export function joinArchive(asking, name) {
   return addTask(asking, question);
 }
 
-/** Lists the games that a count of the explorer stands for. @param {State} state @param {string} move empty for all games @returns {State} */
+/**
+ * Lists the games that a count of the explorer stands for.
+ * @param {State} state
+ * @param {string} move empty for all games
+ * @returns {State}
+ */
 export function listGamesAfter(state, move) {
   if (isPlayingOrSolving(state)) return state;
   const moved = goAlong(state, state.line + move);
@@ -79,14 +95,22 @@ export function openingsQuestion(asking) {
   });
 }
 
-/** What the difficulties of the listed moves depend on. @param {State} state */
+/**
+ * What the difficulties of the listed moves depend on.
+ * @param {State} state
+ */
 function difficultyFields(state) {
   const lastMove = Math.round(Number(state.forms.lastMove));
   const moves = openingsOf(state)?.moves.map(({ move }) => move) ?? [];
   return { position: positionOf(state), moves, last_move: lastMove > 0 ? Math.min(lastMove, 60) : null };
 }
 
-/** How hard a listed move is to face, as far as that is known yet. @param {State} state @param {string} move @returns {Difficulty} */
+/**
+ * How hard a listed move is to face, as far as that is known yet.
+ * @param {State} state
+ * @param {string} move
+ * @returns {Difficulty}
+ */
 export function difficultyOf(state, move) {
   const isCurrent = !isPlayingOrSolving(state) && state.difficulties?.key === JSON.stringify(difficultyFields(state));
   return (isCurrent && state.difficulties?.moves.find(([name]) => name === move)?.[1]) || {};

@@ -8,12 +8,20 @@ import { addTask, failTasks } from "./tasks.js";
 
 const PING_MILLISECONDS = 1000;
 
-/** A request has not reached the service, or its answer was cut off. @param {State} state @returns {State} */
+/**
+ * A request has not reached the service, or its answer was cut off.
+ * @param {State} state
+ * @returns {State}
+ */
 export function disconnect(state) {
   return failTasks({ ...state, isConnected: false, pingedAt: state.now, turn: NEW_TURN });
 }
 
-/** A new tab goes on with the latest study, unless the user has begun something else. @param {State} state @param {ResultOf<"hello">} server */
+/**
+ * A new tab goes on with the latest study, unless the user has begun something else.
+ * @param {State} state
+ * @param {ResultOf<"hello">} server
+ */
 function greeted(state, server) {
   /** @type {State} */
   let known = server.warnings.reduce(warn, { ...state, server, isNewTab: false });
@@ -34,13 +42,19 @@ function greeted(state, server) {
 /** @param {State} state */
 export const helloQuestion = (state) => (state.server ? null : ask("hello", {}, { result: greeted }));
 
-/** The file of the study on the board, unless this tab is about to change it. @param {State} state */
+/**
+ * The file of the study on the board, unless this tab is about to change it.
+ * @param {State} state
+ */
 function restingFile(state) {
   const document = documentOf(state);
   return isUnsaved(document) || state.saving || state.isTaskRunning ? null : document.file;
 }
 
-/** It also asks whether the study's file is as this tab left it. @param {State} asking */
+/**
+ * It also asks whether the study's file is as this tab left it.
+ * @param {State} asking
+ */
 export function pingQuestion(asking) {
   const isNeeded = !asking.isHidden || !asking.isConnected || gameInProgress(asking) !== null;
   if (!isNeeded || asking.now < asking.pingedAt + PING_MILLISECONDS) return null;

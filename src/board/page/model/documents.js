@@ -9,18 +9,30 @@ import { endOf, newStudy } from "./study.js";
 
 const RETRY_MILLISECONDS = 3000;
 
-/** A problem is not saved until the user chooses to study it. @param {Document} document */
+/**
+ * A problem is not saved until the user chooses to study it.
+ * @param {Document} document
+ */
 export const isUnsaved = (document) =>
   document.study !== document.saved && !isExercise(document) && !document.isDeleted;
 
-/** Adds a document without showing it. @param {State} state @param {Document} document */
+/**
+ * Adds a document without showing it.
+ * @param {State} state
+ * @param {Document} document
+ */
 export function addDocument(state, document) {
   const counter = state.counter + 1;
   const id = `${state.tabId}-${counter}`;
   return { id, state: { ...state, counter, documents: { ...state.documents, [id]: document } } };
 }
 
-/** Shows a document at the end of its game. @param {State} state @param {string} id @returns {State} */
+/**
+ * Shows a document at the end of its game.
+ * @param {State} state
+ * @param {string} id
+ * @returns {State}
+ */
 export function showDocument(state, id) {
   const { study } = state.documents[id];
   const tab = state.tab === "setup" ? "analysis" : state.tab;
@@ -32,13 +44,22 @@ export function showDocument(state, id) {
   return study.play && !study.ending ? { ...shown, tab: "play" } : shown;
 }
 
-/** Shows a new document, as a step that can be undone. @param {State} state @param {string} label @param {Document} document */
+/**
+ * Shows a new document, as a step that can be undone.
+ * @param {State} state
+ * @param {string} label
+ * @param {Document} document
+ */
 export function openDocument(state, label, document) {
   const added = addDocument(remember(state, label), document);
   return showDocument(added.state, added.id);
 }
 
-/** A document that is saved at once. @param {Study} study @returns {Document} */
+/**
+ * A document that is saved at once.
+ * @param {Study} study
+ * @returns {Document}
+ */
 export const unsavedDocument = (study, name = "") => ({ ...newDocument(study), saved: null, name });
 
 /** @param {State} state */
@@ -55,7 +76,8 @@ export const startNewStudy = (state) => openDocument(state, "the new study", bla
 
 /**
  * Shows a study that was read from its file. If this tab has that very version, its undo steps still apply.
- * @param {State} state @param {ResultOf<"open_study">} opened
+ * @param {State} state
+ * @param {ResultOf<"open_study">} opened
  */
 export function showStoredStudy(state, { name, study, file, warning }) {
   const label = `opening ${name}`;
@@ -71,7 +93,8 @@ export function showStoredStudy(state, { name, study, file, warning }) {
 /**
  * Chooses the next document to save. The choice stays in the state until it is answered, so that after a reload or a
  * lost connection the same request is made again, which the service can recognise.
- * @param {State} state @returns {State}
+ * @param {State} state
+ * @returns {State}
  */
 export function beginSave(state) {
   if (state.saving || state.isTaskRunning) return state;
@@ -108,7 +131,11 @@ export function saveQuestion({ saving, documents }) {
   );
 }
 
-/** Forgets the documents that are saved, and that nothing leads back to. @param {State} state @returns {State} */
+/**
+ * Forgets the documents that are saved, and that nothing leads back to.
+ * @param {State} state
+ * @returns {State}
+ */
 export function dropUnusedDocuments(state) {
   const steps = [...state.undo, ...state.redo];
   const used = new Set([state.current, state.saving?.id, state.reviewing?.id, ...steps.map((step) => step.current)]);

@@ -41,7 +41,10 @@ const withProgressChanged = (state) => ({ ...state, filesChanged: state.filesCha
 /** @param {Drill} drill */
 export const isAnswered = (drill) => drill.earlier.includes("right");
 
-/** The move to show on the board, once the user has gone wrong. @param {State} state */
+/**
+ * The move to show on the board, once the user has gone wrong.
+ * @param {State} state
+ */
 export function shownSolution(state) {
   const { drill } = documentOf(state);
   return drill && state.line === drill.line && !state.preview ? (drill.verdict?.solution ?? null) : null;
@@ -59,7 +62,13 @@ export function answerDrill(state, move) {
   return move ? preview(trying, [move], 1) : trying;
 }
 
-/** @param {State} state @param {Drill} drill @param {string | null} move @param {DrillVerdict} verdict @returns {State} */
+/**
+ * @param {State} state
+ * @param {Drill} drill
+ * @param {string | null} move
+ * @param {DrillVerdict} verdict
+ * @returns {State}
+ */
 function judged(state, drill, move, verdict) {
   const noted = withDrill(
     { ...state, preview: null },
@@ -84,7 +93,12 @@ export function drillAnswerQuestion(asking) {
   });
 }
 
-/** One drill replaces another, so that a whole session is one step to undo. @param {State} asked @param {ResultOf<"next_drill">} next @returns {State} */
+/**
+ * One drill replaces another, so that a whole session is one step to undo.
+ * @param {State} asked
+ * @param {ResultOf<"next_drill">} next
+ * @returns {State}
+ */
 function showDrill(asked, { study, origin, counts }) {
   const more = asked.drillWanted?.more ?? false;
   const state = { ...asked, drillWanted: null, today: asked.today && { ...asked.today, counts } };
@@ -111,7 +125,11 @@ export function nextDrillQuestion({ drillWanted, now }) {
   );
 }
 
-/** Goes back to what was on the board before the drills. @param {State} state @returns {State} */
+/**
+ * Goes back to what was on the board before the drills.
+ * @param {State} state
+ * @returns {State}
+ */
 export function stopDrills(state) {
   const returnTo = documentOf(state).drill?.returnTo ?? "";
   const stopped = { ...state, drillWanted: null };
@@ -119,13 +137,20 @@ export function stopDrills(state) {
   return showDocument(remember(stopped, "stopping the drills"), returnTo);
 }
 
-/** Opens the drill's position for a free look at it. @param {State} state @returns {State} */
+/**
+ * Opens the drill's position for a free look at it.
+ * @param {State} state
+ * @returns {State}
+ */
 export function studyDrill(state) {
   const opened = openDocument({ ...state, drillWanted: null }, "leaving the drill", newDocument(studyOf(state)));
   return { ...withForms(opened, { showsValues: true }), tab: "analysis" };
 }
 
-/** Takes the mistake that is being asked out of the drills. @param {State} asking */
+/**
+ * Takes the mistake that is being asked out of the drills.
+ * @param {State} asking
+ */
 export function removeMistake(asking) {
   const { drill, study } = documentOf(asking);
   if (!drill) return asking;
@@ -143,7 +168,11 @@ export function removeMistake(asking) {
   return addTask(asking, question);
 }
 
-/** @param {State} asking @param {string[]} positions each as the game up to it @param {string} origin */
+/**
+ * @param {State} asking
+ * @param {string[]} positions each as the game up to it
+ * @param {string} origin
+ */
 export function addMistakes(asking, positions, origin) {
   const question = ask(
     "add_mistakes",

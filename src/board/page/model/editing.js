@@ -11,7 +11,11 @@ import { attempt } from "./practice.js";
 import { documentOf, gameInProgress, isPlayingOrSolving, positionOf, shownSetup, studyOf } from "./state.js";
 import { lastMoveOf, promoted, withLine, withNode, withoutLine } from "./study.js";
 
-/** The user has put a disc on a square. @param {State} state @param {string} move */
+/**
+ * The user has put a disc on a square.
+ * @param {State} state
+ * @param {string} move
+ */
 export function put(state, move) {
   if (shownSetup(state)) return state;
   if (state.preview) return { ...state, preview: null };
@@ -28,7 +32,9 @@ export function put(state, move) {
 
 /**
  * Plays the first `count` moves of a line from the position on the board. In a game or a problem they are only shown.
- * @param {State} state @param {string[]} moves @param {number} count
+ * @param {State} state
+ * @param {string[]} moves
+ * @param {number} count
  */
 export function followLine(state, moves, count) {
   if (isPlayingOrSolving(state)) return preview(state, moves, count);
@@ -36,7 +42,11 @@ export function followLine(state, moves, count) {
   return goAlong(state, state.line + discs.join(""));
 }
 
-/** Goes to a line, and adds those of its moves that the study lacks. @param {State} state @param {string} line */
+/**
+ * Goes to a line, and adds those of its moves that the study lacks.
+ * @param {State} state
+ * @param {string} line
+ */
 export function goAlong(state, line) {
   return edit(state, `the line to ${lastMoveOf(line)}`, withLine(studyOf(state), line), line);
 }
@@ -56,7 +66,11 @@ export function deleteFromHere(state) {
   return edit(state, `deleting from ${lastMoveOf(state.line)}`, withoutLine(studyOf(state), state.line), state.line);
 }
 
-/** All the typing in one comment is one step to undo. @param {State} state @param {string} comment */
+/**
+ * All the typing in one comment is one step to undo.
+ * @param {State} state
+ * @param {string} comment
+ */
 export function setComment(state, comment) {
   const label = "the comment";
   const study = withNode(studyOf(state), state.line, { comment });

@@ -22,7 +22,12 @@ const OPPOSITES = /** @type {const} */ ({
   reopen_archive: "close_archive",
 });
 
-/** Keeps this tab's documents with their file, which is now called `name`. @param {State} state @param {FileChange} change @param {string} name */
+/**
+ * Keeps this tab's documents with their file, which is now called `name`.
+ * @param {State} state
+ * @param {FileChange} change
+ * @param {string} name
+ */
 function followFile(state, change, name) {
   let followed = { ...state, filesChanged: state.filesChanged + 1 };
   if (change.action.endsWith("archive")) return followed;
@@ -51,7 +56,13 @@ function changeQuestion(change, done, error) {
   });
 }
 
-/** Makes a change as a step that can be undone. @param {State} state @param {string} label @param {FileChange} change @param {string} message */
+/**
+ * Makes a change as a step that can be undone.
+ * @param {State} state
+ * @param {string} label
+ * @param {FileChange} change
+ * @param {string} message
+ */
 function changeFile(state, label, change, message) {
   /** @param {State} changed @param {FileChange} fileChange */
   const done = (changed, fileChange) => {
@@ -61,7 +72,10 @@ function changeFile(state, label, change, message) {
   return addTask(state, changeQuestion(change, done, warn));
 }
 
-/** A deleted study cannot stay on the board, since its changes would not be saved. @param {State} state */
+/**
+ * A deleted study cannot stay on the board, since its changes would not be saved.
+ * @param {State} state
+ */
 export function leaveDeletedStudy(state) {
   if (!documentOf(state).isDeleted) return state;
   const added = addDocument(state, blankDocument(state));

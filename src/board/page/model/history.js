@@ -31,12 +31,19 @@ export function stepOf(state, label, hasContent) {
 /** @param {State} state @param {Step} step @returns {State} */
 export const withStep = (state, step) => ({ ...state, undo: [...state.undo, step].slice(-MAX_STEPS), redo: [] });
 
-/** Call it before a change that leaves the study as it is. @param {State} state @param {string} label */
+/**
+ * Call it before a change that leaves the study as it is.
+ * @param {State} state
+ * @param {string} label
+ */
 export const remember = (state, label) => withStep(state, stepOf(state, label, false));
 
 /**
  * Changes the study on the board as a step that can be undone, and goes to `line`.
- * @param {State} state @param {string} label @param {Study} study @param {string} line
+ * @param {State} state
+ * @param {string} label
+ * @param {Study} study
+ * @param {string} line
  */
 export function edit(state, label, study, line) {
   if (study === studyOf(state)) return goTo(state, nearest(study, line));
@@ -44,12 +51,22 @@ export function edit(state, label, study, line) {
   return amend(remembered, study, line);
 }
 
-/** Changes the study as a part of the latest step. @param {State} state @param {Study} study @param {string} line */
+/**
+ * Changes the study as a part of the latest step.
+ * @param {State} state
+ * @param {Study} study
+ * @param {string} line
+ */
 export function amend(state, study, line) {
   return goTo(withDocument(state, state.current, { study }), nearest(study, line));
 }
 
-/** Puts back what a step has kept. @param {State} state @param {Step} step @returns {State} */
+/**
+ * Puts back what a step has kept.
+ * @param {State} state
+ * @param {Step} step
+ * @returns {State}
+ */
 export function restore(state, step) {
   /** @type {State} */
   let restored = { ...state, current: step.current, setup: step.setup, turn: NEW_TURN };
@@ -69,7 +86,10 @@ export function restore(state, step) {
 
 /**
  * Takes the latest step from one stack, and puts its opposite on the other.
- * @param {State} state @param {"undo" | "redo"} direction @param {FileChange | null} reversal @returns {State}
+ * @param {State} state
+ * @param {"undo" | "redo"} direction
+ * @param {FileChange | null} reversal
+ * @returns {State}
  */
 export function takeStep(state, direction, reversal = null) {
   const step = state[direction].at(-1);

@@ -14,7 +14,10 @@ function copyLink(state, fields, note) {
   return { ...state, output: { action: "copy", name: "", text: `${state.siteAddress}#${fragment}`, note } };
 }
 
-/** The count comes first and the moves last, so that a link which is cut short can be told. @param {State} state */
+/**
+ * The count comes first and the moves last, so that a link which is cut short can be told.
+ * @param {State} state
+ */
 export function shareLine(state) {
   const study = studyOf(state);
   const moves = endOfLine(state);
@@ -31,7 +34,10 @@ export function shareLine(state) {
 /** @param {State} state */
 export const sharePosition = (state) => copyLink(state, { start: positionOf(state) }, "a link to this position");
 
-/** @param {State} asking @param {string} fragment without its `#` */
+/**
+ * @param {State} asking
+ * @param {string} fragment without its `#`
+ */
 export function openLink(asking, fragment) {
   const found = new URLSearchParams(fragment);
   const field = (/** @type {string} */ name) => found.get(name) ?? "";

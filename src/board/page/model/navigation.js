@@ -5,13 +5,20 @@ import { endOf, lastMoveOf, nearest, parentOf } from "./study.js";
 
 /** @typedef {"first" | "back" | "next" | "last" | "above" | "below"} Direction */
 
-/** The end of the line that the board is in. @param {State} state */
+/**
+ * The end of the line that the board is in.
+ * @param {State} state
+ */
 export function endOfLine(state) {
   const study = studyOf(state);
   return endOf(study, nearest(study, state.furthest));
 }
 
-/** The line that a step leads to, which is the present one if there is no such step. @param {State} state @param {Direction} direction */
+/**
+ * The line that a step leads to, which is the present one if there is no such step.
+ * @param {State} state
+ * @param {Direction} direction
+ */
 export function lineToward(state, direction) {
   const { line } = state;
   if (direction === "first") return "";
@@ -24,7 +31,13 @@ export function lineToward(state, direction) {
   return sibling ? parentOf(line) + sibling : line;
 }
 
-/** Shows moves on the board without adding them to the study. @param {State} state @param {string[]} moves @param {number} shown @returns {State} */
+/**
+ * Shows moves on the board without adding them to the study.
+ * @param {State} state
+ * @param {string[]} moves
+ * @param {number} shown
+ * @returns {State}
+ */
 export function preview(state, moves, shown) {
   return { ...state, preview: shown > 0 ? { moves, shown: Math.min(shown, moves.length) } : null };
 }
@@ -38,7 +51,11 @@ export function step(state, direction) {
   return preview(state, moves, targets[direction]);
 }
 
-/** @param {State} state @param {(x: number, y: number) => number} from gives the place that is to be shown at another @returns {State} */
+/**
+ * @param {State} state
+ * @param {(x: number, y: number) => number} from gives the place that is to be shown at another
+ * @returns {State}
+ */
 function turnView(state, from) {
   return { ...state, view: state.view.map((_, place) => state.view[from(place % 8, Math.floor(place / 8))]) };
 }
@@ -48,7 +65,12 @@ export const rotate = (state) => turnView(state, (x, y) => y + 8 * (7 - x));
 /** @param {State} state */
 export const mirror = (state) => turnView(state, (x, y) => 7 - x + 8 * y);
 
-/** The Analysis tab leads back to a set-up that was left half built. @param {State} state @param {State["tab"]} tab @returns {State} */
+/**
+ * The Analysis tab leads back to a set-up that was left half built.
+ * @param {State} state
+ * @param {State["tab"]} tab
+ * @returns {State}
+ */
 export function selectTab(state, tab) {
   return { ...state, tab: tab === "analysis" && state.setup ? "setup" : tab, preview: null };
 }

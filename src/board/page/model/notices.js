@@ -12,10 +12,18 @@ function add(state, message, until) {
   return { ...state, counter: id, notices: [...others, { id, text, until }] };
 }
 
-/** Shows a message for a few seconds. @param {State} state @param {string} message */
+/**
+ * Shows a message for a few seconds.
+ * @param {State} state
+ * @param {string} message
+ */
 export const inform = (state, message) => add(state, message, state.now + BRIEF_MILLISECONDS);
 
-/** Shows a message until it is dismissed. @param {State} state @param {string} message */
+/**
+ * Shows a message until it is dismissed.
+ * @param {State} state
+ * @param {string} message
+ */
 export const warn = (state, message) => add(state, message, null);
 
 /** @param {State} state @param {number} id @returns {State} */

@@ -21,10 +21,17 @@ export function isUsersTurn(study, line) {
   return moverOf(position) === study.play?.color && legalMoves(position).length > 0;
 }
 
-/** A game waits while the service is gone, and while another tab or program has changed its file. @param {State} state */
+/**
+ * A game waits while the service is gone, and while another tab or program has changed its file.
+ * @param {State} state
+ */
 export const isGameHeld = (state) => !state.isConnected || documentOf(state).onDisk === "changed";
 
-/** In milliseconds, or null without clocks. @param {State} state @param {Side} side */
+/**
+ * In milliseconds, or null without clocks.
+ * @param {State} state
+ * @param {Side} side
+ */
 export function timeLeft(state, side) {
   const study = studyOf(state);
   const game = gameInProgress(state);
@@ -39,7 +46,11 @@ function withClock(study, side, milliseconds) {
   return { ...study, play: { ...study.play, clocks: { ...study.play.clocks, [side]: milliseconds } } };
 }
 
-/** Moves the time that the user has spent from the turn to the study. @param {State} state @returns {State} */
+/**
+ * Moves the time that the user has spent from the turn to the study.
+ * @param {State} state
+ * @returns {State}
+ */
 function chargeUser(state) {
   const game = gameInProgress(state);
   if (!game || !isUsersTurn(studyOf(state), game.line)) return state;
@@ -56,10 +67,20 @@ export function runClock(state, elapsed) {
   return mustCharge ? chargeUser(ticked) : ticked;
 }
 
-/** The study with `line` as its game. @param {Study} study @param {string} line @returns {Study} */
+/**
+ * The study with `line` as its game.
+ * @param {Study} study
+ * @param {string} line
+ * @returns {Study}
+ */
 const withGame = (study, line) => ({ ...promoted(withLine(study, line), line), played: line });
 
-/** The user's move. In an earlier position, it takes the later moves back. @param {State} state @param {string} move @returns {State} */
+/**
+ * The user's move. In an earlier position, it takes the later moves back.
+ * @param {State} state
+ * @param {string} move
+ * @returns {State}
+ */
 export function playMove(state, move) {
   const game = gameInProgress(state);
   if (!game || timeLeft(state, game.color) === 0) return state;
@@ -70,7 +91,10 @@ export function playMove(state, move) {
   return { ...edit(charged, `the move ${move}`, study, line), turn: RUNNING_TURN };
 }
 
-/** The line before the user's latest move, if there is one to take back. @param {State} state */
+/**
+ * The line before the user's latest move, if there is one to take back.
+ * @param {State} state
+ */
 export function lineBeforeUsersMove(state) {
   const game = gameInProgress(state);
   if (!game || timeLeft(state, game.color) === 0) return null;
@@ -94,7 +118,11 @@ export function takeBack(state) {
 /** @param {State} state @returns {State} */
 export const resign = (state) => ({ ...chargeUser(state), turn: { ...NEW_TURN, resigns: true } });
 
-/** Ends the game without a result, so that it can be analysed. @param {State} state @returns {State} */
+/**
+ * Ends the game without a result, so that it can be analysed.
+ * @param {State} state
+ * @returns {State}
+ */
 export function leaveGame(state) {
   return { ...edit(state, "leaving the game", { ...studyOf(state), play: null }, state.line), tab: "analysis" };
 }
@@ -130,7 +158,10 @@ function applyRuling(state, { move, clocks, ending }) {
   return { ...ruled, turn: { ...NEW_TURN, isRunning: state.turn.isRunning } };
 }
 
-/** The referee is asked whenever the game cannot wait for the user's move. @param {State} state */
+/**
+ * The referee is asked whenever the game cannot wait for the user's move.
+ * @param {State} state
+ */
 export function refereeQuestion(state) {
   const game = gameInProgress(state);
   const study = studyOf(state);

@@ -32,20 +32,33 @@ function withPractice(state, change) {
   return practice ? withDocument(state, state.current, { practice: { ...practice, ...change } }) : state;
 }
 
-/** The mistake that was made in the position on the board. @param {State} state */
+/**
+ * The mistake that was made in the position on the board.
+ * @param {State} state
+ */
 export function shownMistake(state) {
   const mistake = documentOf(state).practice?.mistake;
   return mistake?.line === state.line ? mistake : null;
 }
 
-/** The move stands on the board while it is graded. @param {State} state @param {string} move */
+/**
+ * The move stands on the board while it is graded.
+ * @param {State} state
+ * @param {string} move
+ */
 export function attempt(state, move) {
   const { practice } = documentOf(state);
   if (!practice || !(state.line in practice.tasks)) return state;
   return preview(withPractice(state, { attempt: { line: state.line, move }, mistake: null }), [move], 1);
 }
 
-/** Plays the user's move, and the replies to it. @param {State} state @param {string} before @param {string} move @param {Grade} grade */
+/**
+ * Plays the user's move, and the replies to it.
+ * @param {State} state
+ * @param {string} before
+ * @param {string} move
+ * @param {Grade} grade
+ */
 function advance(state, before, move, grade) {
   const { practice } = documentOf(state);
   if (!practice) return state;
@@ -63,7 +76,10 @@ export function playAnyway(state) {
   return mistake ? advance(state, mistake.line, mistake.move, mistake.grade) : state;
 }
 
-/** The mistakes and hints so far still count. @param {State} state */
+/**
+ * The mistakes and hints so far still count.
+ * @param {State} state
+ */
 export function startAgain(state) {
   const { practice } = documentOf(state);
   if (!practice) return state;
@@ -71,7 +87,11 @@ export function startAgain(state) {
   return edit(cleared, "starting again", endingAt(studyOf(state), practice.from), practice.from);
 }
 
-/** Leaves the problem, for a free look at it. @param {State} state @returns {State} */
+/**
+ * Leaves the problem, for a free look at it.
+ * @param {State} state
+ * @returns {State}
+ */
 export function studyProblem(state) {
   const remembered = withStep(state, stepOf(state, "leaving the problem", true));
   const left = withDocument(remembered, state.current, { practice: null });
@@ -122,7 +142,11 @@ function showProblem(state, { study, task, origin }) {
   return { ...withDocument(opened, opened.current, { practice }), seenProblems };
 }
 
-/** Looks for a problem of the kind that the form asks for. @param {State} state @returns {State} */
+/**
+ * Looks for a problem of the kind that the form asks for.
+ * @param {State} state
+ * @returns {State}
+ */
 export function seekProblem(state) {
   const { source, myName } = state.forms;
   const empties = Math.min(64, Math.max(0, Math.round(Number(state.forms.empties))));
@@ -134,7 +158,11 @@ export function seekProblem(state) {
   return { ...state, problemSource };
 }
 
-/** Makes a problem of the position on the board. @param {State} state @returns {State} */
+/**
+ * Makes a problem of the position on the board.
+ * @param {State} state
+ * @returns {State}
+ */
 export function practiseHere(state) {
   return {
     ...state,

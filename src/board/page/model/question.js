@@ -17,7 +17,9 @@
 
 /**
  * @template {keyof Requests} Name
- * @param {Name} name @param {Requests[Name]["request"]} fields @param {Handlers<Name>} handlers
+ * @param {Name} name
+ * @param {Requests[Name]["request"]} fields
+ * @param {Handlers<Name>} handlers
  * @returns {Question}
  */
 export const ask = (name, fields, handlers) => ({ request: { do: name, ...fields }, ...handlers });

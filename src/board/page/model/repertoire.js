@@ -21,7 +21,10 @@ export function repertoireColor(study) {
 /** @param {State} state */
 export const canMark = (state) => canEdit(state) && studyOf(state).nodes[""].moves.length > 0;
 
-/** @param {State} state @param {Side | null} side null makes it an ordinary study again */
+/**
+ * @param {State} state
+ * @param {Side | null} side null makes it an ordinary study again
+ */
 export function markRepertoire(state, side) {
   if (!canEdit(state)) return state;
   const study = studyOf(state);
@@ -43,14 +46,20 @@ export function repertoireFromGames(asking, color) {
   return addTask(asking, question);
 }
 
-/** The slips and gaps of the study on the board, while the user is looking at them. @param {State} state */
+/**
+ * The slips and gaps of the study on the board, while the user is looking at them.
+ * @param {State} state
+ */
 export function shownCheck(state) {
   const isWatched = state.tab === "train" && state.forms.trainView === "repertoire";
   const isCurrent = state.repertoireCheck?.id === state.current && repertoireColor(studyOf(state)) !== null;
   return isWatched && isCurrent ? state.repertoireCheck : null;
 }
 
-/** The service checks the study's file, so a change is saved first. @param {State} asking */
+/**
+ * The service checks the study's file, so a change is saved first.
+ * @param {State} asking
+ */
 export function checkQuestion(asking) {
   const document = documentOf(asking);
   const isWatched = asking.tab === "train" && asking.forms.trainView === "repertoire";
@@ -65,13 +74,19 @@ export function checkQuestion(asking) {
   );
 }
 
-/** The finished game against the engine that is on the board, as the `position` of a request. @param {State} state */
+/**
+ * The finished game against the engine that is on the board, as the `position` of a request.
+ * @param {State} state
+ */
 function finishedGame(state) {
   const study = studyOf(state);
   return study.play && study.ending ? notation(study, study.played ?? "") : null;
 }
 
-/** Where that game left the user's repertoire. @param {State} state */
+/**
+ * Where that game left the user's repertoire.
+ * @param {State} state
+ */
 export const departureOf = (state) => (state.departure?.position === finishedGame(state) ? state.departure : null);
 
 /** @param {State} asking */

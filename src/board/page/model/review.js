@@ -17,7 +17,11 @@ import { firstMoves, moveCount, movesOf, nearest, notation } from "./study.js";
  * @property {number} done from 0 to 1
  */
 
-/** How many moves two lines begin with alike. @param {string} line @param {string} other */
+/**
+ * How many moves two lines begin with alike.
+ * @param {string} line
+ * @param {string} other
+ */
 export function sharedMoves(line, other) {
   const others = movesOf(other);
   const differs = movesOf(line).findIndex((move, index) => move !== others[index]);
@@ -27,7 +31,10 @@ export function sharedMoves(line, other) {
 /** @param {State} state */
 export const reviewInProgress = (state) => (state.reviewing?.id === state.current ? state.reviewing : null);
 
-/** The review that is being made, or else the one that has most of the line on the board. @param {State} state */
+/**
+ * The review that is being made, or else the one that has most of the line on the board.
+ * @param {State} state
+ */
 export function shownReview(state) {
   if (isPlayingOrSolving(state)) return null;
   const unfinished = reviewInProgress(state)?.found;
@@ -39,7 +46,11 @@ export function shownReview(state) {
   return ranked.at(0) ?? null;
 }
 
-/** The verdict on the move that the review's line plays after `line`. @param {StoredReview | null} review @param {string} line */
+/**
+ * The verdict on the move that the review's line plays after `line`.
+ * @param {StoredReview | null} review
+ * @param {string} line
+ */
 export const verdictAfter = (review, line) =>
   review?.line.startsWith(line) ? review.moves.at(moveCount(line)) : undefined;
 
@@ -54,7 +65,12 @@ function toStore(line, { moves, black, white, turning_point, limits }) {
   return { line, moves, black, white, turning_point, limits };
 }
 
-/** A review replaces those of the start of its line. @param {Study} study @param {StoredReview} review @returns {Study} */
+/**
+ * A review replaces those of the start of its line.
+ * @param {Study} study
+ * @param {StoredReview} review
+ * @returns {Study}
+ */
 function withReview(study, review) {
   const others = study.reviews.filter((other) => !review.line.startsWith(other.line));
   return { ...study, reviews: [review, ...others] };

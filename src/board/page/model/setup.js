@@ -16,7 +16,11 @@ export const beginSetup = (state) => ({
 /** @param {State} state @param {string} setup @returns {State} */
 export const changeSetup = (state, setup) => ({ ...remember(state, "the change to the set-up"), setup });
 
-/** Puts the chosen disc on a square, or takes it off again. @param {State} state @param {number} square */
+/**
+ * Puts the chosen disc on a square, or takes it off again.
+ * @param {State} state
+ * @param {number} square
+ */
 export function paint(state, square) {
   const cells = [...(state.setup ?? "")];
   cells[square] = cells[square] === state.forms.brush ? "-" : state.forms.brush;

@@ -10,7 +10,10 @@ import { UPRIGHT, after, pastPass } from "../../../review/page/rules.js";
 import { newStudy, positionAt } from "./study.js";
 
 /** @typedef {(state: State) => State} Update */
-/** @typedef {"analysis" | "setup" | "review" | "studies" | "games" | "openings" | "play" | "practice" | "train" | "search"} Tab */
+/**
+ * @typedef {"analysis" | "setup" | "review" | "studies" | "games" | "openings" | "play" | "practice" | "train" |
+ *   "search"} Tab
+ */
 /** @template {keyof Requests} Name @typedef {Requests[Name]["result"]} ResultOf */
 
 /**
@@ -103,12 +106,19 @@ const FORMS = {
  * @property {string | null} siteAddress that of the static site, if the service runs in this browser
  */
 
-/** The local date and time, as in "2026-01-31 18:05:00.250". @param {number} now */
+/**
+ * The local date and time, as in "2026-01-31 18:05:00.250".
+ * @param {number} now
+ */
 export function timeText(now) {
   return `${new Date(now).toLocaleString("sv")}.${String(now % 1000).padStart(3, "0")}`;
 }
 
-/** A document that needs no saving until its study changes. @param {Study} study @returns {Document} */
+/**
+ * A document that needs no saving until its study changes.
+ * @param {Study} study
+ * @returns {Document}
+ */
 export function newDocument(study) {
   return { study, saved: study, file: null, name: "", isDeleted: false, onDisk: "same", practice: null, drill: null };
 }
@@ -177,25 +187,40 @@ export const documentOf = (state) => state.documents[state.current];
 export const studyOf = (state) => documentOf(state).study;
 /** @param {State} state */
 export const positionOf = (state) => positionAt(studyOf(state), state.line);
-/** The position that is being set up, if that is on the board. @param {State} state */
+/**
+ * The position that is being set up, if that is on the board.
+ * @param {State} state
+ */
 export const shownSetup = (state) => (state.tab === "setup" ? state.setup : null);
 
-/** The position that the board shows. @param {State} state */
+/**
+ * The position that the board shows.
+ * @param {State} state
+ */
 export function shownPosition(state) {
   const previewed = state.preview?.moves.slice(0, state.preview.shown) ?? [];
   return shownSetup(state) ?? pastPass(previewed.reduce(after, positionOf(state)));
 }
 
-/** The game against the engine, while it goes on. @param {State} state */
+/**
+ * The game against the engine, while it goes on.
+ * @param {State} state
+ */
 export function gameInProgress(state) {
   const { play, ending, played } = studyOf(state);
   return play && !ending ? { ...play, line: played ?? "" } : null;
 }
 
-/** Whether a document is a problem or a drill, which is not saved. @param {Document} document */
+/**
+ * Whether a document is a problem or a drill, which is not saved.
+ * @param {Document} document
+ */
 export const isExercise = (document) => document.practice !== null || document.drill !== null;
 
-/** Whether the user is playing or practising, and so must not see the values. @param {State} state */
+/**
+ * Whether the user is playing or practising, and so must not see the values.
+ * @param {State} state
+ */
 export const isPlayingOrSolving = (state) => gameInProgress(state) !== null || isExercise(documentOf(state));
 
 /** @param {State} state @param {string} id @param {Partial<Document>} change @returns {State} */
@@ -206,7 +231,12 @@ export function withDocument(state, id, change) {
 /** @param {State} state @param {Partial<State["forms"]>} change @returns {State} */
 export const withForms = (state, change) => ({ ...state, forms: { ...state.forms, ...change } });
 
-/** Goes to a line that the study has. @param {State} state @param {string} line @returns {State} */
+/**
+ * Goes to a line that the study has.
+ * @param {State} state
+ * @param {string} line
+ * @returns {State}
+ */
 export function goTo(state, line) {
   const staysInLine = state.furthest.startsWith(line) && state.furthest in studyOf(state).nodes;
   return { ...state, line, furthest: staysInLine ? state.furthest : line, preview: null };

@@ -31,18 +31,34 @@ export const parentOf = (line) => line.slice(0, -2);
 export const lastMoveOf = (line) => line.slice(-2);
 /** @param {string} line */
 export const moveCount = (line) => line.length / 2;
-/** The line of the first `count` moves. @param {string} line @param {number} count */
+/**
+ * The line of the first `count` moves.
+ * @param {string} line
+ * @param {number} count
+ */
 export const firstMoves = (line, count) => line.slice(0, 2 * count);
 
-/** Its mover has a move, unless the game is over. @param {Study} study @param {string} line */
+/**
+ * Its mover has a move, unless the game is over.
+ * @param {Study} study
+ * @param {string} line
+ */
 export function positionAt(study, line) {
   return movesOf(line).reduce((at, move) => pastPass(after(at, move)), pastPass(study.start));
 }
 
-/** A line as the `position` of a request. @param {Study} study @param {string} line */
+/**
+ * A line as the `position` of a request.
+ * @param {Study} study
+ * @param {string} line
+ */
 export const notation = (study, line) => `${study.start}; moves ${line}`;
 
-/** Follows the main line from `line` to its end. @param {Study} study @param {string} line */
+/**
+ * Follows the main line from `line` to its end.
+ * @param {Study} study
+ * @param {string} line
+ */
 export function endOf(study, line) {
   let end = line;
   while (study.nodes[end].moves.length > 0) end += study.nodes[end].moves[0];
@@ -52,7 +68,11 @@ export function endOf(study, line) {
 /** @param {Study} study @param {string} line */
 export const isMainLine = (study, line) => endOf(study, "").startsWith(line);
 
-/** The longest start of `line` that the study has. @param {Study} study @param {string} line */
+/**
+ * The longest start of `line` that the study has.
+ * @param {Study} study
+ * @param {string} line
+ */
 export function nearest(study, line) {
   let known = line;
   while (!(known in study.nodes)) known = parentOf(known);
@@ -66,7 +86,8 @@ export function withNode(study, line, change) {
 
 /**
  * Adds the moves of `line` that are new, as far as they are legal.
- * @param {Study} study @param {string} line
+ * @param {Study} study
+ * @param {string} line
  */
 export function withLine(study, line) {
   let grown = study;
@@ -80,7 +101,11 @@ export function withLine(study, line) {
   return grown;
 }
 
-/** Makes `line` the main line. @param {Study} study @param {string} line */
+/**
+ * Makes `line` the main line.
+ * @param {Study} study
+ * @param {string} line
+ */
 export function promoted(study, line) {
   let changed = study;
   for (let child = line; child !== ""; child = parentOf(child)) {
@@ -95,7 +120,9 @@ export function promoted(study, line) {
 
 /**
  * Removes the last move of `line`, and all that follows it. A game that is cut short loses its result.
- * @param {Study} study @param {string} line @returns {Study}
+ * @param {Study} study
+ * @param {string} line
+ * @returns {Study}
  */
 export function withoutLine(study, line) {
   const parent = parentOf(line);
@@ -106,7 +133,12 @@ export function withoutLine(study, line) {
   return { ...cut, played: parent, ending: null, play: null };
 }
 
-/** Removes every move that follows `line`. @param {Study} study @param {string} line @returns {Study} */
+/**
+ * Removes every move that follows `line`.
+ * @param {Study} study
+ * @param {string} line
+ * @returns {Study}
+ */
 export function endingAt(study, line) {
   const isKept = (/** @type {string} */ other) => other === line || !other.startsWith(line);
   const kept = Object.entries(study.nodes).filter(([other]) => isKept(other));

@@ -34,7 +34,10 @@ export function taskQuestion({ tasks, isTaskRunning }) {
   };
 }
 
-/** Ends every task with an error, since the service has gone. @param {State} state */
+/**
+ * Ends every task with an error, since the service has gone.
+ * @param {State} state
+ */
 export function failTasks(state) {
   /** @type {State} */
   let failed = { ...state, tasks: [], isTaskRunning: false };

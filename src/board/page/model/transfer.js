@@ -8,7 +8,11 @@ import { ask } from "./question.js";
 import { documentOf, studyOf, timeText, withForms } from "./state.js";
 import { addTask } from "./tasks.js";
 
-/** Single games become studies, of which the first is shown. Other files have become archives. @param {State} state @param {ResultOf<"open_files">} opened */
+/**
+ * Single games become studies, of which the first is shown. Other files have become archives.
+ * @param {State} state
+ * @param {ResultOf<"open_files">} opened
+ */
 function showOpened(state, { studies, archives, notes, problems }) {
   /** @type {State} */
   let shown = { ...state, filesChanged: state.filesChanged + 1 };
@@ -20,7 +24,11 @@ function showOpened(state, { studies, archives, notes, problems }) {
   return problems.reduce(warn, shown);
 }
 
-/** Text that cannot be read changes nothing, and stays in the box to be corrected. @param {State} state @param {string} text */
+/**
+ * Text that cannot be read changes nothing, and stays in the box to be corrected.
+ * @param {State} state
+ * @param {string} text
+ */
 export function paste(state, text) {
   const question = ask(
     "paste",
@@ -39,7 +47,10 @@ export function paste(state, text) {
 /** @param {State} state @param {Requests["open_files"]["request"]["files"]} files */
 export const openFiles = (state, files) => addTask(state, ask("open_files", { files }, { result: showOpened }));
 
-/** Saves all studies and the progress of the drills as one file. @param {State} state */
+/**
+ * Saves all studies and the progress of the drills as one file.
+ * @param {State} state
+ */
 export function saveBackup(state) {
   const name = `reluca-${timeText(state.now).slice(0, 10)}.json`;
   const question = ask(

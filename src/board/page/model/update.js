@@ -15,19 +15,26 @@ import { reviewQuestion } from "./review.js";
 import { beginTask, taskQuestion } from "./tasks.js";
 import { weaknessesQuestion } from "./weaknesses.js";
 
-/** What follows from any update, in this order. A save goes before a task, so that a task finds the files up to date. */
+/**
+ * What follows from any update, in this order. A save goes before a task, so that a task finds the files up to date.
+ */
 const CONSEQUENCES = [leaveDeletedStudy, followPosition, beginSave, beginTask, dropUnusedDocuments, dropExpiredNotices];
 
 /**
  * The state after an update at the time `now`. The clock runs first, so that a move after the flag fell is too late.
- * @param {State} state @param {Update} update @param {number} now
+ * @param {State} state
+ * @param {Update} update
+ * @param {number} now
  */
 export function next(state, update, now) {
   const timed = runClock({ ...state, now }, Math.max(0, now - state.now));
   return CONSEQUENCES.reduce((updated, consequence) => consequence(updated), update(timed));
 }
 
-/** The questions that keep an engine busy. @param {State} state */
+/**
+ * The questions that keep an engine busy.
+ * @param {State} state
+ */
 function searches(state) {
   return {
     analysis: analysisQuestion(state),
@@ -44,7 +51,8 @@ function searches(state) {
 
 /**
  * The question that each channel should have open. A channel has one at a time.
- * @param {State} state @returns {Record<string, Question | null>}
+ * @param {State} state
+ * @returns {Record<string, Question | null>}
  */
 export function questions(state) {
   const ping = pingQuestion(state);

@@ -23,7 +23,11 @@ export function weaknessesQuestion({ weaknessSearch }) {
   );
 }
 
-/** Puts a position on the board. It is not saved until it is changed. @param {State} asking @param {string} text */
+/**
+ * Puts a position on the board. It is not saved until it is changed.
+ * @param {State} asking
+ * @param {string} text
+ */
 export function showPosition(asking, text) {
   const question = ask(
     "paste",

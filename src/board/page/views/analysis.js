@@ -18,7 +18,10 @@ import { isPlayingOrSolving, withForms } from "../model/state.js";
 import { ONCE, boundTo, button, counted, label, lineOfMoves, remark, row, scoreText, select } from "./parts.js";
 
 const SHOWN_MOVES = 16;
-/** Each unit of time with its seconds, longest first. @type {[string, number][]} */
+/**
+ * Each unit of time with its seconds, longest first.
+ * @type {[string, number][]}
+ */
 const UNITS = [
   ["day", 86_400],
   ["hour", 3600],
@@ -30,7 +33,10 @@ const LONGEST_ESTIMATE = 30 * 86_400;
 /** @param {AnalysisProgress} found */
 export const reach = ({ depth, confidence }) => (confidence ? `${depth} at ${confidence}%` : `${depth}`);
 
-/** It has one significant digit, since the guess is no better. @param {number | null} seconds */
+/**
+ * It has one significant digit, since the guess is no better.
+ * @param {number | null} seconds
+ */
 function solveTime(seconds) {
   if (seconds === null || seconds > LONGEST_ESTIMATE) return "";
   const [unit, length] = UNITS.find(([, its]) => its <= seconds) ?? ["second", seconds];

@@ -2,7 +2,7 @@
 /** @import { Direction } from "../model/navigation.js" */
 /** @import { State } from "../model/state.js" */
 /** @import { Side, StoredMove } from "../service" */
-import { colour, drawBoard, drawPlayed, drawRing, drawValues, worth } from "../../../review/page/drawing.js";
+import { colour, drawBoard, drawPlayed, drawRing, drawValues, valueText } from "../../../review/page/drawing.js";
 import { count, legalMoves, moverOf, squareName } from "../../../review/page/rules.js";
 import { element } from "../dom.js";
 import { shownLines } from "../model/analysis.js";
@@ -24,13 +24,16 @@ const FIRST_PLACE = 27;
 
 /** @param {StoredMove} verdict */
 function reviewedChoices({ move, value, exact, best, loss, proved }) {
-  const played = { move, value, exact, text: worth(value, exact) };
+  const played = { move, value, exact, text: valueText(value, exact) };
   return loss > 0
-    ? [{ move: best, value: value + loss, exact: proved, text: worth(value + loss, proved) }, played]
+    ? [{ move: best, value: value + loss, exact: proved, text: valueText(value + loss, proved) }, played]
     : [played];
 }
 
-/** The values on the squares, best first, and the review's verdict on the move that was played here. @param {State} state */
+/**
+ * The values on the squares, best first, and the review's verdict on the move that was played here.
+ * @param {State} state
+ */
 function markings(state) {
   if (shownSetup(state) || state.preview) return { choices: [], verdict: undefined };
   const verdict = state.tab === "review" ? verdictAfter(shownReview(state), state.line) : undefined;
@@ -90,7 +93,7 @@ export function board(state) {
   });
   return element(
     "div",
-    { id: "felt", class: state.preview !== null && "preview" },
+    { id: "board-area", class: state.preview !== null && "preview" },
     element("svg", {
       id: "board",
       viewBox: "-0.45 -0.45 8.6 8.6",

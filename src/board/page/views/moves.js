@@ -30,7 +30,12 @@ function gradeOf(reviews, line, move) {
   return verdict ? grade(verdict) : "";
 }
 
-/** The moves of a study with their comments. Variations stand below the move that they replace. @param {Study} study @param {StoredReview[]} reviews @param {string} current */
+/**
+ * The moves of a study with their comments. Variations stand below the move that they replace.
+ * @param {Study} study
+ * @param {StoredReview[]} reviews
+ * @param {string} current
+ */
 function tree(study, reviews, current) {
   /** @param {string} parent @param {string} position @param {string} move @returns {Child[]} */
   function oneMove(parent, position, move) {
@@ -56,7 +61,12 @@ function tree(study, reviews, current) {
     ];
   }
 
-  /** The main line after `from`. @param {string} from @param {string} start its position @returns {Child[]} */
+  /**
+   * The main line after `from`.
+   * @param {string} from
+   * @param {string} start its position
+   * @returns {Child[]}
+   */
   function continuation(from, start) {
     /** @type {Child[]} */
     const parts = [];
@@ -84,7 +94,10 @@ function tree(study, reviews, current) {
   );
 }
 
-/** Each depth of a search draws the page again, and a large tree must not be built again for that. @type {WeakMap<Study, {key: string, view: View}>} */
+/**
+ * Each depth of a search draws the page again, and a large tree must not be built again for that.
+ * @type {WeakMap<Study, {key: string, view: View}>}
+ */
 const builtTrees = new WeakMap();
 
 /** @param {State} state */

@@ -84,7 +84,10 @@ const alert = (id, ...children) => element("div", { id, class: "notice alert", r
 /** @param {string} text */
 const span = (text) => element("span", {}, text);
 
-/** What stands in the way of saving, for as long as it does. @param {State} state */
+/**
+ * What stands in the way of saving, for as long as it does.
+ * @param {State} state
+ */
 function obstacle(state) {
   const { file, onDisk } = documentOf(state);
   if (!state.isConnected) {

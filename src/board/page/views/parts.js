@@ -2,7 +2,7 @@
 /** @import { Child, Properties } from "../dom.js" */
 /** @import { State, Update } from "../model/state.js" */
 /** @import { LineJson } from "../service" */
-import { worth } from "../../../review/page/drawing.js";
+import { valueText } from "../../../review/page/drawing.js";
 import { element } from "../dom.js";
 import { followLine } from "../model/editing.js";
 import { withForms } from "../model/state.js";
@@ -22,10 +22,13 @@ export const percent = (share) => (share === null ? "" : `${Math.round(100 * sha
 /** @param {number} count @param {string} one @param {string} many */
 export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
 
-/** Only a proved value is a whole number. @param {LineJson} score */
+/**
+ * Only a proved value is a whole number.
+ * @param {LineJson} score
+ */
 export function scoreText({ score, exact, bound }) {
   const sign = { lower: "\u2265", upper: "\u2264", none: "" }[bound ?? "none"];
-  return sign + worth(score ?? 0, exact);
+  return sign + valueText(score ?? 0, exact);
 }
 
 /** @param {string} id @param {string} text @param {Update} onClick @param {Properties} properties */
@@ -37,7 +40,12 @@ export const remark = (text, properties = {}) => element("p", { class: "faint", 
 /** @param {(Child | Child[])[]} children */
 export const label = (...children) => element("label", {}, ...children);
 
-/** Ties a field to a member of the forms. A list that it filters goes back to its first page. @param {State} state @param {keyof State["forms"]} name @returns {Properties} */
+/**
+ * Ties a field to a member of the forms. A list that it filters goes back to its first page.
+ * @param {State} state
+ * @param {keyof State["forms"]} name
+ * @returns {Properties}
+ */
 export function boundTo(state, name) {
   const value = state.forms[name];
   return {
@@ -46,7 +54,10 @@ export function boundTo(state, name) {
   };
 }
 
-/** @param {Properties} properties @param {[string, string][]} options each value with its text */
+/**
+ * @param {Properties} properties
+ * @param {[string, string][]} options each value with its text
+ */
 export function select(properties, options) {
   return element(
     "select",
@@ -78,7 +89,9 @@ export function table(headings, rows) {
 
 /**
  * A line from the position on the board, with a button for each move that goes that far.
- * @param {State} state @param {string} title @param {string[]} moves
+ * @param {State} state
+ * @param {string} title
+ * @param {string[]} moves
  */
 export function lineOfMoves(state, title, moves) {
   const previewed = state.preview?.moves.join() === moves.join() ? state.preview.shown : 0;
@@ -101,7 +114,12 @@ export function lineOfMoves(state, title, moves) {
   return element("div", { class: "line", key: `${state.line} ${moves[0]}` }, element("span", {}, title), group);
 }
 
-/** Says which rows of a list are shown, and goes to the others. @param {State} state @param {keyof State["skipped"]} list @param {number} total */
+/**
+ * Says which rows of a list are shown, and goes to the others.
+ * @param {State} state
+ * @param {keyof State["skipped"]} list
+ * @param {number} total
+ */
 export function pager(state, list, total) {
   const skipped = state.skipped[list];
   /** @param {number} rows @returns {Update} */

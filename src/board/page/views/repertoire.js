@@ -46,7 +46,10 @@ function slipRow(slip) {
   );
 }
 
-/** A click plays the reply, so that the user can give their answer. @param {Gap} gap */
+/**
+ * A click plays the reply, so that the user can give their answer.
+ * @param {Gap} gap
+ */
 function gapRow(gap) {
   const facts = [gap.is_good && "a good move", gap.games > 0 && counted(gap.games, "game")];
   return findingRow(gap, facts.filter(Boolean).join(", "), (old) => goAlong(old, gap.line + gap.move));

@@ -21,7 +21,13 @@ function status(state, review) {
   return review ? `Searched: ${review.limits}.` : "See where a game was won and lost.";
 }
 
-/** Adds the positions before the moves of these numbers to the drills. @param {string} id @param {string} text @param {StoredReview} review @param {number[]} numbers */
+/**
+ * Adds the positions before the moves of these numbers to the drills.
+ * @param {string} id
+ * @param {string} text
+ * @param {StoredReview} review
+ * @param {number[]} numbers
+ */
 function drillButton(id, text, review, numbers) {
   /** @param {State} state */
   const add = (state) => {
