@@ -13,9 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 from hosts import Server, Site
 from player import GAME, put, saved, tab
-from playwright.sync_api import sync_playwright
 from rules import after, canonical, legal
 
 POSITIONS = Path(__file__).parents[2] / "src/cli/positions"

@@ -8,8 +8,9 @@ import os
 import shutil
 
 import pytest
-from hosts import Server, Site
 from playwright.sync_api import expect, sync_playwright
+
+from hosts import Server, Site
 
 SITE = os.environ.get("RELUCA_SITE")
 IS_FIREFOX = os.environ.get("RELUCA_BROWSER") == "firefox"

@@ -7,6 +7,8 @@ import subprocess
 import time
 
 import pytest
+from playwright.sync_api import expect
+
 from player import (
     FIFTEEN,
     GAME,
@@ -27,8 +29,6 @@ from player import (
     told,
     values,
 )
-from playwright.sync_api import expect
-
 from rules import SQUARES
 
 NAME = "<img src=x onerror=alert(1)>"

@@ -4,6 +4,8 @@ import re
 import subprocess
 
 import pytest
+from playwright.sync_api import expect
+
 from player import (
     begin_game,
     clipboard,
@@ -18,7 +20,6 @@ from player import (
     told,
     values,
 )
-from playwright.sync_api import expect
 
 
 @pytest.mark.server

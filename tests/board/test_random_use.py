@@ -3,9 +3,9 @@
 import os
 import random
 
-from player import GAME, drop, settle
-
 from playwright.sync_api import expect
+
+from player import GAME, drop, settle
 from rules import after
 
 ACTIONS = int(os.environ.get("RELUCA_ACTIONS", "300" if "RELUCA_SITE" in os.environ else "2000"))

@@ -7,6 +7,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
+
 from player import (
     FIFTEEN,
     GAME,
@@ -21,7 +23,6 @@ from player import (
     tab,
     told,
 )
-from playwright.sync_api import expect
 
 pytestmark = pytest.mark.site
 MANUAL = Path(__file__).parents[2] / "docs/web.md"

@@ -3,8 +3,9 @@
 import subprocess
 
 import pytest
-from player import GAME, drop, lines, paste, put, reload, review, saved, tab, told
 from playwright.sync_api import expect
+
+from player import GAME, drop, lines, paste, put, reload, review, saved, tab, told
 
 
 @pytest.mark.main_path

@@ -5,6 +5,8 @@ import re
 import subprocess
 
 import pytest
+from playwright.sync_api import expect
+
 from player import (
     GAME,
     current_line,
@@ -19,8 +21,6 @@ from player import (
     tab,
     told,
 )
-from playwright.sync_api import expect
-
 from rules import after, canonical, legal
 
 REPERTOIRE = '[Repertoire "Black"]\n1. f5 d6 (1... f6 2. e6) 2. c3 *'
