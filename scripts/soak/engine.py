@@ -26,7 +26,7 @@ class Engine:
         self, reluca: str, logs: Path, flags: Sequence[str] = (), wrapper: Sequence[str] = ()
     ) -> None:
         self.process = subprocess.Popen(
-            [*wrapper, reluca, "--log-dir", str(logs), *flags],
+            [*wrapper, reluca, *flags, "--log-dir", str(logs)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -1,10 +1,8 @@
 //! `match` and `report`.
 
-use std::fs;
-
 use serde_json::json;
 
-use crate::harness::{BINARY, SMALL_WEIGHTS, Sandbox, eventually};
+use crate::harness::{BINARY, SMALL_WEIGHTS, Sandbox};
 
 const MATCH: &str = "match --a depth=3 --b random --hash 1 --seed 7 --pairs 300";
 
@@ -202,7 +200,10 @@ fn the_exact_time_of_a_move_reaches_our_engine_in_every_dialect() {
 
 #[cfg(target_os = "linux")]
 mod faults {
+    use std::fs;
+
     use super::*;
+    use crate::harness::eventually;
 
     /// A GTP engine that leaves a child behind, and meets `genmove` with `reaction`.
     fn faulty(sandbox: &Sandbox, reaction: &str) -> String {
