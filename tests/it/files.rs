@@ -56,7 +56,7 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
         ("report match.jsonl --ggf", "g.ggf"),
         ("report match.jsonl --ggf", "g.txt"),
         (&format!("{versus} cmd=./copy,protocol=ugi --ggf"), "copy"),
-        (&format!("{versus} 'cmd=sh engine.sh,protocol=ugi' --ggf"), "engine.sh"),
+        (&format!("{versus} 'cmd=./copy engine.sh,protocol=ugi' --ggf"), "engine.sh"),
         (&format!("{versus} book=on,book-file=small.book --ggf"), "small.book"),
     ] {
         let before = fs::read(sandbox.path(victim)).unwrap();
