@@ -28,7 +28,8 @@ def _given(**options: int | None) -> dict[str, str | None]:
 
 def _result(kind: type[AnyResult], fields: dict[str, Any]) -> AnyResult:
     # The commands leave out a list of one line.
-    best = {key: fields[key] for key in ("score", "pv", "win_chance") if key in fields}
+    line_keys = ("score", "exact", "bound", "result", "likely", "win_chance", "pv")
+    best = {key: fields[key] for key in line_keys if key in fields}
     result = kind(fields, lines=[Line(line) for line in fields.get("lines", [best])])
     if "moves" in fields:
         result["moves"] = [RootMove(move) for move in fields["moves"]]

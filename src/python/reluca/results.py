@@ -21,6 +21,7 @@ class Line(Fields):
     """One of the best moves, which is `pv[0]`, with the play expected after it."""
 
     score: float | None
+    exact: bool
     win_chance: float | None
     pv: list[str]
 
