@@ -42,7 +42,7 @@ mod tune;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -124,7 +124,10 @@ fn run() -> Result<()> {
     platform::handle_interrupts().context("cannot handle Ctrl-C")?;
     for id in engine::FLAGS {
         if matches.value_source(id) == Some(ValueSource::CommandLine) {
-            return Err(flags.refusal(&id.replace('_', "-")));
+            let flag = id.replace('_', "-");
+            let is_for_serve = matches!(command, Command::Serve(_)) && flag.starts_with("log-");
+            ensure!(!is_for_serve, "write --{flag} after 'serve'");
+            return Err(flags.refusal(&flag));
         }
     }
     // The searches of a match are those of its players, and a review's is that of its file.

@@ -88,7 +88,7 @@ pub fn no_game(text: &str) -> anyhow::Error {
     anyhow!("'{text:.40}' is not a game or a position")
 }
 
-#[expect(clippy::large_enum_variant, reason = "only one line is held at a time")]
+#[allow(clippy::large_enum_variant, reason = "only one line is held at a time")]
 enum Line {
     Text(String),
     Comment,
