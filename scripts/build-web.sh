@@ -27,7 +27,9 @@ cp src/review/page/{drawing.css,drawing.js,rules.js} "$files/review/page"
 rm "$files"/board/page/{index.html,main.js,transport.js,service.d.ts} "$files"/web/page/{service-worker.js,bindings.d.ts}
 "$CARGO_TARGET_DIR/debug/bindgen" "$CARGO_TARGET_DIR/$WASM/release/reluca.wasm" "$files/web/page"
 
-version=v$(cd "$files" && find . -type f | LC_ALL=C sort | xargs cat - "$OLDPWD/src/board/page/index.html" </dev/null | cksum | cut -d ' ' -f 1)
+# The version is a checksum of every file, so that any change gives a new one.
+checksums=$(cksum src/board/page/index.html && cd "$files" && find . -type f -exec cksum {} + | LC_ALL=C sort)
+version=v$(cksum <<<"$checksums" | cut -d ' ' -f 1)
 rm -rf "${site:?}/$version" "$site/engine"
 mv "$files" "$site/$version"
 

@@ -15,8 +15,6 @@ from hosts import Server, Site
 SITE = os.environ.get("RELUCA_SITE")
 IS_FIREFOX = os.environ.get("RELUCA_BROWSER") == "firefox"
 QUIET = "--disable-quic --disable-background-networking --disable-component-update".split()
-# A Firefox that was not built for Playwright cannot imitate these.
-AS_IT_IS = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
 
 expect.set_options(timeout=60_000)
 
@@ -71,7 +69,7 @@ def visit(browser):
     def open_tab(host, device="desk", fragment="", script=None, **shape):
         if device not in contexts:
             rights = {"permissions": ["clipboard-read", "clipboard-write"]}
-            contexts[device] = browser.new_context(**(AS_IT_IS if IS_FIREFOX else rights), **shape)
+            contexts[device] = browser.new_context(**({} if IS_FIREFOX else rights), **shape)
         page = contexts[device].new_page()
 
         def heard(message):
