@@ -27,6 +27,12 @@ def tab(page, name):
     page.click(f"#tab-{name}")
 
 
+def retype(page, field, text):
+    """Replaces a field's text. In Firefox, Playwright's own `fill` adds to a number instead."""
+    page.press(field, "ControlOrMeta+a")
+    page.keyboard.type(text)
+
+
 def position(page):
     return page.get_attribute("#board", "data-position")
 

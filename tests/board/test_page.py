@@ -23,6 +23,7 @@ from player import (
     pgn,
     position,
     put,
+    retype,
     review,
     solved,
     tab,
@@ -176,7 +177,7 @@ def test_openings_have_values_difficulties_and_counts_that_lead_to_games(serve, 
     expect(page.locator("#list button")).to_have_count(3)
     tab(page, "openings")
     put(page, "f5")
-    page.fill("#last-move", "8")
+    retype(page, "#last-move", "8")
     command = ["reluca", "book", "show", "f5", "--learn-to", "8", "--json"]
     known = next(
         m for m in json.loads(subprocess.check_output(command))["moves"] if m["move"] == "d6"

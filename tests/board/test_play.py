@@ -14,6 +14,7 @@ from player import (
     lines,
     position,
     put,
+    retype,
     saved,
     solved,
     tab,
@@ -124,7 +125,7 @@ def play_best(page):
 def test_practice_tells_a_slip_at_once_and_is_played_out(serve, visit):
     page = visit(serve())
     tab(page, "practice")
-    page.fill("#empties", "9")
+    retype(page, "#empties", "9")
     page.click("#pose")
     task = page.locator("#task")
     expect(task).to_contain_text("to move and")
