@@ -58,7 +58,7 @@ impl Usage<'_> {
         } else {
             self.check_pvs(name, scope)?;
         }
-        self.check_duty(name)?;
+        self.check_role(name)?;
         self.check_book_and_seed(name)?;
         self.check_node_limits(name)
     }
@@ -74,7 +74,7 @@ impl Usage<'_> {
         }
     }
 
-    fn check_duty(&self, name: &str) -> Check {
+    fn check_role(&self, name: &str) -> Check {
         if name.starts_with("time-") {
             return need(self.role == Role::GamesOnClock, "games with a clock");
         }
