@@ -7,13 +7,16 @@
 use std::ops::Range;
 
 use super::simulation::Leaf;
-use super::tree::NodeId;
+use super::tree::{NodeId, ROOT};
 use super::{LeafEvaluator, Puct, Work};
 use crate::games::State;
 
-/// A batch goes out unfilled after this many simulations, for each of its places, have brought no
-/// new leaf. They have met a finished game, or collided with a leaf that is waiting already.
-const MISSES_PER_PLACE: usize = 2;
+/// A small tree knows too little to place many leaves well, so a batch has one place for each so
+/// many visits of the root.
+const VISITS_PER_PLACE: u32 = 5;
+/// A batch goes out unfilled after one miss for each so many of its places. A miss brings no new
+/// leaf: it meets a finished game, or collides with a leaf that is waiting already.
+const PLACES_PER_MISS: usize = 8;
 
 /// The leaves that wait for the evaluator.
 pub(super) struct Batch<S> {
@@ -39,11 +42,13 @@ impl<S: State, E: LeafEvaluator<S>> Puct<S, E> {
     }
 
     fn gather_leaves(&mut self, root: S, budget: u64) -> Work {
-        let size = self.settings.parameters.batch as usize;
+        let places = self.tree[ROOT].visits / VISITS_PER_PLACE;
+        let size = places.clamp(1, self.settings.parameters.batch) as usize;
+        let allowed_misses = size.div_ceil(PLACES_PER_MISS);
         let mut work = Work::default();
         let mut misses = 0;
         while self.batch.states.len() < size
-            && misses < MISSES_PER_PLACE * size
+            && misses < allowed_misses
             && work.simulations < budget
             && self.tree.has_room_to_expand(self.batch.states.len())
         {

@@ -51,7 +51,7 @@ def test_leaves_come_in_batches_on_the_callers_thread(position):
 
     engine = Engine(evaluator=evaluator, batch=32)
     result = engine.search(position, sims=1000)
-    assert sum(sizes) == 1001 and max(sizes) == 32 and len(sizes) < 45
+    assert sum(sizes) == 1001 and max(sizes) == 32 and len(sizes) < 60
     assert sum(move.visits for move in result.moves) == 1000
     assert sorted(move.action for move in result.moves) == position.legal_actions()
     assert result.moves[0].prior == pytest.approx(1 / len(result.moves))
