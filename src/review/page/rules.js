@@ -3,7 +3,7 @@
 export const START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
 /** The square that each place on the screen shows, when the board is not turned. */
 export const UPRIGHT = [...Array(64).keys()];
-const DIRECTIONS = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy]));
+const DIRECTIONS = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy])).filter(([dx, dy]) => dx || dy);
 
 /** @param {number} index */
 export const squareName = (index) => "abcdefgh"[index % 8] + (Math.floor(index / 8) + 1);
@@ -14,27 +14,30 @@ export const moverOf = (position) => (position[65] === "X" ? "black" : "white");
 /** @param {string} position @param {string} cell */
 export const count = (position, cell) => position.slice(0, 64).split(cell).length - 1;
 
-/** @param {string} position @param {number} index */
-function flips(position, index) {
-  const own = position[65];
-  const [x, y] = [index % 8, Math.floor(index / 8)];
-  return DIRECTIONS.flatMap(([dx, dy]) => {
-    const run = [];
-    for (let step = 1; x + step * dx >= 0 && x + step * dx < 8; step++) {
-      const place = 8 * (y + step * dy) + x + step * dx;
-      if (place < 0 || place > 63 || position[place] === "-") break;
-      if (position[place] === own) return run;
-      run.push(place);
-    }
-    return [];
-  });
+/**
+ * How many discs a move flips in one direction.
+ * @param {string} position
+ * @param {number} index
+ * @param {number[]} direction
+ */
+function flipCount(position, index, direction) {
+  for (let step = 1; ; step++) {
+    const x = (index % 8) + step * direction[0];
+    const y = Math.floor(index / 8) + step * direction[1];
+    if (x < 0 || x > 7 || y < 0 || y > 7 || position[8 * y + x] === "-") return 0;
+    if (position[8 * y + x] === position[65]) return step - 1;
+  }
 }
 
+/** @param {string} position @param {number} index */
+const isLegal = (position, index) =>
+  position[index] === "-" && DIRECTIONS.some((direction) => flipCount(position, index, direction) > 0);
+
 /** @param {string} position */
-export function legalMoves(position) {
-  const empty = [...Array(64).keys()].filter((index) => position[index] === "-");
-  return empty.filter((index) => flips(position, index).length > 0).map(squareName);
-}
+const hasMove = (position) => UPRIGHT.some((index) => isLegal(position, index));
+
+/** @param {string} position */
+export const legalMoves = (position) => UPRIGHT.filter((index) => isLegal(position, index)).map(squareName);
 
 /**
  * The position after a legal move, or after "pass".
@@ -46,7 +49,11 @@ export function after(position, name) {
   const own = position[65];
   if (name !== "pass") {
     const index = squareIndex(name);
-    for (const place of [index, ...flips(position, index)]) cells[place] = own;
+    cells[index] = own;
+    for (const direction of DIRECTIONS) {
+      const stride = direction[0] + 8 * direction[1];
+      for (let step = flipCount(position, index, direction); step > 0; step--) cells[index + step * stride] = own;
+    }
   }
   return `${cells.join("")} ${own === "X" ? "O" : "X"}`;
 }
@@ -56,6 +63,7 @@ export function after(position, name) {
  * @param {string} position
  */
 export function pastPass(position) {
+  if (hasMove(position)) return position;
   const passed = after(position, "pass");
-  return legalMoves(position).length === 0 && legalMoves(passed).length > 0 ? passed : position;
+  return hasMove(passed) ? passed : position;
 }
