@@ -38,20 +38,39 @@ function followLink(act) {
  */
 export function start(send, siteAddress) {
   const storage = new BrowserStorage(new URL(".", location.href).pathname);
-  const channels = new Channels(send, act);
+  const channels = new Channels(send, takeReply);
   let state = { ...storage.initialState(Date.now()), siteAddress };
-  let isDrawn = false;
+  /** @type {State | null} */
+  let drawn = null;
 
   /** @type {Act} */
-  function act(update) {
+  function change(update) {
     const before = state;
     state = next(state, update, Date.now());
     channels.follow(questions(state));
-    if (isDrawn && looksAlike(before, state)) return;
-    isDrawn = true;
-    storage.keepUnsavedWork(state);
     if (state.output && state.output !== before.output) deliver(state.output, act);
+  }
+
+  function draw() {
+    if (drawn && looksAlike(drawn, state)) return;
+    drawn = state;
+    storage.keepUnsavedWork(state);
     render(document.body, page(state), act);
+  }
+
+  /** @type {Act} */
+  function act(update) {
+    change(update);
+    draw();
+  }
+
+  /**
+   * Replies that arrive together, as a search's first depths do, are drawn once.
+   * @type {Act}
+   */
+  function takeReply(update) {
+    change(update);
+    queueMicrotask(draw);
   }
 
   listen(act, () => state);

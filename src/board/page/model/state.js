@@ -111,7 +111,9 @@ const FORMS = {
  * @param {number} now
  */
 export function timeText(now) {
-  return `${new Date(now).toLocaleString("sv")}.${String(now % 1000).padStart(3, "0")}`;
+  // A locale's format would do, but loading one delays the page by up to a tenth of a second.
+  const local = new Date(now - new Date(now).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, -1).replace("T", " ");
 }
 
 /**
