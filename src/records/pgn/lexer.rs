@@ -13,8 +13,11 @@ use crate::records::text_stream::{MAX_ITEM_BYTES, TextStream, narrow, narrowed, 
 /// Word processors and Japanese keyboards give the other three.
 pub const QUOTES: [char; 4] = ['"', '\u{201c}', '\u{201d}', '\u{ff02}'];
 
+/// Room for the moves, their numbers and the result of a game without notes.
+const PLAIN_GAME_BYTES: usize = 256;
+const PLAIN_GAME_TOKENS: usize = 100;
+
 /// What follows a game's tags.
-#[derive(Default)]
 pub struct Movetext {
     /// The words and the comments, one after the other.
     pub text: String,
@@ -109,7 +112,10 @@ fn read_tag_value(source: &mut TextStream) -> Option<String> {
 
 /// Reads to the end of the line with the result, or to the next game's first tag.
 pub fn read_movetext(source: &mut TextStream) -> Result<Movetext> {
-    let mut movetext = Movetext::default();
+    let mut movetext = Movetext {
+        text: String::with_capacity(PLAIN_GAME_BYTES),
+        tokens: Vec::with_capacity(PLAIN_GAME_TOKENS),
+    };
     let Movetext { text, tokens } = &mut movetext;
     let mut nesting = 0_usize;
     let mut has_result = false;
@@ -123,6 +129,7 @@ pub fn read_movetext(source: &mut TextStream) -> Result<Movetext> {
             source.take_into(text, |glyph| !ends_word(narrow(glyph)));
             has_result = nesting == 0 && is_result(&narrowed(&text[start..]));
             tokens.push(Token::Word(start..text.len()));
+            source.skip(|glyph| glyph == ' ');
         } else if let Some(opening) = source.next() {
             match character {
                 '{' => {
