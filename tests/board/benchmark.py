@@ -29,6 +29,12 @@ CLICK = """([square, condition]) => new Promise((resolve) => {
   const observer = new MutationObserver(() => isDone() && (observer.disconnect(), resolve(performance.now() - began)));
   observer.observe(document.body, { subtree: true, childList: true, attributes: true });
 })"""
+# Notes when the first values are on the page. The driver would hear of them later.
+WATCH = """window.opened = new Promise((resolve) => {
+  const hasValues = () => document.querySelector("main[aria-busy=false] .value");
+  const observer = new MutationObserver(() => hasValues() && (observer.disconnect(), resolve(performance.now())));
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+})"""
 SEARCH = """async ([positions, limits]) => {
   const { Reluca } = await import(new URL("engine/reluca.js", location));
   const engine = await Reluca.start();
@@ -47,9 +53,9 @@ def time_opening(context, host):
     times = []
     for _ in range(5):
         page = context.new_page()
+        page.add_init_script(WATCH)
         page.goto(host.address)
-        page.wait_for_function("() => document.querySelector('main[aria-busy=false] .value')")
-        times.append(page.evaluate("performance.now()"))
+        times.append(page.evaluate("() => window.opened"))
         page.close()
     return times
 
