@@ -141,3 +141,20 @@ export function pager(state, list, total) {
     ],
   );
 }
+
+/**
+ * The name by which the user's games are found in the open archives.
+ * @param {State} state
+ * @param {Properties} [properties]
+ */
+export function myNameField(state, properties = {}) {
+  return element("input", {
+    id: "me",
+    class: "grow",
+    type: "text",
+    "aria-label": "Your name in games from elsewhere",
+    placeholder: "Your name in the open games",
+    ...properties,
+    ...boundTo(state, "myName"),
+  });
+}

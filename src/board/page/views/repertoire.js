@@ -8,7 +8,7 @@ import { openStudy } from "../model/files.js";
 import { canMark, markRepertoire, repertoireColor, repertoireFromGames, shownCheck } from "../model/repertoire.js";
 import { documentOf, goTo, studyOf } from "../model/state.js";
 import { moveCount, nearest } from "../model/study.js";
-import { ONCE, boundTo, button, counted, percent, remark, row } from "./parts.js";
+import { ONCE, button, counted, myNameField, percent, remark, row } from "./parts.js";
 
 /** @type {Side[]} */
 const SIDES = ["black", "white"];
@@ -101,14 +101,7 @@ export function repertoireView(state) {
     element("div", { id: "repertoires", class: "row" }, links),
     element("h2", {}, "Make one from your games"),
     row(
-      element("input", {
-        id: "me",
-        class: "grow",
-        type: "text",
-        "aria-label": "Your name in games from elsewhere",
-        placeholder: "Your name in the open games",
-        ...boundTo(state, "myName"),
-      }),
+      myNameField(state),
       SIDES.map((side) => button(`from-${side}`, `As ${colour(side)}`, (old) => repertoireFromGames(old, side), ONCE)),
     ),
   ];

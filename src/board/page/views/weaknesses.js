@@ -5,7 +5,7 @@ import { add, byId } from "../../../review/page/drawing.js";
 import { element } from "../dom.js";
 import { addMistakes } from "../model/drills.js";
 import { findWeaknesses, showPosition } from "../model/weaknesses.js";
-import { ONCE, boundTo, button, counted, percent, remark, row } from "./parts.js";
+import { ONCE, button, counted, myNameField, percent, remark, row } from "./parts.js";
 
 const PHASES = ["Opening", "Midgame", "Endgame"];
 const PLOT = { left: 36, right: 590, top: 10, bottom: 172 };
@@ -84,15 +84,7 @@ export function weaknessesView(state) {
   const search = state.weaknessSearch;
   return [
     row(
-      element("input", {
-        id: "me",
-        class: "grow",
-        type: "text",
-        "aria-label": "Your name in games from elsewhere",
-        placeholder: "Your name in the open games",
-        onEnter: findWeaknesses,
-        ...boundTo(state, "myName"),
-      }),
+      myNameField(state, { onEnter: findWeaknesses }),
       search
         ? button("stop-weaknesses", `Reviewing\u2026 ${percent(search.done)} Stop`, (old) => ({
             ...old,
