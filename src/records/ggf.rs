@@ -101,10 +101,14 @@ pub(super) fn read(game: &Properties) -> Result<Record> {
     let mut record = Record::new(History::new(cells.parse::<Position>()?));
     for (color, text) in moves(game) {
         // The evaluation and the time are not needed here, and most of the work.
-        let (name, clock) = text.split_once('/').unwrap_or((text, ""));
-        record.had_clocks |= !clock.is_empty();
-        let plain = Move::named(name);
-        record.play(Some(color), plain.map_or_else(|| Ok(parse_move(text)?.0), Ok))?;
+        let name_length = text.bytes().take_while(|&byte| byte != b'/').count();
+        let (name, figures) = text.split_at(name_length);
+        record.had_clocks |= figures.len() > "/".len();
+        let played = match Move::named(name) {
+            Some(played) => Ok(played),
+            None => parse_move(text).map(|(played, _seconds)| played),
+        };
+        record.play(Some(color), played)?;
     }
     let tag = |&(key, name): &(&str, &str)| Some(Tag::new(name, game.get(key)?));
     record.set_tags(MAIN_TAGS.iter().chain(&OTHER_TAGS).filter_map(tag).collect())?;

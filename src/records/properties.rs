@@ -50,8 +50,17 @@ impl Properties {
         })
     }
 
+    /// The first value of `key` on the main line.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.all().find(|&(found, _)| found == key).map(|(_, value)| value.trim())
+        // Most parts are moves, and the length of their key rules them out without cutting any text.
+        self.parts.iter().take(self.main_line_parts).find_map(|part| match part {
+            Part::Property(name, value)
+                if name.len() == key.len() && self.text[name.clone()] == *key =>
+            {
+                Some(self.text[value.clone()].trim())
+            }
+            _ => None,
+        })
     }
 }
 

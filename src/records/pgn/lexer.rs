@@ -129,7 +129,10 @@ pub fn read_movetext(source: &mut TextStream) -> Result<Movetext> {
             source.take_into(text, |glyph| !ends_word(narrow(glyph)));
             has_result = nesting == 0 && is_result(&narrowed(&text[start..]));
             tokens.push(Token::Word(start..text.len()));
-            source.skip(|glyph| glyph == ' ');
+            // Most words are followed by one space, which would take a round of its own.
+            if source.peek() == Some(' ') {
+                source.next();
+            }
         } else if let Some(opening) = source.next() {
             match character {
                 '{' => {

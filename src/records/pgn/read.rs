@@ -52,12 +52,10 @@ struct MoveReader {
 
 impl MoveReader {
     fn read(&mut self, Movetext { text, tokens }: &Movetext) -> Result<()> {
-        let is_ascii = text.is_ascii();
         let mut rest = &tokens[..];
         while let Some((token, after)) = rest.split_first() {
             rest = after;
             match token {
-                Token::Word(word) if is_ascii => self.read_word(&text[word.clone()])?,
                 Token::Word(word) => self.read_word(&narrowed(&text[word.clone()]))?,
                 Token::Comment(comment) => self.add_comment(&text[comment.clone()]),
                 Token::Open if let Some(words) = remark_in_parentheses(text, rest) => {

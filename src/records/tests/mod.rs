@@ -222,6 +222,10 @@ fn what_is_no_game_file_is_refused_once() {
             "longer than the limit",
         ),
         ("f\x005\x00d\x006\x00".into(), "UTF-16 without a byte-order mark"),
+        (
+            format!("[Event \"\"]\nf5{}d6", " ".repeat(text_stream::MAX_ITEM_BYTES + 1)),
+            "longer than the limit",
+        ),
         (format!("(;C[{}", "x\n".repeat(text_stream::MAX_ITEM_BYTES)), "longer than the limit"),
     ] {
         assert!(matches!(&read(bytes)[..], [Err(found)] if found.contains(message)), "{message}");
