@@ -19,6 +19,7 @@
 /** @typedef {View | string | false | null | undefined} Child */
 
 const SVG = "http://www.w3.org/2000/svg";
+const SVG_TAGS = new Set(["svg", "g"]);
 const NO_ATTRIBUTES = new Set(["key", "onClick", "onInput", "onEnter", "drawing", "checked"]);
 
 /**
@@ -53,7 +54,7 @@ function keysOf(views) {
 /** @param {View | string} view */
 function create(view) {
   if (typeof view === "string") return document.createTextNode("");
-  return view.tag === "svg" ? document.createElementNS(SVG, "svg") : document.createElement(view.tag);
+  return SVG_TAGS.has(view.tag) ? document.createElementNS(SVG, view.tag) : document.createElement(view.tag);
 }
 
 /** @param {Element} parent @param {(View | string)[]} views @param {(() => void)[]} afterwards @param {Act} act */

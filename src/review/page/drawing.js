@@ -63,9 +63,14 @@ function centre(name, view) {
   return { cx: (place % 8) + 0.5, cy: Math.floor(place / 8) + 0.5 };
 }
 
-/** @param {string} position @param {string | undefined} latest @param {View} view */
+/**
+ * The board has two layers, since its marks change many times for each position. This draws the lower one.
+ * @param {string} position
+ * @param {string | undefined} latest
+ * @param {View} view
+ */
 export function drawBoard(position, latest, view = UPRIGHT) {
-  const board = byId("board");
+  const board = byId("discs");
   board.replaceChildren();
   const across = Math.abs(view[1] - view[0]) === 1 ? 0 : 1;
   for (let index = 0; index < 8; index++) {
@@ -77,12 +82,16 @@ export function drawBoard(position, latest, view = UPRIGHT) {
     add(board, "rect", { x, y, width: 1, height: 1 });
     if (position[square] !== "-") add(board, "circle", { class: position[square], cx: x + 0.5, cy: y + 0.5, r: 0.41 });
   });
-  if (latest && latest !== "pass") drawRing(latest, "latest", 0.08, view);
+  if (latest && latest !== "pass") add(board, "circle", { class: "latest", ...centre(latest, view), r: 0.08 });
+}
+
+export function clearMarks() {
+  byId("marks").replaceChildren();
 }
 
 /** @param {string} name @param {string} kind @param {number} r @param {View} view */
 export function drawRing(name, kind, r, view = UPRIGHT) {
-  add(byId("board"), "circle", { class: kind, ...centre(name, view), r });
+  add(byId("marks"), "circle", { class: kind, ...centre(name, view), r });
 }
 
 /**
@@ -92,7 +101,7 @@ export function drawRing(name, kind, r, view = UPRIGHT) {
  */
 export function drawPlayed(verdict, view = UPRIGHT) {
   const { cx, cy } = centre(verdict.move, view);
-  add(byId("board"), "rect", {
+  add(byId("marks"), "rect", {
     class: `played ${grade(verdict)}`,
     x: cx - 0.46,
     y: cy - 0.46,
@@ -106,7 +115,7 @@ export function drawValues(choices, view = UPRIGHT) {
   for (const { move, exact, text } of choices) {
     const { cx, cy } = centre(move, view);
     add(
-      byId("board"),
+      byId("marks"),
       "text",
       { class: exact ? "value exact" : "value", "data-move": move, x: cx, y: cy + 0.11 },
       text,

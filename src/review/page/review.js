@@ -2,6 +2,7 @@
 import {
   add,
   byId,
+  clearMarks,
   colour,
   describe,
   drawBoard,
@@ -72,6 +73,7 @@ function tryLine(wanted) {
   line = wanted && wanted.step > 0 ? { ...wanted, step: Math.min(wanted.step, wanted.moves.length) } : null;
   const position = (line?.moves.slice(0, line.step) ?? []).reduce(after, game.boards[shown]);
   drawBoard(position, line ? line.moves[line.step - 1] : game.moves[shown - 1]?.move);
+  clearMarks();
   if (!line && shown < game.moves.length) {
     drawPlayed(game.moves[shown]);
     drawRing(game.moves[shown].best, "best", 0.41);

@@ -2,7 +2,15 @@
 /** @import { Direction } from "../model/navigation.js" */
 /** @import { State } from "../model/state.js" */
 /** @import { Side, StoredMove } from "../service" */
-import { colour, drawBoard, drawPlayed, drawRing, drawValues, valueText } from "../../../review/page/drawing.js";
+import {
+  clearMarks,
+  colour,
+  drawBoard,
+  drawPlayed,
+  drawRing,
+  drawValues,
+  valueText,
+} from "../../../review/page/drawing.js";
 import { count, legalMoves, moverOf, squareName } from "../../../review/page/rules.js";
 import { element } from "../dom.js";
 import { shownLines } from "../model/analysis.js";
@@ -67,8 +75,8 @@ export function board(state) {
   const solution = shownSolution(state);
   const gaps = (shownCheck(state)?.gaps ?? []).filter(({ line }) => line === state.line).map(({ move }) => move);
 
-  function draw() {
-    drawBoard(position, latest, view);
+  function drawMarks() {
+    clearMarks();
     if (verdict) drawPlayed(verdict, view);
     for (const move of legal.filter((name) => !choiceAt(name))) drawRing(move, "dot", 0.1, view);
     for (const { move } of choices.filter(({ value }) => value === choices[0].value))
@@ -77,7 +85,8 @@ export function board(state) {
     if (solution) drawRing(solution, "best", 0.41, view);
     drawValues(choices, view);
   }
-  const drawing = { inputs: [position, latest, view, verdict, JSON.stringify([legal, choices, gaps, solution])], draw };
+  const discs = { inputs: [position, latest, view], draw: () => drawBoard(position, latest, view) };
+  const marks = { inputs: [view, verdict, JSON.stringify([legal, choices, gaps, solution])], draw: drawMarks };
 
   const squares = view.map((square, place) => {
     const name = squareName(square);
@@ -94,13 +103,17 @@ export function board(state) {
   return element(
     "div",
     { id: "board-area", class: state.preview !== null && "preview" },
-    element("svg", {
-      id: "board",
-      viewBox: "-0.45 -0.45 8.6 8.6",
-      "aria-hidden": "true",
-      "data-position": position,
-      drawing,
-    }),
+    element(
+      "svg",
+      {
+        id: "board",
+        viewBox: "-0.45 -0.45 8.6 8.6",
+        "aria-hidden": "true",
+        "data-position": position,
+      },
+      element("g", { id: "discs", drawing: discs }),
+      element("g", { id: "marks", drawing: marks }),
+    ),
     element(
       "div",
       { id: "squares", role: "group", "aria-label": "Squares; the arrow keys move among them", "data-columns": 8 },

@@ -3,7 +3,7 @@
 /** @import { ListedStudy } from "../service" */
 import { element } from "../dom.js";
 import { deleteStudy, finishRenaming, openStudy, restoreStudy } from "../model/files.js";
-import { documentOf, withForms } from "../model/state.js";
+import { documentOf, timeText, withForms } from "../model/state.js";
 import { saveBackup } from "../model/transfer.js";
 import { ONCE, boundTo, button, label, pager, remark, row } from "./parts.js";
 
@@ -32,7 +32,7 @@ function studyRow(state, { name, modified, summary, is_readable: isReadable }, i
   if (!isDeleted && state.forms.renaming === name) return renamingRow(state);
   const facts = [
     element("b", {}, name),
-    element("span", { class: "faint" }, new Date(modified).toLocaleString("sv").slice(0, 16)),
+    element("span", { class: "faint" }, timeText(modified).slice(0, 16)),
     element("span", { class: isReadable ? "faint" : "blunder" }, summary),
   ];
   if (isDeleted) {
