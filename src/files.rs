@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
-use crate::platform::{lock_file, means_no_locks, try_lock_file};
+use crate::platform::{lock_file, means_no_locks, rename, try_lock_file};
 
 /// What to do when another process has claimed a file.
 #[derive(Clone, Copy)]
@@ -136,7 +136,7 @@ impl Draft {
             self.file.flush()?;
             if let Some(claim) = &self.claim {
                 claim.file.sync_all()?;
-                fs::rename(&claim.path, &self.target)?;
+                rename(&claim.path, &self.target)?;
             }
             Ok(())
         };

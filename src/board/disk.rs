@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result, ensure};
 
 use crate::files::{self, Claim, IfBusy};
+use crate::platform;
 use crate::service::storage::{FileInfo, Folder, MayReplace, Storage};
 
 /// No study comes near this. A larger file is an archive that was put among them.
@@ -142,7 +143,7 @@ impl Storage for Disk {
             return Ok(false);
         }
         let moved =
-            fs::create_dir_all(self.folder(to.0)).and_then(|()| fs::rename(&source, &target));
+            fs::create_dir_all(self.folder(to.0)).and_then(|()| platform::rename(&source, &target));
         moved.with_context(|| format!("cannot move {}", source.display()))?;
         Ok(true)
     }

@@ -16,6 +16,7 @@ mod interrupts;
 mod locks;
 mod memory;
 mod pages;
+mod renaming;
 
 #[cfg(feature = "tools")]
 pub use self::{
@@ -32,3 +33,4 @@ pub use entropy::fresh_seed;
 pub use locks::{lock_file, means_no_locks, try_lock_file};
 pub use memory::free_memory;
 pub use pages::Pages;
+pub use renaming::rename;
