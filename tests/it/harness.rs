@@ -109,8 +109,10 @@ impl Sandbox {
     pub fn kill_at(&self, arguments: &str, file: &str, bytes: u64) {
         let mut child = self.command(arguments).spawn().unwrap();
         let is_long = || fs::metadata(self.path(file)).is_ok_and(|file| file.len() >= bytes);
-        eventually("the file grows", is_long);
-        child.kill().and_then(|()| child.wait()).unwrap();
+        eventually("the file grows", || is_long() || child.try_wait().unwrap().is_some());
+        child.kill().unwrap();
+        let stderr = child.wait_with_output().unwrap().stderr;
+        assert!(is_long(), "it ended early: {}", String::from_utf8_lossy(&stderr));
     }
 
     /// `arguments` are split as a shell would.
