@@ -14,6 +14,7 @@ use super::store::{Additions, Book};
 use super::upgrade::{self, playable_board};
 use crate::container::{self, Format};
 use crate::files::{Draft, IfBusy};
+use crate::platform::embedded_file;
 
 const FORMAT: Format = Format { name: "book", tag: *b"BOOK", version: 3 };
 
@@ -23,7 +24,7 @@ impl Book {
         if let Some(book) = EMBEDDED.get() {
             return Ok(book.clone());
         }
-        let book = Self::decode(include_bytes!("othello.book").to_vec())
+        let book = Self::decode(embedded_file!("othello.book").into_owned())
             .context("cannot read the embedded book")?;
         Ok(EMBEDDED.get_or_init(|| Arc::new(book)).clone())
     }

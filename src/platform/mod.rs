@@ -8,6 +8,7 @@ mod children;
 mod clock;
 #[cfg(feature = "cli")]
 mod console;
+mod embedded;
 mod entropy;
 #[cfg(feature = "tools")]
 mod folders;
@@ -29,6 +30,9 @@ pub use self::{
     interrupts::{handle_interrupts, on_interrupt},
 };
 pub use clock::{Instant, ThreadTime};
+#[cfg(all(target_family = "wasm", feature = "web"))]
+pub use embedded::custom_section;
+pub(crate) use embedded::embedded_file;
 pub use entropy::fresh_seed;
 pub use locks::{lock_file, means_no_locks, try_lock_file};
 pub use memory::free_memory;

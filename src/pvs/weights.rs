@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::eval::Network;
 use super::probcut::ErrorModel;
 use crate::container::{self, Format};
+use crate::platform::embedded_file;
 
 pub struct Weights {
     pub network: Network,
@@ -23,7 +24,7 @@ impl Weights {
         if let Some(weights) = DECODED.get() {
             return Ok(weights.clone());
         }
-        let weights = Self::decode(include_bytes!("othello.weights"))
+        let weights = Self::decode(&embedded_file!("othello.weights"))
             .context("cannot read the embedded weights")?;
         Ok(DECODED.get_or_init(|| Arc::new(weights)).clone())
     }

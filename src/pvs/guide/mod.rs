@@ -19,7 +19,7 @@ pub use inputs::{ParentInputs, ROWS};
 
 use crate::container::{self, Format};
 use crate::games::othello::{Board, Square};
-use crate::platform::Pages;
+use crate::platform::{Pages, embedded_file};
 
 pub const WIDTH: usize = 16;
 /// The numbers of empty squares that have an output of their own. Others use the nearest.
@@ -52,7 +52,7 @@ impl Guide {
         if let Some(guide) = DECODED.get() {
             return Ok(guide.clone());
         }
-        let guide = Self::decode(include_bytes!("othello.guide"))
+        let guide = Self::decode(&embedded_file!("othello.guide"))
             .context("cannot read the embedded guide")?;
         Ok(DECODED.get_or_init(|| Arc::new(guide)).clone())
     }
