@@ -8,6 +8,8 @@ import { Reluca } from "./reluca.js";
 const SITE = new URL(".", location.href);
 /** One search can analyse the position while the other reviews or plays. */
 const JOBS = 2;
+/** Each of them has a table of its own, so that is small. */
+const OPTIONS = "book=on,hash=8";
 
 function showLoading() {
   const box = Object.assign(document.createElement("div"), { id: "loading", role: "status" });
@@ -64,7 +66,7 @@ async function main() {
   let act;
   try {
     const engine = await Reluca.start({
-      options: "book=on",
+      options: OPTIONS,
       jobs: JOBS,
       database: `reluca ${SITE.pathname}`,
       onLoading: (bytes) => (bar.value = bytes),
