@@ -4,6 +4,7 @@
 use super::INFINITY;
 use super::principal::Window;
 
+#[derive(Clone, Copy)]
 pub struct Aspiration {
     pub window: Window,
     /// How far past a failed search's value the next window reaches.

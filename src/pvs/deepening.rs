@@ -7,14 +7,12 @@ use super::aspiration::Aspiration;
 use super::eval::EvalKernels;
 use super::plan::{self, Step};
 use super::principal::Variation;
-use super::probcut::Certainty;
+use super::root_line::{FoundLine, LineRequest};
 use super::root_moves::RootMoves;
-use super::searcher::{Node, Searched, Searcher};
+use super::searcher::{Interrupted, Node, Searched, Searcher};
 use crate::games::othello::{Board, Move, Square, squares};
 use crate::search::time::{Decision, FinishedIteration, Root, Speed, Stage, TimeManager};
-use crate::search::{
-    Cause, DISC, Goal, Iteration, Limits, Line, Outcome, Query, Reach, Report, Score, WIN,
-};
+use crate::search::{DISC, Goal, Iteration, Limits, Line, Outcome, Query, Reach, Report, Score};
 
 pub struct Deepening<'a, 'b, K> {
     searcher: &'b mut Searcher<'a, K>,
@@ -30,6 +28,7 @@ pub struct Deepening<'a, 'b, K> {
     current: Variation,
     /// A better first move that an interrupted iteration has found.
     improvement: Option<Line<Move>>,
+    /// How often the last finished iteration had to widen a window.
     researches: u64,
 }
 
@@ -79,7 +78,7 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
             let iteration = Iteration {
                 so_far: self.outcome(reach, total),
                 nodes: total - before,
-                researches: std::mem::take(&mut self.researches),
+                researches: self.researches,
             };
             let best_move_nodes = self.current.found_at.clamp(before, total) - before;
             manager.observe(FinishedIteration {
@@ -119,33 +118,54 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         Outcome { nodes, counts, elapsed: shared.timer.elapsed(), ..Outcome::new(reach, lines) }
     }
 
-    /// Finds as many of the best lines as the query wants, one after another.
+    /// Finds as many of the best lines as the query wants.
     fn iterate(&mut self, step: Step) -> Searched<Vec<Line<Move>>> {
         self.searcher.check_limits()?;
         self.searcher.certainty = step.certainty;
+        let choices = self.root_moves.distinct().count_ones() as usize;
+        let found = if choices > 1 && self.query.lines >= choices {
+            self.every_line(step)?
+        } else {
+            self.best_lines(step, self.query.lines.min(choices).max(1))?
+        };
+        self.researches = found.iter().map(|found| found.researches).sum();
+        let mut lines: Vec<_> = found.into_iter().map(|found| found.line).collect();
+        lines.sort_by_key(|line| -line.score.value());
+        Ok(lines)
+    }
+
+    /// When every move is wanted, none has to be compared with the others.
+    fn every_line(&mut self, step: Step) -> Searched<Vec<FoundLine>> {
+        let requests: Vec<_> = if self.lines.is_empty() {
+            let moves = squares(self.root_moves.distinct());
+            moves.map(|square| self.request(step, square.bit(), None)).collect()
+        } else {
+            let again = |line| self.request(step, first_square(line), Some(line));
+            self.lines.iter().map(again).collect()
+        };
+        self.searcher.search_lines(&self.root, step.depth, &requests)
+    }
+
+    /// Finds the best line, then the best of the other moves, and so on.
+    fn best_lines(&mut self, step: Step, count: usize) -> Searched<Vec<FoundLine>> {
         let mut unranked = self.root_moves.distinct();
-        let choices = (unranked.count_ones() as usize).max(1);
-        let mut lines: Vec<Line<Move>> = Vec::new();
-        while lines.len() < self.query.lines.clamp(1, choices) {
-            let is_unranked =
-                |line: &&Line<Move>| line.moves[0].square().is_none_or(|s| unranked & s.bit() != 0);
-            let previous = self.lines.iter().find(is_unranked).cloned();
-            // When every move is wanted, none has to be compared with the others.
-            let allowed = match previous.as_ref().and_then(|line| line.moves[0].square()) {
-                _ if self.query.lines < choices => unranked,
-                Some(square) => square.bit(),
-                None => squares(unranked).next().map_or(0, Square::bit),
-            };
-            let line = self.search_line(step, allowed, previous.as_ref()).inspect_err(|_| {
-                let changed = previous.is_some_and(|line| line.moves[0] != self.current.moves[0]);
-                if changed && self.query.lines <= 1 {
+        let mut lines = Vec::new();
+        while lines.len() < count {
+            // A forced pass has no square.
+            let previous = self.lines.iter().find(|line| first_square(line) & !unranked == 0);
+            let request = self.request(step, unranked, previous);
+            let searched =
+                self.searcher.search_line(&self.root, step.depth, request, &mut self.current);
+            let Ok(found) = searched else {
+                let has_changed = request.previous.is_some_and(|old| old != self.current.moves[0]);
+                if has_changed && self.query.lines <= 1 {
                     self.improvement = Some(self.interrupted_line(step));
                 }
-            })?;
-            unranked &= !line.moves[0].square().map_or(0, Square::bit);
-            lines.push(line);
+                return Err(Interrupted);
+            };
+            unranked &= !first_square(&found.line);
+            lines.push(found);
         }
-        lines.sort_by_key(|line| -line.score.value());
         Ok(lines)
     }
 
@@ -161,52 +181,14 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         Line { score, moves: self.current.moves.clone() }
     }
 
-    /// No estimate has the value of a wipe-out, but a bound from ProbCut may.
-    fn proves_wipe_out(&self, value: i32) -> bool {
-        let first = self.current.moves.first().and_then(|first| first.square());
-        let is_immediate = first.is_some_and(|square| self.root.board.play(square).is_over());
-        value.abs() == WIN && (is_immediate || !self.searcher.shared.probcut)
-    }
-
-    /// The best of the `allowed` moves.
-    fn search_line(
-        &mut self,
-        step: Step,
-        allowed: u64,
-        previous: Option<&Line<Move>>,
-    ) -> Searched<Line<Move>> {
+    /// Asks for the best of the `allowed` moves, in the place of a `previous` line.
+    fn request(&self, step: Step, allowed: u64, previous: Option<&Line<Move>>) -> LineRequest {
         let solving = step.depth == self.root.empties;
-        let moves = previous.map_or(Vec::new(), |line| line.moves[..1].to_vec());
-        self.current = Variation { moves, ..Variation::default() };
         let winner_only = solving && self.query.goal == Goal::Winner && previous.is_some();
-        let mut aspiration =
+        let aspiration =
             if winner_only { Aspiration::around(0, DISC) } else { self.aspiration(step, previous) };
-
-        self.searcher.switch_to(Cause::Principal);
-        let value = loop {
-            let window = aspiration.window;
-            let line = &mut self.current;
-            let value = self.searcher.principal(&self.root, allowed, step.depth, window, line)?;
-            if aspiration.contains(value) || winner_only {
-                break value;
-            }
-            self.researches += 1;
-            self.searcher.switch_to(Cause::Aspiration);
-            aspiration.widen(value);
-        };
-
-        let discs = value / DISC;
-        let is_proved = solving && step.certainty == Certainty::Proved;
-        let score = if aspiration.contains(value) && (is_proved || self.proves_wipe_out(value)) {
-            Score::Exact { discs }
-        } else if is_proved {
-            Score::Decided { discs }
-        } else if winner_only {
-            Score::Likely { discs, percent: step.certainty.percent() }
-        } else {
-            Score::Estimate { hundredths: value }
-        };
-        Ok(Line { score, moves: self.current.moves.clone() })
+        let previous = previous.map(|line| line.moves[0]);
+        LineRequest { allowed, previous, aspiration, winner_only }
     }
 
     /// The first window for a line that was `previous` in the last iteration.
@@ -230,4 +212,9 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         };
         Aspiration::around(centre, parameters.aspiration_width)
     }
+}
+
+/// The square of a line's first move, as a set. That of a pass is empty.
+fn first_square(line: &Line<Move>) -> u64 {
+    line.moves[0].square().map_or(0, Square::bit)
 }

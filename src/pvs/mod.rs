@@ -11,6 +11,7 @@ mod ordering;
 mod plan;
 mod principal;
 pub mod probcut;
+mod root_line;
 mod root_moves;
 mod scout;
 mod searcher;
@@ -24,7 +25,6 @@ mod trial;
 mod weights;
 
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -35,14 +35,14 @@ use eval::EvalKernels;
 use guide::Guide;
 use searcher::{Searcher, Shared, SharedMemory, ThreadMemory};
 use table::{Reuse, TranspositionTable};
+use threads::HelperPool;
 pub use weights::Weights;
 
 use crate::cpu::{Cpu, with_token};
 use crate::games::othello::{Board, Move};
 use crate::search::time::Speed;
 use crate::search::{
-    DISC, Line, Outcome, Parameters, Query, Reach, Report, STACK_BYTES, Score, StopFlag, WIN,
-    unwatched,
+    DISC, Line, Outcome, Parameters, Query, Reach, Report, Score, StopFlag, WIN, unwatched,
 };
 
 /// Beyond any value.
@@ -66,6 +66,7 @@ pub struct Pvs {
     common: SharedMemory,
     /// One for each thread.
     memories: Vec<ThreadMemory>,
+    helpers: Option<HelperPool>,
     speed: Speed,
 }
 
@@ -78,7 +79,8 @@ impl Pvs {
             estimates: Estimates::new(threads),
         };
         let memories = (0..threads).map(|_| ThreadMemory::default()).collect();
-        Ok(Self { settings, common, memories, speed: Speed::default() })
+        let helpers = HelperPool::start(threads - 1)?;
+        Ok(Self { settings, common, memories, helpers, speed: Speed::default() })
     }
 
     /// Forgets all earlier searches, so that the next runs as in a fresh process.
@@ -151,15 +153,20 @@ impl Pvs {
         self.common.table.begin_search(Reuse { deeper: settings.probcut, earlier });
         let shared = &Shared::new(settings, &self.common, stop, query.limits);
         let (first, others) = self.memories.split_at_mut(1);
-        thread::scope(|scope| {
-            let _dismissal = shared.team.dismissal();
-            for (index, memory) in others.iter_mut().enumerate() {
-                let help = move || Searcher::new(cpu, shared, memory, index + 1).help();
-                // No work waits for a helper, so one that cannot start only costs speed.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
-            }
+        let mut search = || {
+            let _finish = shared.threads.finish_guard();
             let mut searcher = Searcher::new(cpu, shared, &mut first[0], 0);
             Deepening::new(&mut searcher, query, settings).run(&mut self.speed, report)
+        };
+        // No work waits for a helper, so the search can do without them.
+        let Some(pool) = self.helpers.as_ref().and_then(HelperPool::threads) else {
+            return search();
+        };
+        pool.in_place_scope(|scope| {
+            for (memory, thread) in others.iter_mut().zip(1..) {
+                scope.spawn(move |_| Searcher::new(cpu, shared, memory, thread).help());
+            }
+            search()
         })
     }
 }

@@ -83,6 +83,8 @@ pub struct Candidate {
 
 impl Candidate {
     pub const NONE: Self = Self { flips: 0, priority: 0, square: Square::first(1) };
+    /// A priority above any that ordering gives.
+    pub const FIRST: i32 = 1 << 20;
 
     #[inline(always)]
     pub fn new(cpu: impl Kernels, board: Board, square: Square) -> Self {
@@ -236,7 +238,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     }
 
     #[inline(always)]
-    fn order_by_history(
+    pub fn order_by_history(
         &self,
         node: &Node,
         moves: u64,

@@ -112,8 +112,16 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let mut rest = Variation::default();
             let outer = self.spend_on(cause);
             self.nodes += 1;
+            let mut speculation = None;
+            if cause == Cause::Principal && self.is_worth_sharing(node, depth) {
+                let others = moves ^ candidate.square.bit();
+                speculation = self.begin_speculation(node, others, depth, window);
+            }
             let searched =
                 self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest);
+            if let Some(speculation) = speculation {
+                self.end_speculation(speculation, &mut unordered, &mut list);
+            }
             if searched.is_err() && cause == Cause::Research {
                 // Its value is not known, but its scout has shown that it is the best so far.
                 let bound = window.alpha + 1;

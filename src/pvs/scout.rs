@@ -157,7 +157,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
     #[inline(always)]
     fn interior(&mut self, node: &Node, depth: u32, beta: i32, expect: Expect) -> Searched<i32> {
-        self.poll()?;
+        self.poll_before(depth)?;
         if beta > WIN || beta <= -WIN {
             return Ok(beta.clamp(-WIN, WIN));
         }
@@ -205,7 +205,32 @@ impl<K: EvalKernels> Searcher<'_, K> {
             }
         }
 
-        // 4. The table's move goes first: if it cuts, the others need no ordering.
+        // 4. The moves are searched, by several threads if some are idle and none is likely to cut.
+        let best = if self.should_split(node, depth, expect, 0) && moves.count_ones() > 1 {
+            self.split_at_once(node, moves, hint, depth, beta)?
+        } else {
+            self.scout_in_order(node, moves, hint, depth, beta, expect)?
+        };
+        if let Some((table, key)) = table {
+            table.store(
+                key,
+                TableEntry::new(best.value, beta - 1, beta, effort, best.candidate.square),
+            );
+        }
+        Ok(best.value)
+    }
+
+    /// The table's move goes first: if it cuts, the others need no ordering.
+    #[inline(always)]
+    fn scout_in_order(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        hint: Option<Square>,
+        depth: u32,
+        beta: i32,
+        expect: Expect,
+    ) -> Searched<Best> {
         let mut best = Best::NONE;
         if let Some(square) = hint {
             let candidate = Candidate::new(self.cpu, node.board, square);
@@ -221,14 +246,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         if best.value >= beta {
             self.counts[ShortCut::FirstMove].record(searched == 1);
         }
-
-        if let Some((table, key)) = table {
-            table.store(
-                key,
-                TableEntry::new(best.value, beta - 1, beta, effort, best.candidate.square),
-            );
-        }
-        Ok(best.value)
+        Ok(best)
     }
 
     /// Scouts moves until one reaches `beta`. Those that were not searched stay in the list.

@@ -14,7 +14,7 @@ use super::guide::Guide;
 use super::ordering::MoveHistory;
 use super::probcut::Certainty;
 use super::table::TranspositionTable;
-use super::threads::{SplitPoint, Team};
+use super::threads::{SplitPoint, ThreadGroup};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
 use crate::search::time::Timer;
@@ -23,6 +23,10 @@ use crate::sync::lock;
 
 /// Nodes between two looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 1024;
+/// The same in lockstep, where a thread runs ahead of the others until its next look.
+const LOCKSTEP_POLL_INTERVAL: u64 = 64;
+/// A search of less depth takes little longer than finding out whether it is still needed.
+const ABANDON_DEPTH: u32 = 4;
 
 /// A limit was reached, or another thread made this work pointless.
 pub struct Interrupted;
@@ -86,7 +90,7 @@ pub struct Shared<'a> {
     pub table: Option<&'a TranspositionTable>,
     pub probcut: bool,
     pub parameters: Parameters,
-    pub team: Team,
+    pub threads: ThreadGroup,
     pub stop: &'a StopFlag,
     pub timer: Timer,
     pub time_limit: Option<Duration>,
@@ -113,7 +117,7 @@ impl<'a> Shared<'a> {
             table: settings.table.then_some(&common.table),
             probcut: settings.probcut,
             parameters: settings.parameters,
-            team: Team::new(threads),
+            threads: ThreadGroup::new(threads, settings.parameters.simulated_speed > 0),
             stop,
             timer: Timer::start(settings.parameters.simulated_speed),
             time_limit: limits.time.map(|time| time.maximum),
@@ -205,15 +209,47 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     pub fn check_limits(&mut self) -> Searched<()> {
         let shared = self.shared;
         let nodes_left = shared.node_limit.saturating_sub(self.report_nodes());
-        self.nodes_until_poll = nodes_left.min(POLL_INTERVAL);
+        let interval = if shared.threads.lockstep().is_some() {
+            LOCKSTEP_POLL_INTERVAL
+        } else {
+            POLL_INTERVAL
+        };
+        self.nodes_until_poll = nodes_left.min(interval);
         let limit_reached = nodes_left == 0
             || shared.stop.is_raised()
             || shared.time_limit.is_some_and(|limit| shared.timer.elapsed() >= limit);
-        let pointless = self.split.as_ref().is_some_and(|split| split.is_abandoned());
-        if pointless || (limit_reached && shared.limits_apply.load(Relaxed)) {
+        if self.is_abandoned() || (limit_reached && shared.limits_apply.load(Relaxed)) {
             return Err(Interrupted);
         }
         Ok(())
+    }
+
+    /// Like [`Self::poll`], for a node with `depth` to go. A large tree is not begun once it has
+    /// become pointless, since the thread that knows may be waiting for this one.
+    #[inline(always)]
+    pub fn poll_before(&mut self, depth: u32) -> Searched<()> {
+        if depth >= ABANDON_DEPTH && self.is_abandoned() { Err(Interrupted) } else { self.poll() }
+    }
+
+    /// Whether another thread has made this one's work pointless.
+    #[inline(always)]
+    fn is_abandoned(&self) -> bool {
+        self.split.as_ref().is_some_and(|split| split.is_abandoned())
+    }
+
+    /// On a simulated machine, lets the time pass that this thread's nodes have taken. In lockstep
+    /// the other threads run meanwhile.
+    pub fn let_time_pass(&mut self) {
+        if self.shared.timer.is_simulated() {
+            self.switch_to(self.cause);
+            let work = Timer::work_of(&self.counts);
+            let more = work - std::mem::replace(&mut self.charged, work);
+            let passed = match self.shared.threads.lockstep() {
+                Some(lockstep) => lockstep.advance(self.thread, more),
+                None => more,
+            };
+            self.shared.timer.advance(passed);
+        }
     }
 
     /// The nodes from here on are for `cause`, unless they already have a later one. Gives the cause
@@ -244,13 +280,13 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
     }
 
     fn report_nodes(&mut self) -> u64 {
+        self.let_time_pass();
         self.switch_to(self.cause);
         self.counted = 0;
         let nodes = std::mem::take(&mut self.nodes);
         // Each shared task reports, and many small ones must still add up to a look at the limits.
         self.nodes_until_poll = self.nodes_until_poll.saturating_sub(nodes);
         self.memory.nodes += nodes;
-        self.shared.timer.charge(&self.counts, &mut self.charged);
         self.shared.stop.count(nodes);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
     }

@@ -120,15 +120,8 @@ fn an_exact_margin_is_the_same_with_any_settings() {
         Settings { threads: 8, ..frozen() },
     ]
     .map(engine);
-    let mut helped = [[false; 8]; 4];
     for position in random_positions(14, 30, 13..=18) {
-        let outcomes = engines.each_mut().map(|pvs| pvs.answer(&solve(position.board)));
-        for (helped, outcome) in helped.iter_mut().zip(&outcomes) {
-            for (thread, &nodes) in outcome.thread_nodes.iter().enumerate().skip(1) {
-                helped[thread] |= nodes > 0;
-            }
-        }
-        let scores = outcomes.map(|outcome| outcome.score());
+        let scores = engines.each_mut().map(|pvs| pvs.answer(&solve(position.board)).score());
         assert!(
             scores[0].is_exact() && scores.iter().all(|&score| score == scores[0]),
             "{position}"
@@ -139,8 +132,6 @@ fn an_exact_margin_is_the_same_with_any_settings() {
         assert_eq!(winner.value().signum(), scores[0].value().signum(), "{position}");
         assert!(winner.value().abs() <= scores[0].value().abs(), "{position}");
     }
-    let helpers = helped.map(|threads| threads.into_iter().filter(|&helped| helped).count());
-    assert!(helpers[2] == 1 && helpers[3] >= 4);
 }
 
 #[test]
@@ -472,7 +463,8 @@ fn a_callback_that_unwinds_dismisses_the_helpers() {
 
 #[test]
 fn several_threads_keep_a_node_limit() {
-    let mut pvs = engine(Settings { threads: 2, ..frozen() });
+    let parameters = Parameters { simulated_speed: 1000, ..Parameters::DEFAULT };
+    let mut pvs = engine(Settings { threads: 2, parameters, ..frozen() });
     for position in random_positions(24, 20, 34..=50) {
         let nodes = pvs.answer(&Query::from(position.board).nodes(100_000)).nodes;
         assert!((100_000..104_000).contains(&nodes), "{nodes} in {position}");

@@ -134,7 +134,7 @@ parameters! {
         "split-midgame" => split_midgame: u32 = 5 in 3..=16;
         /// The same in a search to the end of the game
         "split-solving" => split_solving: u32 = 14 in 12..=22;
-        /// Where a cut is expected, this many moves must fail before the rest are shared
+        /// Where a cut is expected, this many moves must fail before the rest are shared; one fewer if threads are idle
         "split-failures" => split_failures: u32 = 2 in 1..=8;
     }
     Puct {

@@ -38,14 +38,20 @@ impl Timer {
         }
     }
 
-    /// Lets simulated time pass for the nodes that a thread has searched since the last call. The
-    /// thread keeps `charged`, which starts at 0.
-    pub fn charge(&self, counts: &Counts, charged: &mut u64) {
+    pub fn is_simulated(&self) -> bool {
+        matches!(self, Self::Simulated { .. })
+    }
+
+    /// The work that these nodes take on the simulated machine.
+    pub fn work_of(counts: &Counts) -> u64 {
+        let solver = counts.causes[Cause::Solver as usize];
+        solver + SOLVER_NODES_PER_NODE * (counts.nodes() - solver)
+    }
+
+    /// Lets simulated time pass for so much more work.
+    pub fn advance(&self, more: u64) {
         if let Self::Simulated { work, .. } = self {
-            let solver = counts.causes[Cause::Solver as usize];
-            let total = solver + SOLVER_NODES_PER_NODE * (counts.nodes() - solver);
-            work.fetch_add(total - *charged, Relaxed);
-            *charged = total;
+            work.fetch_add(more, Relaxed);
         }
     }
 }
