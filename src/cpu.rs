@@ -242,3 +242,55 @@ pub fn prefetch<T>(item: &T) {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = item;
 }
+
+/// Like [`prefetch`], for one of many items that are all about to be read.
+///
+/// WebAssembly has no prefetch. A load whose value is dropped holds up later work as any load does,
+/// but in a row of them the cache misses overlap.
+#[inline(always)]
+pub fn preload(item: &u16) {
+    if cfg!(target_family = "wasm") {
+        // SAFETY: a reference is valid for reading.
+        unsafe { std::ptr::read_volatile(item) };
+    } else {
+        prefetch(item);
+    }
+}
+
+/// The high word of the product of 128 bits.
+#[inline(always)]
+pub fn high_product(first: u64, second: u64) -> u64 {
+    if cfg!(target_pointer_width = "64") {
+        ((u128::from(first) * u128::from(second)) >> 64) as u64
+    } else {
+        high_product_by_halves(first, second)
+    }
+}
+
+/// WebAssembly has no product of 128 bits, and the compiler would call a function for it.
+#[inline(always)]
+fn high_product_by_halves(first: u64, second: u64) -> u64 {
+    let low = |word: u64| word & u64::from(u32::MAX);
+    let high = |word: u64| word >> 32;
+    let upper = high(first) * low(second) + high(low(first) * low(second));
+    let middle = low(first) * high(second) + low(upper);
+    high(first) * high(second) + high(upper) + high(middle)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random;
+
+    #[test]
+    fn a_product_by_halves_has_the_same_high_word() {
+        let mut rng = random::stream(44, 0);
+        let pairs = std::iter::repeat_with(|| rng.random()).take(1000);
+        for [first, second] in pairs.chain([[u64::MAX; 2], [u64::MAX, 1]]) {
+            let product = u128::from(first) * u128::from(second);
+            assert_eq!(u128::from(high_product_by_halves(first, second)), product >> 64);
+        }
+    }
+}

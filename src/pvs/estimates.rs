@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::eval::Estimate;
 use super::table::hashes;
-use crate::cpu::prefetch;
+use crate::cpu::{high_product, prefetch};
 use crate::games::othello::Board;
 
 const ENTRIES_PER_THREAD: usize = 1 << 16;
@@ -47,7 +47,7 @@ impl Estimates {
     #[inline(always)]
     fn locate(&self, board: Board) -> (&AtomicU64, u64) {
         let (hash, _) = hashes(board);
-        let index = (u128::from(hash) * self.0.len() as u128) >> 64;
+        let index = high_product(hash, self.0.len() as u64);
         (&self.0[index as usize], hash & CHECK)
     }
 }

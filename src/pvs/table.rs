@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::INFINITY;
 use super::probcut::Certainty;
-use crate::cpu::prefetch;
+use crate::cpu::{high_product, prefetch};
 use crate::games::othello::{Board, Square};
 use crate::platform::Pages;
 
@@ -127,8 +127,7 @@ impl Key<'_> {
 /// Mixes every bit of two words into every bit of one.
 #[inline(always)]
 fn fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    (product >> 64) as u64 ^ product as u64
+    high_product(a, b) ^ a.wrapping_mul(b)
 }
 
 /// A hash of the whole board, and one of the mover's discs alone.
@@ -199,7 +198,7 @@ impl TranspositionTable {
     pub fn key(&self, board: Board) -> Key<'_> {
         let (place, own) = hashes(board);
         let other = fold(board.other ^ 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d1);
-        let index = (u128::from(place) * self.buckets.len() as u128) >> 64;
+        let index = high_product(place, self.buckets.len() as u64);
         Key { bucket: &self.buckets[index as usize], check: fold(other ^ board.own, own | 1) }
     }
 

@@ -22,7 +22,7 @@ use bytemuck::{Pod, Zeroable};
 use patterns::PATTERNS_PER_SIDE;
 pub use patterns::{SIDES, View, Views};
 
-use crate::cpu::{Cpu, enter, prefetch, with_token};
+use crate::cpu::{Cpu, enter, preload, with_token};
 use crate::games::othello::{Board, Kernels};
 use crate::platform::Pages;
 use crate::search::{DISC, WIN};
@@ -242,7 +242,8 @@ impl Network {
         for side in 0..SIDES {
             for shape in 0..PATTERNS_PER_SIDE {
                 let index = usize::from(view.0[side * PATTERNS_PER_SIDE + shape]);
-                prefetch(&self.rows[0][FIRST_ROWS[FIRST_DISC_TABLE + shape] + index]);
+                let Row(words) = &self.rows[0][FIRST_ROWS[FIRST_DISC_TABLE + shape] + index];
+                preload(&words[0]);
             }
         }
     }
