@@ -53,7 +53,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     pub fn ask_guide(&mut self, guided: &mut GuidedMoves, moves: u64) {
         let cpu = self.cpu;
         let board = guided.board;
-        let parent = ParentInputs::new(board, guided.probe);
+        let parent = ParentInputs::new(cpu, board, guided.probe);
         for square in squares(moves) {
             let flips = cpu.flips(board, square);
             let child = board.after(square, flips);

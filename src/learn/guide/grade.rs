@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::examples::{Attempt, Example};
+use crate::cpu::Portable;
 use crate::pvs::guide::{Guide, ParentInputs};
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +44,7 @@ pub fn grades(guide: &Guide, examples: &[Example]) -> Grades {
 }
 
 fn in_order(guide: &Guide, example: &Example) -> Vec<Attempt> {
-    let parent = ParentInputs::new(example.board, example.probe);
+    let parent = ParentInputs::new(Portable, example.board, example.probe);
     let mut attempts: Vec<Attempt> = example.attempts().collect();
     attempts.sort_by_cached_key(|attempt| {
         let child = example.board.play(attempt.square);

@@ -9,8 +9,9 @@ use rand::RngExt;
 
 use super::examples::{Example, MAX_MOVES};
 use crate::cpu::prefetch;
-use crate::games::othello::{Board, Kernels, Square, Symmetry};
+use crate::games::othello::{Board, Square, Symmetry};
 use crate::learn::fit::vector::{add_scaled, clip, dot};
+use crate::pvs::eval::EvalKernels;
 use crate::pvs::guide::{Cost, Guide, ONE, OUTPUTS, ParentInputs, READ, ROWS, WIDTH, output_for};
 use crate::random::Rng;
 
@@ -78,7 +79,13 @@ impl Model {
 
     /// One step for each move of one image of the example.
     #[inline(always)]
-    pub fn learn(&mut self, cpu: impl Kernels, example: &Example, symmetry: Symmetry, rate: f32) {
+    pub fn learn(
+        &mut self,
+        cpu: impl EvalKernels,
+        example: &Example,
+        symmetry: Symmetry,
+        rate: f32,
+    ) {
         let board = example.board.transformed(symmetry);
         let mut predictions = ArrayVec::<Prediction, MAX_MOVES>::new();
         for attempt in example.attempts() {
@@ -122,14 +129,14 @@ impl Model {
     #[inline(always)]
     fn rows_of(
         &self,
-        cpu: impl Kernels,
+        cpu: impl EvalKernels,
         board: Board,
         probe: i32,
         square: Square,
     ) -> ArrayVec<u16, READ> {
         let child = board.after(square, cpu.flips(board, square));
         let mut rows = ArrayVec::new();
-        ParentInputs::new(board, probe).rows(square, child, cpu.moves(child), |row| {
+        ParentInputs::new(cpu, board, probe).rows(square, child, cpu.moves(child), |row| {
             prefetch(&self.rows[usize::from(row)]);
             rows.push(row);
         });

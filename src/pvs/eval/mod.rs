@@ -22,6 +22,7 @@ use bytemuck::{Pod, Zeroable};
 use patterns::PATTERNS_PER_SIDE;
 pub use patterns::{SIDES, View, Views};
 
+use super::guide::GuideKernels;
 use crate::cpu::{Cpu, enter, preload, with_token};
 use crate::games::othello::{Board, Kernels};
 use crate::platform::Pages;
@@ -196,7 +197,7 @@ impl<'a> Inputs<'a> {
 }
 
 /// The network's arithmetic, once for each CPU path. All paths give the same bits.
-pub trait EvalKernels: Kernels {
+pub trait EvalKernels: Kernels + GuideKernels {
     /// The two outputs, with 1.0 as `UNIT_ONE << WEIGHT_BITS`.
     fn forward(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> [i32; 2];
 

@@ -1,5 +1,6 @@
 //! What the guide reads of a move: the board after it, and the margin that is asked for.
 
+use super::kernels::{GuideKernels, Words};
 use crate::games::othello::{Board, CORNERS, Square, neighbours, quadrant};
 use crate::pvs::shapes;
 
@@ -49,72 +50,61 @@ pub const ROWS: usize = FIRST_ROWS[FIRST_ROWS.len() - 1];
 #[cfg(feature = "tools")]
 pub const READ: usize = TABLE_ROWS.len() + PATTERNS;
 
-/// A row number for each pattern, or a part of one.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-struct Patterns([u16; PATTERNS]);
-
-/// What a digit 1 on each of some squares adds to the patterns, by rank and by set of squares.
-static RANK_VALUES: [[Patterns; 256]; 8] = {
+/// What a digit 1 on each of some squares adds to the patterns' row numbers, by rank and by set of
+/// squares. A word holds such a number without a sign.
+static RANK_VALUES: [[Words; 256]; 8] = {
     let place_values = shapes::place_values::<PATTERNS>(&SHAPES);
-    let mut values = [[Patterns([0; _]); 256]; 8];
+    let mut values = [[Words([0; _]); 256]; 8];
     let mut entry = 0;
-    while entry < 8 * 256 {
-        let (rank, set): (usize, usize) = (entry / 256, entry % 256);
+    while entry < 8 * 256 * PATTERNS {
+        let rank = entry / PATTERNS / 256;
+        let set: usize = entry / PATTERNS % 256;
+        let pattern = entry % PATTERNS;
         if set != 0 {
-            let first = Patterns(place_values[rank * 8 + set.trailing_zeros() as usize]);
-            values[rank][set] = values[rank][set & (set - 1)].plus(&first);
+            let first = place_values[rank * 8 + set.trailing_zeros() as usize][pattern];
+            let others = values[rank][set & (set - 1)].0[pattern];
+            values[rank][set].0[pattern] = others.wrapping_add_unsigned(first);
         }
         entry += 1;
     }
     values
 };
 
-impl Patterns {
-    /// The row numbers of an empty board.
-    const FIRST: Self = {
-        let mut first = [0; PATTERNS];
-        let mut pattern = 0;
-        while pattern < PATTERNS {
-            first[pattern] = FIRST_ROWS[TABLE_ROWS.len() + pattern % SHAPES.len()] as u16;
-            pattern += 1;
-        }
-        Self(first)
-    };
-
-    #[inline(always)]
-    const fn plus(mut self, other: &Self) -> Self {
-        let mut pattern = 0;
-        while pattern < PATTERNS {
-            self.0[pattern] = self.0[pattern].wrapping_add(other.0[pattern]);
-            pattern += 1;
-        }
-        self
+/// The patterns' row numbers on an empty board.
+const EMPTY_BOARD: Words = {
+    let mut first = [0; PATTERNS];
+    let mut pattern = 0;
+    while pattern < PATTERNS {
+        first[pattern] = FIRST_ROWS[TABLE_ROWS.len() + pattern % SHAPES.len()] as i16;
+        pattern += 1;
     }
+    Words(first)
+};
 
-    /// Adds 1 to the digit of each square in `set`.
-    #[inline(always)]
-    fn raised(mut self, set: u64) -> Self {
-        for (values, rank) in RANK_VALUES.iter().zip(set.to_le_bytes()) {
-            self = self.plus(&values[usize::from(rank)]);
-        }
-        self
+/// Adds 1 to the digit of each square in `set`.
+#[inline(always)]
+fn raised(cpu: impl GuideKernels, mut patterns: Words, set: u64) -> Words {
+    for (values, rank) in RANK_VALUES.iter().zip(set.to_le_bytes()) {
+        patterns = cpu.add_words(patterns, values[usize::from(rank)]);
     }
+    patterns
 }
 
 /// The part of the inputs that all moves of one position have in common.
-pub struct ParentInputs {
+pub struct ParentInputs<K> {
+    pub(super) cpu: K,
     /// The patterns with a digit 1 on every disc.
-    taken: Patterns,
+    taken: Words,
     pub empties: u32,
     probe: i32,
 }
 
-impl ParentInputs {
+impl<K: GuideKernels> ParentInputs<K> {
     /// The mover wants a margin above the odd `probe`.
     #[inline(always)]
-    pub fn new(board: Board, probe: i32) -> Self {
-        Self { taken: Patterns::FIRST.raised(!board.empty()), empties: board.empties(), probe }
+    pub fn new(cpu: K, board: Board, probe: i32) -> Self {
+        let taken = raised(cpu, EMPTY_BOARD, !board.empty());
+        Self { cpu, taken, empties: board.empties(), probe }
     }
 
     /// Visits the rows of the move on `square`, which gives the opponent `board` and
@@ -135,11 +125,11 @@ impl ParentInputs {
         read(InputTable::Exposing, count(exposed & board.own, 32));
         read(InputTable::Square, square.index() as u32 * 8 + count(empty & quadrant(square), 8));
 
-        let placed = &RANK_VALUES[square.row()][1 << square.column()];
+        let placed = RANK_VALUES[square.row()][1 << square.column()];
+        let patterns = &raised(self.cpu, self.cpu.add_words(self.taken, placed), board.own);
         // Reading the numbers back from memory costs less than taking them out of a vector.
-        let patterns = &self.taken.plus(placed).raised(board.own);
         for &row in &std::hint::black_box(patterns).0 {
-            visit(row);
+            visit(row.cast_unsigned());
         }
     }
 }
@@ -154,8 +144,12 @@ mod tests {
     fn rows(board: Board, square: Square, probe: i32) -> Vec<usize> {
         let child = board.play(square);
         let mut rows = Vec::new();
-        ParentInputs::new(board, probe)
-            .rows(square, child, child.moves(), |row| rows.push(row.into()));
+        ParentInputs::new(crate::cpu::Portable, board, probe).rows(
+            square,
+            child,
+            child.moves(),
+            |row| rows.push(row.into()),
+        );
         rows.sort();
         rows
     }

@@ -5,17 +5,19 @@
 
 mod cost;
 mod inputs;
+mod kernels;
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::{Pod, Zeroable};
-use wide::i16x16;
+use bytemuck::Zeroable;
 
 pub use cost::Cost;
 #[cfg(feature = "tools")]
 pub use inputs::READ;
 pub use inputs::{ParentInputs, ROWS};
+pub use kernels::GuideKernels;
+use kernels::{Row, Words};
 
 use crate::container::{self, Format};
 use crate::games::othello::{Board, Square};
@@ -28,14 +30,10 @@ pub const OUTPUTS: usize = (*EMPTIES.end() - *EMPTIES.start() + 1) as usize;
 /// 1.0 in a row and in an output's weights.
 pub const ONE: i32 = 64;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Units([i16; WIDTH]);
-
 pub struct Guide {
     /// There is room for any 16-bit row number, which makes bounds checks unnecessary.
-    rows: Pages<[Units; 1 << 16]>,
-    outputs: [Units; OUTPUTS],
+    rows: Pages<[Row; 1 << 16]>,
+    outputs: [Words; OUTPUTS],
     checksum: u32,
 }
 
@@ -74,7 +72,7 @@ impl Guide {
         };
         payload.fill(bytemuck::cast_slice_mut(&mut guide.outputs))?;
         for row in &mut guide.rows[0][..ROWS] {
-            *row = Units(payload.array()?.map(|byte| byte.cast_signed().into()));
+            *row = Row(payload.array()?.map(u8::cast_signed));
         }
         ensure!(payload.is_empty(), "there is data after the last row");
         Ok(guide)
@@ -87,22 +85,24 @@ impl Guide {
 
     /// The cost of the move on `square`, which gives the opponent `board` and `replies`.
     #[inline(always)]
-    pub fn cost(&self, parent: &ParentInputs, square: Square, board: Board, replies: u64) -> Cost {
+    pub fn cost(
+        &self,
+        parent: &ParentInputs<impl GuideKernels>,
+        square: Square,
+        board: Board,
+        replies: u64,
+    ) -> Cost {
+        let cpu = parent.cpu;
         let rows = &self.rows[0];
-        let mut sums = [0_i16; WIDTH];
+        let mut sums = Words::zeroed();
         parent.rows(
             square,
             board,
             replies,
             #[inline(always)]
-            |row| {
-                for (sum, entry) in sums.iter_mut().zip(rows[usize::from(row)].0) {
-                    *sum = sum.wrapping_add(entry);
-                }
-            },
+            |row| sums = cpu.add_words(sums, cpu.widen(rows[usize::from(row)])),
         );
-        let weights = i16x16::from_array(self.outputs[output_for(parent.empties)].0);
-        let output = i16x16::from_array(sums).max(i16x16::ZERO).dot(weights).reduce_add();
+        let output = cpu.weigh_positive(sums, self.outputs[output_for(parent.empties)]);
         Cost::typical(parent.empties).plus(output >> (ONE * ONE / Cost::DOUBLING).ilog2())
     }
 }
