@@ -186,6 +186,12 @@ fn the_embedded_book_is_large_and_deep_has_every_named_opening_and_calls_the_sta
     assert!(BookLookup::of(book).value(Position::START).unwrap().0.abs() <= DISC);
 }
 
+/// An older version would be converted at each start, which takes time and memory.
+#[test]
+fn the_embedded_book_has_the_newest_version_of_the_format() {
+    assert!(Book::embedded().unwrap().encode() == include_bytes!("othello.book"));
+}
+
 #[test]
 fn a_shallow_position_never_overrules_its_deep_parent() {
     let parent = history("f5d6c3").current();
