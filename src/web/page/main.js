@@ -1,15 +1,14 @@
 // Starts the page on a static site, with the service in this browser.
 /** @import { Act } from "../../board/page/dom.js" */
 /** @import { Send } from "../../board/page/transport.js" */
-import { start } from "../../board/page/app.js";
 import { warn } from "../../board/page/model/notices.js";
 import { Reluca } from "./reluca.js";
 
 const SITE = new URL(".", location.href);
 /** One search can analyse the position while the other reviews or plays. */
 const JOBS = 2;
-/** Each of them has a table of its own, so that is small. */
-const OPTIONS = "book=on,hash=8";
+/** Each has a table of its own. One of this size fits in the memory that decoding the weights has left free. */
+const OPTIONS = "book=on,hash=6";
 
 function showLoading() {
   const box = Object.assign(document.createElement("div"), { id: "loading", role: "status" });
@@ -65,13 +64,16 @@ async function main() {
   /** @type {Act | undefined} */
   let act;
   try {
-    const engine = await Reluca.start({
+    const hasOfflineCopy = Boolean(navigator.serviceWorker?.controller);
+    const starting = Reluca.start({
       options: OPTIONS,
       jobs: JOBS,
       database: `reluca ${SITE.pathname}`,
-      onLoading: (bytes) => (bar.value = bytes),
+      onLoading: hasOfflineCopy ? undefined : (bytes) => (bar.value = bytes),
       onStopped: () => act?.((state) => warn(state, "The engine stopped, and is started again. No work is lost.")),
     });
+    // The rest of the page is fetched while the engine starts.
+    const [engine, { start }] = await Promise.all([starting, import("../../board/page/app.js")]);
     act = start(sender(engine), SITE.href);
   } catch (error) {
     const cause =

@@ -28,9 +28,11 @@ async function compile(onLoading) {
       controller.enqueue(chunk);
     },
   });
-  // A plain host may not know the type of the file.
-  const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+  // Compiling from a stream would leave several copies of the weights behind, until the browser collects them.
+  const file = await new Response(onLoading ? response.body.pipeThrough(counter) : response.body).arrayBuffer();
+  const module = await WebAssembly.compile(file);
+  file.transfer?.(0);
+  return module;
 }
 
 export class Reluca {
