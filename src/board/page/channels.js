@@ -5,6 +5,9 @@
 import { disconnect } from "./model/connection.js";
 import { warn } from "./model/notices.js";
 
+/** Progress is gathered for so long, since each drawing of it costs time and memory. The first is shown sooner. */
+const GATHERING_MILLISECONDS = { first: 10, later: 150 };
+
 /** @param {Question} question */
 const keyOf = (question) => question.key ?? JSON.stringify(question.request);
 
@@ -53,15 +56,21 @@ export class Channels {
     let hasEnded = false;
     signal.addEventListener("abort", () => hasEnded || request.abort());
 
+    /** @type {Update[]} */
+    const gathered = [];
+    const applyGathered = () => gathered.splice(0).forEach(apply);
     let progressEvents = 0;
     /** @param {ServiceEvent} event */
     const hear = (event) => {
       hasEnded = event.event !== "progress";
-      if (event.event === "error") return apply((state) => (question.error ?? warn)(state, event.message));
       if (event.event === "progress") {
         const isFirst = progressEvents++ === 0;
-        return apply((state) => question.progress?.(state, event, isFirst) ?? state);
+        if (gathered.length === 0) setTimeout(applyGathered, GATHERING_MILLISECONDS[isFirst ? "first" : "later"]);
+        gathered.push((state) => question.progress?.(state, event, isFirst) ?? state);
+        return;
       }
+      applyGathered();
+      if (event.event === "error") return apply((state) => (question.error ?? warn)(state, event.message));
       const finish = () => apply((state) => question.result(state, event));
       if (Date.now() < dueAt) setTimeout(finish, dueAt - Date.now());
       else finish();
