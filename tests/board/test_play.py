@@ -51,29 +51,40 @@ def test_a_game_is_played_with_hints_and_take_backs_and_then_reviewed(serve, vis
 
 
 @pytest.mark.main_path
-def test_no_key_and_no_second_click_presses_a_button_unseen(serve, visit):
+def test_no_key_presses_a_button_unseen(serve, visit):
     page = visit(serve("--depth", "1"))
     tab(page, "play")
     page.select_option("#color", "white")
     page.press("#begin", "Enter")
-    turn = page.locator("#turn")
-    expect(turn).to_contain_text("Your move")
+    expect(page.locator("#turn")).to_contain_text("Your move")
     page.keyboard.press("Enter")
     page.keyboard.press("Space")
     page.click(".legal >> nth=0")
     expect(page.locator("#moves button")).to_have_count(3)
-    page.dblclick("#resign")
-    expect(turn).to_have_text("You lose. Black wins by resignation.")
-    assert len(lines(page)) == 3
+    page.click("#resign")
 
     tab(page, "analysis")
-    page.click("#edit")
-    page.dblclick("#cancel")
-    assert len(lines(page)) == 3
     page.click("#fresh")
     put(page, "f5")
     page.keyboard.press("Space")
     assert lines(page) == ["f5"]
+
+
+def test_no_second_click_presses_a_button_unseen(serve, visit):
+    """Firefox's driver sends a double click as two single ones, so this is not run there."""
+    page = visit(serve("--depth", "1"))
+    begin_game(page)
+    put(page, "f5")
+    expect(page.locator("#moves button")).to_have_count(2)
+    page.dblclick("#resign")
+    expect(page.locator("#turn")).to_have_text("You lose. White wins by resignation.")
+    assert len(lines(page)) == 2
+
+    tab(page, "analysis")
+    page.wait_for_selector("#choices button")
+    page.click("#edit")
+    page.dblclick("#cancel")
+    assert len(lines(page)) == 2
 
 
 def test_a_move_after_the_flag_has_fallen_does_not_erase_the_loss(serve, visit):
