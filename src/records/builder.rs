@@ -38,7 +38,9 @@ impl StudyBuilder {
     pub fn new(start: Position) -> Self {
         let mut steps = Vec::with_capacity(64);
         steps.push(Step { node: Node::default(), parent: 0, plies: 0 });
-        let current = Cursor { step: 0, line: History::new(start), comment_before: String::new() };
+        let mut line = History::new(start);
+        line.reserve_game();
+        let current = Cursor { step: 0, line, comment_before: String::new() };
         Self { steps, current, suspended: Vec::new(), is_plain: true }
     }
 

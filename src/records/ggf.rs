@@ -99,6 +99,7 @@ pub(super) fn read(game: &Properties) -> Result<Record> {
     require_size_8(size)?;
 
     let mut record = Record::new(History::new(cells.parse::<Position>()?));
+    record.history.reserve_game();
     for (color, text) in moves(game) {
         // The evaluation and the time are not needed here, and most of the work.
         let name_length = text.bytes().take_while(|&byte| byte != b'/').count();

@@ -55,7 +55,7 @@ impl Properties {
         // Most parts are moves, and the length of their key rules them out without cutting any text.
         self.parts.iter().take(self.main_line_parts).find_map(|part| match part {
             Part::Property(name, value)
-                if name.len() == key.len() && self.text[name.clone()] == *key =>
+                if name.len() == key.len() && self.text[name.clone()].bytes().eq(key.bytes()) =>
             {
                 Some(self.text[value.clone()].trim())
             }

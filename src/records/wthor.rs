@@ -86,6 +86,7 @@ impl Archive {
             perfect_play: Some((margin(game[7]), self.perfect_from)),
             ..Record::default()
         };
+        record.history.reserve_game();
         let played = game[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
         for &code in &game[8..8 + played] {
             let square = Square::at((code % 10).wrapping_sub(1), (code / 10).wrapping_sub(1));

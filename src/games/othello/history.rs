@@ -84,6 +84,12 @@ impl History {
         flips
     }
 
+    /// Makes room for the rest of a usual game, so that reading one never has to move its plies.
+    pub(crate) fn reserve_game(&mut self) {
+        const USUAL_PASSES: usize = 4;
+        self.plies.reserve_exact(self.current.board.empties() as usize + USUAL_PASSES);
+    }
+
     /// Adds a move known to be legal.
     pub fn push(&mut self, legal: Move) {
         self.plies.push((self.current, legal));
