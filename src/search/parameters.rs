@@ -112,6 +112,8 @@ parameters! {
         "solver-exposed" => solver_exposed: i32 = 6 in 0..=20;
         /// The bare solver's ordering: the bonus for each such disc of the opponent
         "solver-exposing" => solver_exposing: i32 = 3 in 0..=12;
+        /// Time passes as on a machine that searches this many nodes a millisecond; 0 is real time
+        "simulated-speed" => simulated_speed: u32 = 0 in 0..=1_000_000;
     }
     Clock {
         /// No midgame iteration starts after this percentage of a move's time
@@ -126,8 +128,6 @@ parameters! {
         "time-ending" => time_ending: i32 = 50 in 0..=400;
         /// A search is cut off at this percentage of its move's time
         "time-maximum" => time_maximum: i32 = 300 in 100..=800;
-        /// Time passes as on a machine that searches this many nodes a millisecond; 0 is real time
-        "simulated-speed" => simulated_speed: u32 = 0 in 0..=1_000_000;
     }
     Threads {
         /// From this depth on, the moves of a midgame node are shared among threads
