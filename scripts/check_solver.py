@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """The long checks of the parallel solver.
 
-1. Random positions with 16 to 20 empty squares get the same exact score with 1, 2 and 8 threads,
-   with a 1 MiB table and on the portable path, and the threads really share the work.
+1. Random positions with 16 to 20 empty squares get the same exact score with 1, 2, 8 and 16
+   threads, with a 1 MiB table and on the portable path, and the threads really share the work.
 2. Many quick starts and stops never hang. The time from `stop` to `bestmove` is reported.
 """
 
@@ -14,7 +14,14 @@ import sys
 import time
 from typing import Any
 
-SETTINGS = ["--threads 1", "--threads 2", "--threads 8 --jobs 1", "--hash 1", "--cpu portable"]
+SETTINGS = [
+    "--threads 1",
+    "--threads 2",
+    "--threads 8 --jobs 1",
+    "--threads 16 --jobs 1",
+    "--hash 1",
+    "--cpu portable",
+]
 
 
 def json_lines(command: list[str], text: str = "") -> list[Any]:
@@ -46,7 +53,8 @@ def check_scores(reluca: str, games: list[str]) -> None:
             sys.exit(f"{settings}: the work was not shared")
 
 
-def check_stops(reluca: str, games: list[str], rounds: int, threads: int, seed: int) -> None:
+def time_stops(reluca: str, games: list[str], rounds: int, threads: int, seed: int) -> list[float]:
+    """The milliseconds from each `stop` to its `bestmove`, shortest first."""
     rng = random.Random(seed)
     command = [reluca, "--threads", str(threads), "--log-level", "off"]
     waits = []
@@ -66,9 +74,7 @@ def check_stops(reluca: str, games: list[str], rounds: int, threads: int, seed: 
             if not any(line.startswith("bestmove") for line in engine.stdout):
                 sys.exit("the engine has exited")
             waits.append(1000 * (time.perf_counter() - stopped))
-    waits.sort()
-    median, longest = waits[len(waits) // 2], waits[-1]
-    print(f"{rounds} stops of {threads} threads: median {median:.2f} ms, longest {longest:.1f} ms")
+    return sorted(waits)
 
 
 def main() -> None:
@@ -83,8 +89,10 @@ def main() -> None:
     games = random_games(arguments.reluca, max(arguments.positions, 100), arguments.seed)
     if arguments.positions > 0:
         check_scores(arguments.reluca, games[: arguments.positions])
-    for threads in (2, 8) if arguments.stops > 0 else ():
-        check_stops(arguments.reluca, games, arguments.stops, threads, arguments.seed)
+    for threads in (2, 8, 16) if arguments.stops > 0 else ():
+        waits = time_stops(arguments.reluca, games, arguments.stops, threads, arguments.seed)
+        median = waits[len(waits) // 2]
+        print(f"stops of {threads} threads: median {median:.2f} ms, longest {waits[-1]:.1f} ms")
 
 
 if __name__ == "__main__":
