@@ -98,7 +98,7 @@ def test_no_value_of_another_position_is_ever_shown(serve, visit):
       new MutationObserver(() => {
         const all = [...board.querySelectorAll(".value")].map(one => [one.dataset.move, one.textContent]);
         if (all.length) shown.push([board.dataset.position, Object.fromEntries(all)]);
-      }).observe(board, {childList: true});
+      }).observe(board, {childList: true, subtree: true});
     }""")
     rng = random.Random(1)
     for _ in range(200):
