@@ -1,6 +1,8 @@
 """Measures the board in Chromium, on a quiet machine. It is no test, and asserts no time.
 
-python3 tests/board/benchmark.py [SITE]
+    python3 tests/board/benchmark.py [SITE]
+
+Each line has a measure, its figure and the method, with tabs between them.
 """
 
 import json
@@ -46,7 +48,8 @@ SEARCH = """async ([positions, limits]) => {
 
 
 def report(name, times):
-    print(f"{name}: a median of {statistics.median(times):.0f} ms, at most {max(times):.0f}")
+    method = f"The median of {len(times)}; the longest took {max(times):,.0f} ms"
+    print(name, f"{statistics.median(times):,.0f} ms", method, sep="\t")
 
 
 def time_opening(context, host):
@@ -93,11 +96,13 @@ def measure_server(context, folder):
     server = Server(folder, [])
     for number in range(2000):
         (server.studies / f"Game {number}.pgn").write_text(f'[Round "{number}"]\n{GAME} *\n')
-    report("server, opening with 2,000 studies", time_opening(context, server))
+    report(
+        "`reluca board`: from opening to values, with 2,000 studies", time_opening(context, server)
+    )
     page = context.new_page()
     page.goto(server.address)
     page.click("#fresh")
-    report("server, from a move to its values", time_moves(page))
+    report("`reluca board`: from a move to its values", time_moves(page))
 
     text, answers = large_repertoire(random.Random(1))
     (server.studies / "Repertoire.pgn").write_text(text)
@@ -111,7 +116,7 @@ def measure_server(context, folder):
         move = next(one for one in legal(here) if canonical(after(one, here)) == wanted)
         times.append(page.evaluate(CLICK, [move, "question"]))
         page.wait_for_timeout(200)
-    report(f"server, from an answer to the next of {len(answers)} questions", times)
+    report(f"`reluca board`: from an answer to the next of {len(answers):,} drills", times)
     page.close()
     server.stop()
 
@@ -134,13 +139,15 @@ def compare_speed(page, name, limits):
     flags = [f"--{key}={value}" for key, value in limits.items()]
     solve = ["reluca", "solve", "-", "--json", "--jobs=1", "--hash=16", "--cpu=avx2", *flags]
     ratios = []
-    for _ in range(3):
+    for _ in range(7):
         output = subprocess.check_output(solve, input="\n".join(positions), text=True)
         native = [json.loads(line) for line in output.splitlines()]
         web = page.evaluate(SEARCH, [positions, limits])
         assert [one["nodes"] for one in web] == [one["nodes"] for one in native]
         ratios.append(sum(one["seconds"] for one in native) / sum(one["seconds"] for one in web))
-    print(f"site, {name}: {statistics.median(ratios):.2f} of the native AVX2 speed")
+    figure = f"{statistics.median(ratios):.2f} of the native AVX2 speed"
+    method = f"The median of {len(ratios)} runs of each in turn, with the same nodes"
+    print(f"The site: searching the {name}", figure, method, sep="\t")
 
 
 def measure_site(browser, built, folder):
@@ -150,17 +157,18 @@ def measure_site(browser, built, folder):
     page.goto(site.address)
     page.wait_for_function("() => navigator.serviceWorker.controller !== null")
     page.close()
-    report("site, a later visit until values", time_opening(context, site))
+    report("The site: from opening to values, on a later visit", time_opening(context, site))
     page = context.new_page()
     page.goto(site.address)
     page.wait_for_selector("#board .value")
-    report("site, from a move to its values", time_moves(page))
+    report("The site: from a move to its values", time_moves(page))
     tab(page, "review")
     page.click("#start-review")
     put(page, GAME[60:62])
     page.wait_for_selector("#reviewing:has-text('Searched')", timeout=120_000)
     saved(page)
-    print(f"site, memory after a review beside an analysis: {renderer_megabytes(browser):.0f} MB")
+    method = "What its process does not share, after a review beside an analysis"
+    print("The site: memory", f"{renderer_megabytes(browser):.0f} MB", method, sep="\t")
     time.sleep(3)
     compare_speed(page, "midgame", {"depth": 18})
     compare_speed(page, "endgame", {})
