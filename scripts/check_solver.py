@@ -24,15 +24,19 @@ SETTINGS = [
 ]
 
 
-def json_lines(command: list[str], text: str = "") -> list[Any]:
+def json_lines(text: str) -> list[Any]:
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def json_output(command: list[str], text: str = "") -> list[Any]:
     output = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
-    return [json.loads(line) for line in output.stdout.splitlines()]
+    return json_lines(output.stdout)
 
 
 def random_games(reluca: str, count: int, seed: int) -> list[str]:
     """Transcripts of games between random players that fill most of the board."""
     flags = f"match --a random --b random --pairs {count} --seed {seed} --json".split()
-    games = (game["moves"] for pair in json_lines([reluca, *flags])[:-1] for game in pair["games"])
+    games = (game["moves"] for pair in json_output([reluca, *flags])[:-1] for game in pair["games"])
     return [moves for moves in games if len(moves) >= 2 * 50][:count]
 
 
@@ -40,7 +44,7 @@ def check_scores(reluca: str, games: list[str]) -> None:
     positions = "".join(f"{moves[: 2 * (40 + n % 5)]}\n" for n, moves in enumerate(games))
     expected = None
     for settings in SETTINGS:
-        solved = json_lines([reluca, "solve", "-", "--json", *settings.split()], positions)
+        solved = json_output([reluca, "solve", "-", "--json", *settings.split()], positions)
         scores = [one["score"] for one in solved if one["exact"]]
         expected = expected or scores
         if len(scores) != len(games) or scores != expected:

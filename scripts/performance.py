@@ -8,7 +8,6 @@ A section that needs another program is empty unless that is given. Run it on a 
 """
 
 import argparse
-import json
 import re
 import shlex
 import statistics
@@ -21,7 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from check_solver import random_games, time_stops
+from check_solver import json_lines, random_games, time_stops
 from race import EDAX_ARGUMENTS, HASH_MEBIBYTES, Command, peer_command, race, run
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -64,10 +63,6 @@ class Setup:
 
     def ten_midgames(self) -> Path:
         return self.write("midgames.obf", MIDGAMES.read_text().splitlines()[:10])
-
-
-def json_lines(text: str) -> list[Any]:
-    return [json.loads(line) for line in text.splitlines()]
 
 
 def find(pattern: str, text: str) -> str:
