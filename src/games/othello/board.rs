@@ -75,18 +75,29 @@ impl Board {
         self.symmetries().fold(0, |set, symmetry| set | symmetry.apply(square.bit()))
     }
 
+    /// All eight rotations and reflections, in the order of [`Symmetry::all`].
+    #[inline(always)]
+    pub fn images(self) -> [Self; 8] {
+        // Each image is one cheap step from another.
+        let flipped = |board: Self| board.transformed(Symmetry::FLIP);
+        let mirrored = self.transformed(Symmetry::MIRROR);
+        let transposed = self.transformed(Symmetry::TRANSPOSE);
+        let turned = transposed.transformed(Symmetry::MIRROR);
+        [
+            self,
+            mirrored,
+            flipped(self),
+            flipped(mirrored),
+            transposed,
+            flipped(transposed),
+            turned,
+            flipped(turned),
+        ]
+    }
+
     /// One board that stands for all eight rotations and reflections of this one.
     pub fn canonical(self) -> Self {
-        // Each image is one cheap step from another.
-        let map = |board: Self, step: fn(u64) -> u64| Self {
-            own: step(board.own),
-            other: step(board.other),
-        };
-        let mirrored = self.transformed(Symmetry::MIRROR);
-        let quarter = |board: Self| board.min(map(board, u64::swap_bytes));
-        let upright = quarter(self).min(quarter(mirrored));
-        let transposed = map(self, transpose);
-        upright.min(quarter(transposed)).min(quarter(transposed.transformed(Symmetry::MIRROR)))
+        self.images().into_iter().fold(self, Self::min)
     }
 }
 
@@ -96,6 +107,8 @@ pub struct Symmetry(u8);
 
 impl Symmetry {
     pub const MIRROR: Self = Self(1);
+    const FLIP: Self = Self(2);
+    const TRANSPOSE: Self = Self(4);
     pub const ROTATIONS: [Self; 4] = [Self(0), Self(3), Self(5), Self(6)];
 
     /// The first changes nothing.
@@ -135,6 +148,7 @@ impl Symmetry {
 }
 
 /// Swaps rows with columns: first within blocks of 2 by 2, then of 4 by 4, then of 8 by 8.
+#[inline]
 fn transpose(mut set: u64) -> u64 {
     for (distance, upper_right) in
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
@@ -154,8 +168,8 @@ mod tests {
     fn the_rules_are_symmetric() {
         for position in random_positions(1, 50, 10..=50) {
             let board = position.board;
-            for symmetry in Symmetry::all() {
-                let image = board.transformed(symmetry);
+            for (symmetry, image) in Symmetry::all().zip(board.images()) {
+                assert_eq!(image, board.transformed(symmetry));
                 assert_eq!(image.moves(), symmetry.apply(board.moves()));
                 assert!(image.canonical() == board.canonical() && board.canonical() <= image);
             }
