@@ -1,6 +1,7 @@
 //! Making weights: self-play, and fitting to its games.
 
 pub mod accuracy;
+mod adagrad;
 pub mod batch;
 pub mod corrections;
 pub mod errors;

@@ -10,6 +10,7 @@ use rand::RngExt;
 use super::examples::{Example, MAX_MOVES};
 use crate::cpu::prefetch;
 use crate::games::othello::{Board, Square, Symmetry};
+use crate::learn::adagrad::AdagradWeights;
 use crate::learn::fit::vector::{add_scaled, clip, dot};
 use crate::pvs::eval::EvalKernels;
 use crate::pvs::guide::{Cost, Guide, ONE, OUTPUTS, ParentInputs, READ, ROWS, WIDTH, output_for};
@@ -26,21 +27,6 @@ const SEEDED_ROWS: usize = 64;
 
 type Units = [f32; WIDTH];
 
-/// Weights that take smaller steps the more they have moved (Adagrad).
-#[derive(Clone)]
-struct AdagradWeights {
-    weights: Units,
-    squared_slopes: f32,
-}
-
-impl AdagradWeights {
-    #[inline(always)]
-    fn descend(&mut self, slopes: &Units, rate: f32) {
-        self.squared_slopes += dot(slopes, slopes) / WIDTH as f32;
-        add_scaled(&mut self.weights, slopes, -rate / self.squared_slopes.sqrt());
-    }
-}
-
 /// What the model made of one move.
 struct Prediction {
     rows: ArrayVec<u16, READ>,
@@ -52,8 +38,8 @@ struct Prediction {
 }
 
 pub struct Model {
-    rows: Vec<AdagradWeights>,
-    outputs: [AdagradWeights; OUTPUTS],
+    rows: Vec<AdagradWeights<WIDTH>>,
+    outputs: [AdagradWeights<WIDTH>; OUTPUTS],
 }
 
 impl Model {
@@ -71,7 +57,7 @@ impl Model {
 
     /// The guide's file.
     pub fn encode(&self) -> Vec<u8> {
-        let scaled = |row: &AdagradWeights| row.weights.map(|w| (w * ONE as f32).round());
+        let scaled = |row: &AdagradWeights<WIDTH>| row.weights.map(|w| (w * ONE as f32).round());
         let outputs = self.outputs.each_ref().map(|output| scaled(output).map(|w| w as i16));
         let rows: Vec<_> = self.rows.iter().map(|row| scaled(row).map(|w| w as i8)).collect();
         Guide::encode(&outputs, &rows)
