@@ -79,7 +79,7 @@ measure 4-measured 12000 7 18 games-31
 play_mix 4 1
 fit 5 40 3 games-[1234]?
 fit 5-deep 12 1 games-[1234][34]
-measure 5-measured 60000 10 20 games-41 --deep-every 12
+measure 5-measured 60000 7 18 games-41
 
 # Endings are the cheapest games, and the leaves of every search that is checked by a solve.
 play 52 170000 --start 14-22 --depth 6 --endgame 14 --hash 1
@@ -91,6 +91,10 @@ play_mix 7 2
 play_mix 8 2
 fit 7 20 2 games-[1-8]?
 measure 7-measured 30000 7 18 games-31
+
+# ProbCut's errors, at the depths that are played.
+play 9 30000 --start 60 --depth 2 --endgame 8
+measure 7-deep 30000 22 20 games-9 --deep-every 12 --errors-only
 
 cp "$best" othello.weights
 book() { "$reluca" book --weights othello.weights --depth 18 --hash 8 --out othello.book "$@"; }

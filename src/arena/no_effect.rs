@@ -111,7 +111,9 @@ impl Usage<'_> {
         let options = self.options;
         need(scope != Some(Scope::Puct) && !PUCT_OPTIONS.contains(&name), "search=puct")?;
         need(scope != Some(Scope::Threads) || options.threads > 1, "threads=2 or more")?;
-        need(!name.starts_with("probcut-") || options.probcut, "probcut=on")?;
+        let is_selective =
+            ["probcut-", "prune-", "smoothing"].iter().any(|start| name.starts_with(start));
+        need(!is_selective || options.probcut, "probcut=on")?;
         need(!name.starts_with("aspiration-") || options.aspiration, "aspiration=on")?;
         need(!["hash", "look-ahead-depth"].contains(&name) || options.tt, "tt=on")?;
 
@@ -139,7 +141,9 @@ impl Usage<'_> {
         match name {
             "aspiration" | "aspiration-width" => parameters.aspiration_depth,
             "probcut-static" | "probcut-lean" | "look-ahead-depth" => 4,
-            "midgame-safe" | "midgame-slope" | "midgame-replies" => parameters.history_depth + 1,
+            "midgame-safe" | "midgame-slope" | "midgame-replies" | "preview-ranker" => {
+                parameters.ranker_alone + 1
+            }
             "midgame-static" => 5,
             "midgame-stride" => parameters.midgame_static + 1,
             "solving-stride" => parameters.solving_static + 1,
@@ -216,7 +220,7 @@ mod tests {
             ("cpuct=2", "search=puct"),
             ("batch=8", "search=puct"),
             ("probcut=off,search=puct", "Othello with search=pvs"),
-            ("history-depth=2,game=splendor", "Othello with search=pvs"),
+            ("ranker-alone=2,game=splendor", "Othello with search=pvs"),
             ("refill=iid,search=puct", "game=splendor"),
             ("book=on,game=splendor", "Othello"),
             ("widen=4,refill=iid,game=splendor", "refill=capped"),
@@ -227,8 +231,10 @@ mod tests {
             ("sims=99,skill=club,game=splendor", "a higher skill, as this one stops at sims=16"),
             ("split-midgame=4", "threads=2 or more"),
             ("probcut-margin=50,probcut=off", "probcut=on"),
+            ("smoothing=50,probcut=off", "probcut=on"),
+            ("prune-margin=50,probcut=off", "probcut=on"),
             ("aspiration-width=50,depth=3", "a depth of 4 or more"),
-            ("midgame-stride=2,level=4", "a depth of 13 or more"),
+            ("midgame-stride=2,level=4", "a depth of 16 or more"),
             ("endgame=20,nodes=1000", "a depth that is below it"),
             ("endgame=4,depth=6", "a depth that is below it"),
             ("depth=8,skill=club", "a higher skill, as this one stops at depth 2"),

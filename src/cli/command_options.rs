@@ -77,6 +77,7 @@ pub fn of(command: &str) -> CommandOptions {
                 .without_limit(format!("depth={}", train::DEFAULT_DEPTH))
         }
         "train guide" => takes(&["cpu seed"]),
+        "train ranker" => takes(&["cpu weights seed"]),
         "train network" => takes(&["game weights seed"]),
         "train pipeline" => takes(&["game nodes sims hash cpu seed", PUCT])
             .without_limit(format!("sims={}", selfplay::DEFAULT_SIMULATIONS)),

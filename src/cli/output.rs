@@ -14,6 +14,7 @@ use crate::files::{Draft, IfBusy, folder_of};
 use crate::plot::Page;
 use crate::pvs::Weights;
 use crate::pvs::guide::Guide;
+use crate::pvs::ranker::Ranker;
 use crate::{container, records};
 
 /// Enough of a file's start to tell its kind.
@@ -37,6 +38,7 @@ pub enum Content {
     /// Always the same weights, with this checksum. They must not take the place of trained ones.
     FixedWeights(u32),
     Guide,
+    Ranker,
     #[cfg(feature = "train")]
     Network,
     /// One of our books in Edax's format.
@@ -58,6 +60,7 @@ impl Content {
                 Self::Weights.is_in(path)? && crc32fast::hash(&fs::read(path)?) == checksum
             }
             Self::Guide => container::tag_of(&start) == Some(Guide::FORMAT.tag),
+            Self::Ranker => container::tag_of(&start) == Some(Ranker::FORMAT.tag),
             #[cfg(feature = "train")]
             Self::Network => {
                 String::from_utf8_lossy(&start).contains(r#"{"__metadata__":{"reluca":"#)

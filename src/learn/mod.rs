@@ -11,5 +11,6 @@ pub mod games;
 pub mod guide;
 pub mod policy;
 pub mod probes;
+pub mod ranker;
 mod regression;
 pub mod selfplay;

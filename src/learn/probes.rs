@@ -37,9 +37,9 @@ pub fn pick_boards(paths: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Boa
     Ok(boards)
 }
 
-/// Searches each board without ProbCut to `limits.depth`, and to the end from `limits.endgame`
-/// empty squares. All but one in `deep_every` get four less of both. `advance` is called after each
-/// board.
+/// Searches each board to `limits.depth`, and to the end from `limits.endgame` empty
+/// squares. All but one in `deep_every` get half that depth, and are solved from four empty squares
+/// fewer. `advance` is called after each board.
 pub fn measure(
     settings: &Settings,
     boards: &[Board],
@@ -48,31 +48,20 @@ pub fn measure(
     jobs: usize,
     mut advance: impl FnMut(),
 ) -> Result<Vec<Probe>> {
-    let worker = || {
-        Ok([
-            Pvs::new(Settings { probcut: false, ..settings.clone() })?,
-            Pvs::new(settings.clone())?,
-        ])
-    };
-    let search = |[plain, solver]: &mut [Pvs; 2],
-                  (index, &board): (usize, &Board),
-                  stop: &StopFlag| {
-        let saving = if index.is_multiple_of(deep_every) { 0 } else { 4 };
+    let worker = || Pvs::new(settings.clone());
+    let search = |pvs: &mut Pvs, (index, &board): (usize, &Board), stop: &StopFlag| {
+        let limits = if index.is_multiple_of(deep_every) { limits } else { reduced(limits) };
         let empties = board.empties();
         let estimate = settings.weights.network.evaluate_board(settings.cpu, board);
         let mut values = vec![(0, estimate.value)];
-        let depth = limits.depth.map(|depth| depth.saturating_sub(saving).clamp(1, empties - 1));
-        plain.clear();
-        plain.search(
-            &Query::new(board, Limits { depth, ..Limits::default() }),
-            stop,
-            &mut |found| {
-                values.push((found.so_far.depth(), found.so_far.score().value()));
-                ControlFlow::Continue(())
-            },
-        );
-        if empties + saving <= limits.endgame {
-            let solved = solver.search(&Query::new(board, Limits::default()), stop, &mut unwatched);
+        let depth = limits.depth.map(|depth| depth.clamp(1, empties - 1));
+        pvs.clear();
+        pvs.search(&Query::new(board, Limits { depth, ..Limits::default() }), stop, &mut |found| {
+            values.push((found.so_far.depth(), found.so_far.score().value()));
+            ControlFlow::Continue(())
+        });
+        if empties <= limits.endgame {
+            let solved = pvs.search(&Query::new(board, Limits::default()), stop, &mut unwatched);
             values.push((empties, solved.score().value()));
         }
         Ok(Probe { empties, spread: estimate.spread, values })
@@ -84,4 +73,9 @@ pub fn measure(
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(probes)
+}
+
+fn reduced(limits: Limits) -> Limits {
+    let depth = limits.depth.map(|depth| depth / 2);
+    Limits { depth, endgame: limits.endgame.saturating_sub(4), ..limits }
 }

@@ -7,15 +7,19 @@ mod estimates;
 pub mod eval;
 mod foresight;
 pub mod guide;
+mod move_list;
 mod ordering;
 mod plan;
 mod principal;
 pub mod probcut;
+mod pruning;
+pub mod ranker;
 mod root_line;
 mod root_moves;
 mod scout;
 mod searcher;
 mod shapes;
+mod smoothing;
 mod table;
 #[cfg(test)]
 pub mod tests;
@@ -33,6 +37,7 @@ use deepening::Deepening;
 use estimates::Estimates;
 use eval::EvalKernels;
 use guide::Guide;
+use ranker::Ranker;
 use searcher::{Searcher, Shared, SharedMemory, ThreadMemory};
 use table::{Reuse, TranspositionTable};
 use threads::HelperPool;
@@ -75,6 +80,7 @@ impl Pvs {
         let threads = settings.threads.max(1);
         let common = SharedMemory {
             guide: Guide::embedded()?,
+            ranker: Ranker::embedded()?,
             table: TranspositionTable::new(settings.hash_mebibytes)?,
             estimates: Estimates::new(threads),
         };
@@ -88,7 +94,6 @@ impl Pvs {
         self.common.table.clear();
         for memory in &mut self.memories {
             memory.cache.clear();
-            memory.history = Default::default();
         }
     }
 

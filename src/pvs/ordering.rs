@@ -2,19 +2,22 @@
 //!
 //! A *preview* is a move's static value or a shallow search of it, made only to order the moves.
 
-use arrayvec::ArrayVec;
-
 use super::INFINITY;
-use super::endgame::probe_for;
+use super::endgame::{self, probe_for};
 use super::eval::EvalKernels;
 use super::foresight::{GuidedMove, GuidedMoves};
 use super::guide::Cost;
+use super::move_list::{Candidate, MoveList};
 use super::principal::{Variation, Window};
 use super::probcut::Certainty;
+use super::pruning::Choice;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use crate::cpu::enter;
-use crate::games::othello::{Board, CORNERS, Kernels, Square, squares};
-use crate::search::{Cause, DISC, Parameters};
+use crate::games::othello::{CORNERS, Square};
+use crate::search::{Cause, Parameters};
+
+/// A priority below that of any move with a preview.
+const AFTER_PREVIEWS: i32 = -(1 << 16);
 
 /// How a move's previewed value is traded against the size of its tree.
 struct TradeOff {
@@ -69,129 +72,84 @@ impl TradeOff {
         };
         let discounted = surplus.min(self.safe_surplus)
             + (surplus - self.safe_surplus).max(0) * self.slope / 100;
-        discounted - self.doubling_cost * DOUBLINGS[weighted_mobility(replies) as usize] / 16
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub flips: u64,
-    /// Higher goes first.
-    pub priority: i32,
-    pub square: Square,
-}
-
-impl Candidate {
-    pub const NONE: Self = Self { flips: 0, priority: 0, square: Square::first(1) };
-    /// A priority above any that ordering gives.
-    pub const FIRST: i32 = 1 << 20;
-
-    #[inline(always)]
-    pub fn new(cpu: impl Kernels, board: Board, square: Square) -> Self {
-        Self { flips: cpu.flips(board, square), priority: 0, square }
-    }
-}
-
-/// Moves that wait to be searched. Most lists are left after a move or two, so none is sorted.
-#[derive(Clone)]
-pub struct MoveList(ArrayVec<Candidate, 64>);
-
-impl MoveList {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self(ArrayVec::new())
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, candidate: Candidate) {
-        self.0.push(candidate);
-    }
-
-    #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Candidate> {
-        let mut best = i32::MIN;
-        for (index, candidate) in self.0.iter().enumerate() {
-            best = best.max(candidate.priority << 6 | index as i32);
-        }
-        self.0.swap_pop(best as usize % 64)
-    }
-}
-
-/// How well each square has lately done against beta, by the number of empty squares.
-pub struct MoveHistory([[i16; 64]; 64]);
-
-impl Default for MoveHistory {
-    fn default() -> Self {
-        Self([[0; 64]; 64])
-    }
-}
-
-impl MoveHistory {
-    #[inline(always)]
-    fn of(&self, empties: u32, square: Square) -> i32 {
-        self.0[empties as usize % 64][square.index()].into()
-    }
-
-    #[inline(always)]
-    pub fn record(&mut self, empties: u32, square: Square, surplus: i32) {
-        let old = self.of(empties, square);
-        let new = old + ((surplus.clamp(-5 * DISC, 2 * DISC) - old) >> 2);
-        self.0[empties as usize % 64][square.index()] = new as i16;
-    }
-
-    #[inline(always)]
-    pub fn most_promising(&self, empties: u32, moves: u64) -> Square {
-        let mut best = i32::MIN;
-        for square in squares(moves) {
-            best = best.max(self.of(empties, square) << 6 | square.index() as i32);
-        }
-        Square::first(1 << (best & 63))
+        discounted - self.doubling_cost * DOUBLINGS[usize::from(weighted_mobility(replies))] / 16
     }
 }
 
 /// The opponent's freedom after a move. A corner counts double.
 #[inline(always)]
-fn weighted_mobility(moves: u64) -> i32 {
-    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+pub fn weighted_mobility(moves: u64) -> u8 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as u8
 }
 
 impl<K: EvalKernels> Searcher<'_, K> {
-    /// Lists `moves`, with priority to those that are likely to reach `beta` in few nodes.
+    /// Lists the moves, with priority to those that are likely to reach `beta` in few nodes.
     #[inline(always)]
     pub fn order(
         &mut self,
         node: &Node,
-        moves: u64,
+        choice: Choice,
         depth: u32,
         beta: i32,
         expect: Expect,
         list: &mut MoveList,
     ) -> Searched<()> {
-        if depth <= self.parameters.history_depth || moves.count_ones() == 1 {
-            self.order_by_history(node, moves, depth, expect, list);
+        if choice.wanted == 0 {
+            return Ok(());
+        }
+        let solving = depth == node.empties;
+        if choice.wanted.count_ones() == 1 && (solving || choice.wanted == choice.legal) {
+            list.push(Candidate::new(self.cpu, node.board, Square::first(choice.wanted)));
             return Ok(());
         }
         let outer = self.spend_on(Cause::Ordering);
-        if depth == node.empties {
-            self.order_for_proof(node, moves, beta, expect, list)?;
+        if solving && depth > endgame::MAX_EMPTIES {
+            self.order_for_proof(node, choice.wanted, beta, expect, list)?;
         } else {
-            for square in squares(moves) {
-                let flips = self.cpu.flips(node.board, square);
-                self.prefetch_child(node.board.after(square, flips), depth, expect);
-            }
-            for square in squares(moves) {
-                let candidate = Candidate::new(self.cpu, node.board, square);
-                let priority = self.preview_priority(node, candidate, depth, beta)?;
-                list.push(Candidate { priority, ..candidate });
+            self.list_ranked(node, choice, self.parameters.ranker_reply, list);
+            let order_matters = expect == Expect::Cut || depth > self.parameters.midgame_static;
+            if order_matters && depth > self.parameters.ranker_alone && list.len() > 1 {
+                self.preview_contenders(node, depth, beta, list)?;
+            } else if expect == Expect::All {
+                self.prefetch_entries(node, depth, list);
             }
         }
         self.switch_to(outer);
         Ok(())
+    }
+
+    /// Puts first the moves that the ranker thinks well of, in the order of their previews.
+    #[inline(always)]
+    fn preview_contenders(
+        &mut self,
+        node: &Node,
+        depth: u32,
+        beta: i32,
+        list: &mut MoveList,
+    ) -> Searched<()> {
+        let Parameters { preview_loss, preview_ranker, .. } = self.parameters;
+        let best = list.iter_mut().map(|candidate| candidate.priority).max().unwrap_or(0);
+        for candidate in list.iter_mut() {
+            let loss = best - candidate.priority;
+            candidate.priority = if loss <= preview_loss {
+                self.preview_priority(node, *candidate, depth, beta)? - loss * preview_ranker / 100
+            } else {
+                AFTER_PREVIEWS - loss
+            };
+        }
+        Ok(())
+    }
+
+    /// Asks memory for the table entries of all children, so that the waits for them overlap.
+    #[inline(always)]
+    fn prefetch_entries(&self, node: &Node, depth: u32, list: &mut MoveList) {
+        if depth > 2
+            && let Some(table) = self.shared.table
+        {
+            for candidate in list.iter_mut() {
+                table.key(node.board.after(candidate.square, candidate.flips)).prefetch();
+            }
+        }
     }
 
     /// In small trees the evaluation costs more time than it adds to the guide.
@@ -237,57 +195,28 @@ impl<K: EvalKernels> Searcher<'_, K> {
         Ok(trade_off.priority(surplus, replies))
     }
 
-    #[inline(always)]
-    pub fn order_by_history(
-        &self,
-        node: &Node,
-        moves: u64,
-        depth: u32,
-        expect: Expect,
-        list: &mut MoveList,
-    ) {
-        for square in squares(moves) {
-            let mut candidate = Candidate::new(self.cpu, node.board, square);
-            let board = node.board.after(square, candidate.flips);
-            self.prefetch_child(board, depth, expect);
-            candidate.priority = self.memory.history.of(node.empties, square)
-                - self.parameters.history_reply * weighted_mobility(self.cpu.moves(board));
-            list.push(candidate);
-        }
-    }
-
-    /// Asks memory for what the search of a child will read, so that the waits for all children
-    /// overlap. The table is far away, and is asked only if every child is likely to be searched.
-    #[inline(always)]
-    fn prefetch_child(&self, board: Board, depth: u32, expect: Expect) {
-        self.shared.estimates.prefetch(board);
-        if depth > 2
-            && expect == Expect::All
-            && let Some(table) = self.shared.table
-        {
-            table.key(board).prefetch();
-        }
-    }
-
-    /// Lists `moves` by their likely value alone.
+    /// Lists the moves by their likely value alone.
     #[inline(always)]
     pub fn order_principal(
         &mut self,
         node: &Node,
-        moves: u64,
+        choice: Choice,
         depth: u32,
         list: &mut MoveList,
     ) -> Searched<()> {
         let outer = self.spend_on(Cause::Ordering);
-        for square in squares(moves) {
-            let mut candidate = Candidate::new(self.cpu, node.board, square);
-            candidate.priority = if depth > 1 && moves.count_ones() > 1 {
-                let shallow = TradeOff::at(node, depth, &self.parameters).preview_depth(depth);
-                -self.preview(node, candidate, shallow, -INFINITY)?
-            } else {
-                self.memory.history.of(node.empties, square)
-            };
-            list.push(candidate);
+        self.list_ranked(node, choice, 0, list);
+        if depth > 1 && list.len() > 1 {
+            let shallow = TradeOff::at(node, depth, &self.parameters).preview_depth(depth);
+            let is_selective = self.certainty != Certainty::Proved && depth < node.empties;
+            for candidate in list.iter_mut() {
+                candidate.priority =
+                    if is_selective && -candidate.priority > self.parameters.preview_loss {
+                        AFTER_PREVIEWS + candidate.priority
+                    } else {
+                        -self.preview(node, *candidate, shallow, -INFINITY)?
+                    };
+            }
         }
         self.switch_to(outer);
         Ok(())
@@ -314,7 +243,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             if self.shared.probcut {
                 self.certainty = Certainty::Low;
             }
-            let value = self.principal(child, u64::MAX, shallow, window, &mut Variation::default());
+            let value = self.principal(child, shallow, window, &mut Variation::default());
             self.certainty = certainty;
             value
         })

@@ -2,8 +2,9 @@
 //!
 //! The table only suggests moves here, so that every line is whole.
 
-use super::eval::EvalKernels;
-use super::ordering::{Candidate, MoveList};
+use super::eval::{Estimate, EvalKernels};
+use super::move_list::{Candidate, MoveList};
+use super::pruning::Choice;
 use super::scout::Best;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, TableEntry};
@@ -46,13 +47,49 @@ impl Window {
     }
 }
 
+/// The moves of a node on the principal variation.
+#[derive(Clone, Copy)]
+struct PrincipalMoves {
+    legal: u64,
+    wanted: u64,
+    /// The one to try first.
+    hint: Option<Square>,
+    /// The static value, if moves may be pruned by it.
+    estimate: Option<Estimate>,
+}
+
 impl<K: EvalKernels> Searcher<'_, K> {
-    /// Searches the `allowed` squares, or the forced pass. `line` changes only when a move beats
-    /// alpha, and its first move is tried first.
+    /// Searches the `allowed` squares of the root, or its forced pass. `line` changes only when a
+    /// move beats alpha, and its first move is tried first.
+    ///
+    /// The root prunes no move and is not smoothed, so a line's value is that of its first move.
+    pub fn search_root(
+        &mut self,
+        root: &Node,
+        allowed: u64,
+        depth: u32,
+        window: Window,
+        line: &mut Variation,
+    ) -> Searched<i32> {
+        self.principal_node(root, Some(allowed), depth, window, line)
+    }
+
+    /// The same for any other node.
+    #[inline(always)]
     pub fn principal(
         &mut self,
         node: &Node,
-        allowed: u64,
+        depth: u32,
+        window: Window,
+        line: &mut Variation,
+    ) -> Searched<i32> {
+        self.principal_node(node, None, depth, window, line)
+    }
+
+    fn principal_node(
+        &mut self,
+        node: &Node,
+        root_moves: Option<u64>,
         depth: u32,
         window: Window,
         line: &mut Variation,
@@ -62,28 +99,34 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return Ok(self.leaf(node));
             }
             self.poll()?;
-            let moves = self.cpu.moves(node.board);
-            if moves == 0 {
+            let legal = self.cpu.moves(node.board);
+            if legal == 0 {
                 return self.principal_pass(node, depth, window, line);
             }
 
+            let wanted = legal & root_moves.unwrap_or(legal);
             let effort = Effort::new(depth, self.certainty);
             let table = self.shared.table.map(|table| (table, table.key(node.board)));
             let stored = table.and_then(|(table, key)| table.probe(key, effort)?.0.best);
             let hint = (line.moves.first().and_then(|first| first.square()))
                 .or(stored)
-                .filter(|square| moves & allowed & square.bit() != 0);
+                .filter(|square| wanted & square.bit() != 0);
 
-            let best = self.principal_moves(node, moves & allowed, hint, depth, window, line)?;
-            let searched_all = moves & !allowed == 0;
-            if searched_all && let Some((table, key)) = table {
+            let estimate =
+                if root_moves.is_some() { None } else { self.selective_estimate(node, legal) };
+            let smoothing = self.smoothing(node, estimate, depth);
+            let moves = PrincipalMoves { legal, wanted, hint, estimate };
+            let best =
+                self.principal_moves(node, moves, depth, smoothing.window_of_moves(window), line)?;
+            let value = smoothing.apply(best.value);
+            if wanted == legal
+                && let Some((table, key)) = table
+            {
                 let Window { alpha, beta } = window;
-                table.store(
-                    key,
-                    TableEntry::new(best.value, alpha, beta, effort, best.candidate.square),
-                );
+                table
+                    .store(key, TableEntry::new(value, alpha, beta, effort, best.candidate.square));
             }
-            Ok(best.value)
+            Ok(value)
         })
     }
 
@@ -91,19 +134,20 @@ impl<K: EvalKernels> Searcher<'_, K> {
     fn principal_moves(
         &mut self,
         node: &Node,
-        moves: u64,
-        hint: Option<Square>,
+        moves: PrincipalMoves,
         depth: u32,
         mut window: Window,
         line: &mut Variation,
     ) -> Searched<Best> {
+        let PrincipalMoves { legal, wanted, hint, estimate } = moves;
         let mut list = MoveList::new();
         let mut next = hint.map(|square| Candidate::new(self.cpu, node.board, square));
         if next.is_none() {
-            self.order_principal(node, moves, depth, &mut list)?;
+            let choice = Choice { wanted, ..Choice::of_all(legal) };
+            self.order_principal(node, choice, depth, &mut list)?;
             next = list.take_best();
         }
-        let mut unordered = hint.map_or(0, |square| moves ^ square.bit());
+        let mut unordered = hint.map_or(0, |square| wanted ^ square.bit());
         let mut best = Best::NONE;
         let mut cause = Cause::Principal;
         while let Some(candidate) = next.take() {
@@ -114,11 +158,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
             self.nodes += 1;
             let mut speculation = None;
             if cause == Cause::Principal && self.is_worth_sharing(node, depth) {
-                let others = moves ^ candidate.square.bit();
+                let others = wanted ^ candidate.square.bit();
                 speculation = self.begin_speculation(node, others, depth, window);
             }
-            let searched =
-                self.principal(&child, u64::MAX, depth - 1, window.of_child(), &mut rest);
+            let searched = self.principal(&child, depth - 1, window.of_child(), &mut rest);
             if let Some(speculation) = speculation {
                 self.end_speculation(speculation, &mut unordered, &mut list);
             }
@@ -141,14 +184,10 @@ impl<K: EvalKernels> Searcher<'_, K> {
 
             let beta = window.alpha + 1;
             if unordered != 0 {
-                self.order(
-                    node,
-                    std::mem::take(&mut unordered),
-                    depth,
-                    beta,
-                    Expect::All,
-                    &mut list,
-                )?;
+                let pruning = self.pruning(node, estimate, depth, beta);
+                let choice = Choice { legal, wanted: std::mem::take(&mut unordered), pruning };
+                self.order(node, choice, depth, beta, Expect::All, &mut list)?;
+                best = best.at_least(list.pruned_value);
             }
             // A leaf's value is exact whatever the window, so scouting it would be a waste.
             if depth == 1 {
@@ -183,8 +222,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
         self.nodes += 1;
         let mut rest = Variation::default();
-        let value =
-            -self.principal(&node.after_pass(), u64::MAX, depth, window.of_child(), &mut rest)?;
+        let value = -self.principal(&node.after_pass(), depth, window.of_child(), &mut rest)?;
         if value > window.alpha {
             line.set(value, window.beta, Move::Pass, &rest.moves);
         }

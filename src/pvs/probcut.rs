@@ -97,7 +97,7 @@ impl Errors {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ErrorModel(pub [[Errors; 2]; ERROR_PHASES]);
 
-/// The regressors. Depths far past those that can be measured are not extrapolated.
+/// The regressors. The errors level off, so greater depths are not extrapolated.
 #[inline(always)]
 pub fn terms(shallow: u32, deep: u32) -> [i32; 3] {
     /// 256 times the square root.
@@ -153,8 +153,8 @@ impl ErrorModel {
 
 /// The depth that stands in for `depth`. It has the same parity, so the same side moves last.
 #[inline(always)]
-fn probe_depth(depth: u32, empties: u32) -> u32 {
-    let pairs = depth.saturating_sub(if depth == empties { 8 } else { 3 }) / 4;
+fn probe_depth(depth: u32) -> u32 {
+    let pairs = depth.saturating_sub(3) / 4;
     2 * pairs + depth % 2
 }
 
@@ -184,7 +184,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         depth: u32,
         beta: i32,
     ) -> Searched<Option<i32>> {
-        let shallow = probe_depth(depth, node.empties);
+        let shallow = probe_depth(depth);
         let percent = if shallow == 0 { 100 } else { self.parameters.probcut_static };
         let bound = self.static_cut(node, estimate, depth, beta, percent);
         if bound.is_some() || shallow == 0 {
@@ -240,7 +240,9 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let trend = errors.trends[Trend::kind(0, depth)];
         let below = beta - node.value_step(depth);
         let over = estimate.value - trend.shallow_for(beta + margin);
-        let under = trend.shallow_for(below - margin) - estimate.value;
+        // The ranker makes it cheap to look at the few moves that could still reach beta.
+        let low_margin = margin * self.parameters.probcut_low / 100;
+        let under = trend.shallow_for(below - low_margin) - estimate.value;
         lower_bound(node, depth, beta, over).or(upper_bound(node, depth, below, under))
     }
 }

@@ -40,7 +40,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let mut researches = 0;
         self.switch_to(Cause::Principal);
         let value = loop {
-            let value = self.principal(root, allowed, depth, aspiration.window, current)?;
+            let value = self.search_root(root, allowed, depth, aspiration.window, current)?;
             if aspiration.contains(value) || winner_only {
                 break value;
             }

@@ -6,8 +6,8 @@
 use super::INFINITY;
 use super::endgame::{self, stability_bound};
 use super::eval::EvalKernels;
-use super::ordering::{Candidate, MoveList};
-use super::probcut::Certainty;
+use super::move_list::{Candidate, MoveList};
+use super::pruning::Choice;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use super::table::{Effort, TableEntry};
 use crate::cpu::enter;
@@ -29,6 +29,12 @@ impl Best {
         if value > self.value {
             *self = Self { value, candidate };
         }
+    }
+
+    /// Makes an upper bound cover moves that were pruned at `value`.
+    #[inline(always)]
+    pub fn at_least(self, value: i32) -> Self {
+        Self { value: self.value.max(value), ..self }
     }
 }
 
@@ -115,44 +121,32 @@ impl<K: EvalKernels> Searcher<'_, K> {
     /// Depth 1, where a table look-up would cost more than it saves.
     #[inline(always)]
     fn frontier(&mut self, node: &Node, beta: i32) -> i32 {
-        let mut moves = self.cpu.moves(node.board);
+        let moves = self.cpu.moves(node.board);
         if moves == 0 {
             // A search of depth 1 never polls, so nothing interrupts it.
             return self.scout_pass(node, 1, beta, Expect::All).unwrap_or(-INFINITY);
         }
-        if self.certainty != Certainty::Proved {
-            let estimate = self.estimate(node, moves);
-            if let Some(bound) = self.static_cut(node, estimate, 1, beta, 100) {
-                return bound;
-            }
+        let estimate = self.selective_estimate(node, moves);
+        if let Some(estimate) = estimate
+            && let Some(bound) = self.static_cut(node, estimate, 1, beta, 100)
+        {
+            return bound;
         }
-        let mut best = -INFINITY;
-        // Staying a move ahead gives each leaf's recent value the time to come from memory.
-        let mut next = self.take_leaf(node, &mut moves);
-        while let Some(Candidate { square, flips, .. }) = next {
-            next = self.take_leaf(node, &mut moves);
-            self.nodes += 1;
-            let value = -self.leaf_after(node, square, flips);
-            self.memory.history.record(node.empties, square, value - beta);
-            if value >= beta {
-                return value;
-            }
-            best = best.max(value);
-        }
-        best
-    }
 
-    /// Takes the most promising of the `moves` of a node at depth 1.
-    #[inline(always)]
-    fn take_leaf(&self, node: &Node, moves: &mut u64) -> Option<Candidate> {
-        if *moves == 0 {
-            return None;
+        let smoothing = self.smoothing(node, estimate, 1);
+        let needed = smoothing.needed_for(beta);
+        let choice =
+            Choice { pruning: self.pruning(node, estimate, 1, needed), ..Choice::of_all(moves) };
+        let mut list = MoveList::new();
+        self.list_ranked(node, choice, 0, &mut list);
+        let mut best = list.pruned_value;
+        while best < needed
+            && let Some(Candidate { square, flips, .. }) = list.take_best()
+        {
+            self.nodes += 1;
+            best = best.max(-self.leaf_after(node, square, flips));
         }
-        let square = self.memory.history.most_promising(node.empties, *moves);
-        *moves ^= square.bit();
-        let candidate = Candidate::new(self.cpu, node.board, square);
-        self.shared.estimates.prefetch(node.board.after(square, candidate.flips));
-        Some(candidate)
+        smoothing.apply(best)
     }
 
     #[inline(always)]
@@ -174,7 +168,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         }
 
         // The static value for ProbCut is found while the table's line is on its way from memory.
-        let estimate = (self.certainty != Certainty::Proved).then(|| self.estimate(node, moves));
+        let estimate = self.selective_estimate(node, moves);
 
         // 2. The table may know the answer, or at least a good move.
         let effort = Effort::new(depth, self.certainty);
@@ -205,19 +199,23 @@ impl<K: EvalKernels> Searcher<'_, K> {
             }
         }
 
-        // 4. The moves are searched, by several threads if some are idle and none is likely to cut.
+        // 4. The static value has a share in the result, and rules out the worst moves.
+        let smoothing = self.smoothing(node, estimate, depth);
+        let needed = smoothing.needed_for(beta);
+        let pruning = self.pruning(node, estimate, depth, needed);
+        let choice = Choice { pruning, ..Choice::of_all(moves) };
+
+        // 5. The moves are searched, by several threads if some are idle and none is likely to cut.
         let best = if self.should_split(node, depth, expect, 0) && moves.count_ones() > 1 {
-            self.split_at_once(node, moves, hint, depth, beta)?
+            self.split_at_once(node, choice, hint, depth, needed)?
         } else {
-            self.scout_in_order(node, moves, hint, depth, beta, expect)?
+            self.scout_in_order(node, choice, hint, depth, needed, expect)?
         };
+        let value = smoothing.apply(best.value);
         if let Some((table, key)) = table {
-            table.store(
-                key,
-                TableEntry::new(best.value, beta - 1, beta, effort, best.candidate.square),
-            );
+            table.store(key, TableEntry::new(value, beta - 1, beta, effort, best.candidate.square));
         }
-        Ok(best.value)
+        Ok(value)
     }
 
     /// The table's move goes first: if it cuts, the others need no ordering.
@@ -225,7 +223,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     fn scout_in_order(
         &mut self,
         node: &Node,
-        moves: u64,
+        choice: Choice,
         hint: Option<Square>,
         depth: u32,
         beta: i32,
@@ -239,9 +237,12 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let mut searched = usize::from(hint.is_some());
         if best.value < beta {
             let mut list = MoveList::new();
-            self.order(node, moves & !hint.map_or(0, Square::bit), depth, beta, expect, &mut list)?;
+            self.order(node, choice.without(hint), depth, beta, expect, &mut list)?;
+            let pruned_value = list.pruned_value;
+            searched += list.len();
             best = self.scout_moves(node, &mut list, depth, beta, expect, best)?;
-            searched = moves.count_ones() as usize - list.len();
+            best = best.at_least(pruned_value);
+            searched -= list.len();
         }
         if best.value >= beta {
             self.counts[ShortCut::FirstMove].record(searched == 1);
@@ -269,9 +270,6 @@ impl<K: EvalKernels> Searcher<'_, K> {
             let expect = if failed == 0 { expect } else { Expect::All };
             let value = self.scout_move(node, candidate, depth, beta, expect)?;
             best.consider(value, candidate);
-            if depth <= self.parameters.history_depth {
-                self.memory.history.record(node.empties, candidate.square, value - beta);
-            }
             if value >= beta {
                 return Ok(best);
             }

@@ -11,8 +11,9 @@ use super::endgame::Cache;
 use super::estimates::Estimates;
 use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::guide::Guide;
-use super::ordering::MoveHistory;
 use super::probcut::Certainty;
+use super::ranker::Ranker;
+use super::smoothing::{Smoother, Smoothing};
 use super::table::TranspositionTable;
 use super::threads::{SplitPoint, ThreadGroup};
 use super::weights::Weights;
@@ -85,6 +86,7 @@ impl Expect {
 pub struct Shared<'a> {
     pub weights: &'a Weights,
     pub guide: &'a Guide,
+    pub ranker: &'a Ranker,
     pub estimates: &'a Estimates,
     /// `None` with `tt=off`.
     pub table: Option<&'a TranspositionTable>,
@@ -113,6 +115,7 @@ impl<'a> Shared<'a> {
         Self {
             weights: &settings.weights,
             guide: &common.guide,
+            ranker: &common.ranker,
             estimates: &common.estimates,
             table: settings.table.then_some(&common.table),
             probcut: settings.probcut,
@@ -138,6 +141,7 @@ impl<'a> Shared<'a> {
 /// What all threads keep from one search to the next.
 pub struct SharedMemory {
     pub guide: Arc<Guide>,
+    pub ranker: Arc<Ranker>,
     pub table: TranspositionTable,
     pub estimates: Estimates,
 }
@@ -146,7 +150,6 @@ pub struct SharedMemory {
 #[derive(Default)]
 pub struct ThreadMemory {
     pub cache: Cache,
-    pub history: MoveHistory,
     /// This thread's nodes in the latest search.
     pub nodes: u64,
     /// Its CPU time there, if it was a helper.
@@ -159,6 +162,7 @@ pub struct Searcher<'a, K> {
     pub memory: &'a mut ThreadMemory,
     /// A copy of the shared parameters, which saves the hot loops a pointer.
     pub parameters: Parameters,
+    smoother: Smoother,
     pub thread: usize,
     pub certainty: Certainty,
     /// The innermost split point that this thread is working for.
@@ -187,6 +191,7 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
             shared,
             memory,
             parameters: shared.parameters,
+            smoother: Smoother::new(&shared.parameters),
             thread,
             certainty: Certainty::Proved,
             split: None,
@@ -289,6 +294,19 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         self.memory.nodes += nodes;
         self.shared.stop.count(nodes);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// The static value, if the search may rest on it: with ProbCut off it may not.
+    #[inline(always)]
+    pub fn selective_estimate(&mut self, node: &Node, moves: u64) -> Option<Estimate> {
+        if self.certainty == Certainty::Proved { None } else { Some(self.estimate(node, moves)) }
+    }
+
+    /// How a node with this `estimate` is smoothed.
+    #[inline(always)]
+    pub fn smoothing(&self, node: &Node, estimate: Option<Estimate>, depth: u32) -> Smoothing {
+        let Some(estimate) = estimate else { return Smoothing::NONE };
+        self.smoother.smoothing(estimate.value, depth, node.empties)
     }
 
     /// The static value for a side that has these `moves`, at least one.

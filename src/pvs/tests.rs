@@ -244,6 +244,30 @@ fn the_table_and_probcut_each_lower_the_count() {
 }
 
 #[test]
+fn pruning_by_the_ranker_lowers_the_count() {
+    let nodes = |prune_margin| -> u64 {
+        let parameters = Parameters { prune_margin, ..Parameters::DEFAULT };
+        let mut pvs = engine(Settings { parameters, ..frozen() });
+        let positions = random_positions(48, 20, 30..=50);
+        positions.iter().map(|at| pvs.answer(&to_depth(at.board, 6)).nodes).sum()
+    };
+    assert!(nodes(Parameters::DEFAULT.prune_margin) < nodes(400));
+}
+
+#[test]
+fn the_roots_moves_are_neither_pruned_nor_smoothed() {
+    let mut pvs = engine(frozen());
+    for position in random_positions(49, 20, 20..=50) {
+        let outcome = pvs.answer(&to_depth(position.board, 1).lines(64));
+        assert_eq!(outcome.lines.len() as u32, position.board.moves().count_ones());
+        for line in outcome.lines {
+            let child = position.board.play(line.moves[0].square().unwrap());
+            assert_eq!(line.score.value(), -pvs.estimate(child), "{position}");
+        }
+    }
+}
+
+#[test]
 fn foresight_makes_proofs_smaller() {
     let solver_nodes = |foresight_size| {
         let parameters = Parameters { foresight_size, guide_alone: 24, ..Parameters::DEFAULT };

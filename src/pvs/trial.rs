@@ -2,7 +2,8 @@
 
 use super::Pvs;
 use super::eval::EvalKernels;
-use super::ordering::MoveList;
+use super::move_list::MoveList;
+use super::pruning::Choice;
 use super::searcher::{Expect, Node, Searcher, Shared};
 use crate::cpu::{enter, with_token};
 use crate::games::othello::{Board, Square};
@@ -35,7 +36,8 @@ impl Pvs {
             let node = Node::new(board);
             let beta = (probe + 1) * DISC;
             let mut list = MoveList::new();
-            searcher.order(&node, board.moves(), node.empties, beta, Expect::Cut, &mut list).ok()?;
+            let choice = Choice::of_all(board.moves());
+            searcher.order(&node, choice, node.empties, beta, Expect::Cut, &mut list).ok()?;
             Some(list.take_best()?.square)
         })))
     }

@@ -53,21 +53,37 @@ parameters! {
         /// From this depth on, an iteration starts with a narrow window
         "aspiration-depth" => aspiration_depth: u32 = 4 in 2..=20;
         /// How far that window reaches to each side of the expected value
-        "aspiration-width" => aspiration_width: i32 = 220 in 10..=1600;
+        "aspiration-width" => aspiration_width: i32 = 200 in 10..=1600;
         /// ProbCut's margin in the midgame, in hundredths of a standard deviation
-        "probcut-margin" => probcut_margin: i32 = 80 in 10..=400;
+        "probcut-margin" => probcut_margin: i32 = 96 in 10..=400;
         /// What each ply of depth adds to that margin
-        "probcut-growth" => probcut_growth: i32 = 4 in 0..=16;
+        "probcut-growth" => probcut_growth: i32 = 9 in 0..=24;
+        /// The margin of a static value that falls short of beta, in percent of the usual one
+        "probcut-low" => probcut_low: i32 = 150 in 50..=250;
         /// The static value cuts without a probe at this percentage of its own margin
-        "probcut-static" => probcut_static: i32 = 160 in 50..=400;
+        "probcut-static" => probcut_static: i32 = 145 in 50..=400;
         /// A probe is tried only if the static value leans its way by this percentage of the margin
-        "probcut-lean" => probcut_lean: i32 = 80 in -100..=200;
+        "probcut-lean" => probcut_lean: i32 = 100 in -100..=250;
         /// From this depth on, the children's table entries are looked up first
-        "look-ahead-depth" => look_ahead_depth: u32 = 12 in 3..=24;
-        /// Up to this depth, moves are ordered by their history and not evaluated
-        "history-depth" => history_depth: u32 = 4 in 1..=10;
-        /// What each reply takes off a move's history there
-        "history-reply" => history_reply: i32 = 70 in 0..=200;
+        "look-ahead-depth" => look_ahead_depth: u32 = 16 in 3..=24;
+        /// The margin for pruning a move by the ranker, in hundredths of a standard deviation
+        "prune-margin" => prune_margin: i32 = 105 in 0..=400;
+        /// What each ply of depth adds to the margin for pruning
+        "prune-growth" => prune_growth: i32 = 26 in 0..=60;
+        /// The static value's share in the value of a node at depth 1, in percent
+        "smoothing" => smoothing: i32 = 33 in 0..=70;
+        /// The percentage of that share that is left with each further ply
+        "smoothing-decay" => smoothing_decay: i32 = 71 in 0..=90;
+        /// What is taken off the static value there, since it flatters the side to move
+        "smoothing-offset" => smoothing_offset: i32 = 65 in -100..=200;
+        /// Up to this depth, the ranker alone orders the moves
+        "ranker-alone" => ranker_alone: u32 = 5 in 1..=16;
+        /// What each reply takes off a move's merit
+        "ranker-reply" => ranker_reply: i32 = 25 in 0..=200;
+        /// Only the moves that the ranker puts within this of the best get a preview
+        "preview-loss" => preview_loss: i32 = 500 in 0..=2000;
+        /// The percentage of the ranker's loss that comes off a preview
+        "preview-ranker" => preview_ranker: i32 = 45 in 0..=150;
         /// A move whose preview is this far below beta goes last
         "preview-hopeless" => preview_hopeless: i32 = 800 in 100..=2400;
         /// Midgame ordering: a preview this far over beta will cut anyway
@@ -75,9 +91,9 @@ parameters! {
         /// Midgame ordering: the percentage of any further surplus that counts
         "midgame-slope" => midgame_slope: i32 = 50 in 0..=100;
         /// Midgame ordering: what a doubling of the opponent's replies costs
-        "midgame-replies" => midgame_replies: i32 = 150 in 0..=800;
+        "midgame-replies" => midgame_replies: i32 = 130 in 0..=800;
         /// Midgame ordering: previews are static up to this depth
-        "midgame-static" => midgame_static: u32 = 12 in 4..=24;
+        "midgame-static" => midgame_static: u32 = 15 in 4..=24;
         /// Midgame ordering: beyond it, they gain a ply for each so many
         "midgame-stride" => midgame_stride: u32 = 3 in 2..=8;
         /// As midgame-safe, in a search to the end of the game

@@ -207,7 +207,7 @@ fn training_from_nothing_beats_nothing_and_survives_a_kill() {
 
     sandbox.run("train probcut games --weights whole --out fitted --positions 300 --depth 4 --endgame 10").succeeded();
     let result = sandbox
-        .run("match --a weights=fitted --b weights=blank --depth 2 --pairs 30 --json")
+        .run("match --a weights=fitted --b skill=beginner --depth 2 --pairs 30 --json")
         .last_object();
     assert!(result["interval"][0].as_f64() > Some(0.5), "{result}");
 }
@@ -225,6 +225,21 @@ fn a_guide_is_the_same_for_any_jobs_and_needs_endgames() {
 
     sandbox.run("selfplay --games 5 --depth 1 --endgame 8 --start 9 --out short").succeeded();
     sandbox.run("train guide short --out guide").failed_with("no position with 16 to 26 empty");
+}
+
+#[test]
+fn a_ranker_is_repeatable_and_needs_midgames() {
+    let sandbox = Sandbox::new();
+    sandbox.run("selfplay --games 20 --depth 1 --endgame 8 --out games").succeeded();
+    let rankers = [(); 2].map(|()| {
+        let run = sandbox.run("train ranker games --walks 100 --out ranker");
+        assert!(run.succeeded().stdout.contains("discs worse"));
+        fs::read(sandbox.path("ranker")).unwrap()
+    });
+    assert!(rankers[0] == rankers[1]);
+
+    sandbox.run("selfplay --games 5 --depth 1 --endgame 8 --start 9 --out short").succeeded();
+    sandbox.run("train ranker short --out ranker").failed_with("no position with 12 empty");
 }
 
 #[test]

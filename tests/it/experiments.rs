@@ -46,7 +46,7 @@ fn our_binary_as_an_outside_engine_has_our_nodes_at_each_depth() {
 #[test]
 fn a_parameter_changes_the_tree_and_is_refused_outside_its_range() {
     let sandbox = Sandbox::new();
-    let rows = sandbox.run("compare --a probcut-margin=200 --b '' --depth 7 --json").succeeded();
+    let rows = sandbox.run("compare --a probcut-margin=300 --b '' --depth 9 --json").succeeded();
     assert!(rows.last_object()["ratio"].as_f64() > Some(1.5));
     sandbox.run("compare --a probcut-margin=401 --b ''").failed_with("from 10 to 400");
     let hidden = [sandbox.pipe("", "ugi\n").stdout, sandbox.run("--help").stdout].concat();

@@ -40,6 +40,7 @@ fn no_output_replaces_an_input_or_a_file_of_another_kind() {
         ("train eval small.games --weights small.weights --out", "small.weights"),
         ("train probcut small.games --out", "small.games"),
         ("train guide small.games --out", "small.weights"),
+        ("train ranker small.games --out", "small.weights"),
         ("train blank --out", "small.book"),
         ("train blank --out", "othello.safetensors"),
         ("analyze f5d6 --weights small.weights --html", "small.weights"),

@@ -18,9 +18,9 @@ fn a_bad_value_is_tuned_back_until_it_wins() {
 #[test]
 fn kills_and_jobs_change_no_step_and_other_settings_are_refused() {
     let sandbox = Sandbox::new();
-    let command = "tune probcut-lean history-depth=5 --nodes 200 --hash 1 --pairs 150";
+    let command = "tune probcut-lean ranker-alone=5 --nodes 200 --hash 1 --pairs 150";
     let whole = sandbox.run(&format!("{command} --out whole --jobs 1 --json")).succeeded();
-    assert!(whole.last_object()["values"]["history-depth"].is_i64());
+    assert!(whole.last_object()["values"]["ranker-alone"].is_i64());
     for bytes in [1, 20_000] {
         sandbox.kill_at(&format!("{command} --out killed --jobs 3"), "killed", bytes);
     }

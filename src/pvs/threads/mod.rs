@@ -25,7 +25,8 @@ pub use split_point::SplitPoint;
 use split_point::{Purpose, Task};
 
 use super::eval::EvalKernels;
-use super::ordering::{Candidate, MoveList};
+use super::move_list::{Candidate, MoveList};
+use super::pruning::Choice;
 use super::scout::Best;
 use super::searcher::{Expect, Node, Searched, Searcher};
 use crate::cpu::enter;
@@ -53,29 +54,31 @@ impl<K: EvalKernels> Searcher<'_, K> {
         self.shared.threads.len() > 1 && depth >= least
     }
 
-    /// Offers all `moves` of a node before any has been searched. The `hint` goes first.
+    /// Offers the moves of a node before any has been searched. The `hint` goes first.
     pub fn split_at_once(
         &mut self,
         node: &Node,
-        moves: u64,
+        choice: Choice,
         hint: Option<Square>,
         depth: u32,
         beta: i32,
     ) -> Searched<Best> {
         enter!(self.cpu, {
             let mut list = MoveList::new();
-            let others = moves & !hint.map_or(0, Square::bit);
+            let others = choice.without(hint);
             if depth == node.empties {
                 self.order(node, others, depth, beta, Expect::All, &mut list)?;
             } else {
                 // The other threads would wait for the previews, and most moves start together.
-                self.order_by_history(node, others, depth, Expect::All, &mut list);
+                self.list_ranked(node, others, self.parameters.ranker_reply, &mut list);
             }
             if let Some(square) = hint {
                 let candidate = Candidate::new(self.cpu, node.board, square);
                 list.push(Candidate { priority: Candidate::FIRST, ..candidate });
             }
-            self.split(node, &mut list, depth, beta, Best::NONE)
+            let pruned_value = list.pruned_value;
+            let best = self.split(node, &mut list, depth, beta, Best::NONE)?;
+            Ok(best.at_least(pruned_value))
         })
     }
 

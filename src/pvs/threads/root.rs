@@ -7,7 +7,7 @@ use super::split_point::{Purpose, Task};
 use crate::games::othello::Square;
 use crate::pvs::INFINITY;
 use crate::pvs::eval::EvalKernels;
-use crate::pvs::ordering::{Candidate, MoveList};
+use crate::pvs::move_list::{Candidate, MoveList};
 use crate::pvs::principal::Variation;
 use crate::pvs::root_line::{FoundLine, LineRequest};
 use crate::pvs::scout::Best;

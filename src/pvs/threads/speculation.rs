@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::split_point::{Purpose, SplitPoint, Task};
 use crate::games::othello::squares;
 use crate::pvs::eval::EvalKernels;
-use crate::pvs::ordering::{Candidate, MoveList};
+use crate::pvs::move_list::{Candidate, MoveList};
 use crate::pvs::principal::Window;
 use crate::pvs::scout::Best;
 use crate::pvs::searcher::{Node, Searcher};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use crossbeam_utils::CachePadded;
 
 use super::root::RootLines;
-use crate::pvs::ordering::{Candidate, MoveList};
+use crate::pvs::move_list::{Candidate, MoveList};
 use crate::pvs::probcut::Certainty;
 use crate::pvs::scout::Best;
 use crate::pvs::searcher::{Interrupted, Node, Searched};

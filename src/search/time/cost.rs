@@ -17,9 +17,9 @@ impl Growth {
 }
 
 /// All the midgame iterations up to a depth.
-const MIDGAME: Growth = Growth { size_at_20: 17.8, per_ply: 0.6 };
+const MIDGAME: Growth = Growth { size_at_20: 15.4, per_ply: 0.53 };
 /// The first selective pass to the end of the game.
-const FIRST_PASS: Growth = Growth { size_at_20: 16.6, per_ply: 0.65 };
+const FIRST_PASS: Growth = Growth { size_at_20: 15.9, per_ply: 0.65 };
 /// The last pass, which proves the score.
 const PROOF: Growth = Growth { size_at_20: 20.5, per_ply: 1.05 };
 /// A later selective pass takes this many times the nodes of those before it together.

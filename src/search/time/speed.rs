@@ -7,9 +7,9 @@ use super::cost;
 /// A measure forgets all but about this many seconds of searching.
 const MEMORY_SECONDS: f64 = 1.0;
 /// Before anything is measured, this many nodes a second are assumed in the midgame.
-const FIRST_GUESS: f64 = 4e6;
+const FIRST_GUESS: f64 = 2e6;
 /// Until a solve is measured, it is taken to search this many times as many nodes a second.
-const SOLVING_RATIO: f64 = 3.0;
+const SOLVING_RATIO: f64 = 6.0;
 /// A measure counts once it covers this many seconds, since shorter searches are mostly overhead.
 const SHORTEST_MEASURE: f64 = 0.002;
 

@@ -1,29 +1,30 @@
 //! `reluca train`.
 
+mod files;
+mod probcut;
+
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+
+use files::{Files, save};
+pub use probcut::{DEFAULT_DEPTH, DEFAULT_ENDGAME};
 
 use super::job_count::Jobs;
 use super::output::{Content, Force, Outputs};
 use super::{network, progress};
 use crate::engine::options::Options;
-use crate::files::Draft;
 use crate::learn::accuracy::Accuracy;
 use crate::learn::fit::{Dataset, Training};
 use crate::learn::games::for_each_game;
 use crate::learn::guide::GuideTraining;
-use crate::learn::{corrections, errors, probes};
+use crate::learn::ranker::RankerTraining;
 use crate::pvs::Weights;
-use crate::pvs::eval::{Network, TYPICAL_SPREAD};
+use crate::pvs::eval::Network;
 use crate::pvs::guide::Guide;
 use crate::pvs::probcut::ErrorModel;
-use crate::search::Limits;
-
-/// For measuring ProbCut's errors.
-pub const DEFAULT_DEPTH: u32 = 10;
-pub const DEFAULT_ENDGAME: u32 = 21;
+use crate::pvs::ranker::Ranker;
 
 /// Make weights from self-play games
 #[derive(clap::Args)]
@@ -54,31 +55,15 @@ enum Part {
         data: Vec<PathBuf>,
     },
     /// Measure the corrections and ProbCut's errors for --weights, to --depth and from --endgame
-    Probcut(ProbcutArgs),
+    Probcut(probcut::Args),
     /// Fit the guide that orders the solver's moves, on endgames from self-play games
     Guide(GuideArgs),
+    /// Fit the ranker that orders and prunes the midgame's moves, to imitate --weights
+    Ranker(RankerArgs),
     /// Fit a policy-value network: a new one, or --weights further
     Network(network::NetworkArgs),
     /// Make policy-value networks from the teacher and then by self-play; running it again resumes
     Pipeline(network::PipelineArgs),
-}
-
-#[derive(clap::Args)]
-struct Files {
-    /// Self-play files, or folders of them
-    #[arg(required = true, value_name = "GAMES")]
-    data: Vec<PathBuf>,
-    /// The file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    #[command(flatten)]
-    force: Force,
-}
-
-impl Files {
-    fn outputs(&self) -> Outputs {
-        Outputs::new(self.force).reading(&self.data)
-    }
 }
 
 #[derive(clap::Args)]
@@ -105,20 +90,6 @@ struct EvalArgs {
 }
 
 #[derive(clap::Args)]
-struct ProbcutArgs {
-    #[command(flatten)]
-    files: Files,
-    /// How many positions to search, each from another game
-    #[arg(long, default_value_t = 2000)]
-    positions: usize,
-    /// Give only one position in N the full --depth and --endgame, and the others four less
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    deep_every: u16,
-    #[command(flatten)]
-    jobs: Jobs,
-}
-
-#[derive(clap::Args)]
 struct GuideArgs {
     #[command(flatten)]
     files: Files,
@@ -127,6 +98,15 @@ struct GuideArgs {
     walks: u64,
     #[command(flatten)]
     jobs: Jobs,
+}
+
+#[derive(clap::Args)]
+struct RankerArgs {
+    #[command(flatten)]
+    files: Files,
+    /// How many walks to learn from; each gives six examples
+    #[arg(long, default_value_t = 2_500_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    walks: u64,
 }
 
 pub fn run(args: Args, options: &Options) -> Result<()> {
@@ -148,14 +128,10 @@ pub fn run(args: Args, options: &Options) -> Result<()> {
             threads.install(|| fit_evaluation(args, options))
         }
         Part::Check { data } => check(&data, options),
-        Part::Probcut(args) => fit_errors(args, options),
+        Part::Probcut(args) => probcut::run(args, options),
         Part::Guide(args) => fit_guide(args, options),
+        Part::Ranker(args) => fit_ranker(args, options),
     }
-}
-
-fn save(file: &[u8], draft: Draft, path: &Path) -> Result<()> {
-    draft.commit(file)?;
-    note!("weights {} in {}", Weights::decode(file)?.id(), path.display())
 }
 
 fn fit_evaluation(args: EvalArgs, options: &Options) -> Result<()> {
@@ -203,33 +179,19 @@ fn check(data: &[PathBuf], options: &Options) -> Result<()> {
     say!("{accuracy}")
 }
 
-fn fit_errors(args: ProbcutArgs, options: &Options) -> Result<()> {
-    let settings = options.settings()?;
-    // It may replace --weights, whose network it keeps.
-    let draft = args.files.outputs().draft(&args.files.out, Content::Weights)?;
-    let boards = probes::pick_boards(&args.files.data, args.positions, options.seed.unwrap_or(0))?;
-    let depth = options.depth.unwrap_or(DEFAULT_DEPTH);
-    let limits = Limits { endgame: options.endgame, ..Limits::to_depth(depth) };
-    let bar = progress::bar(boards.len() as u64, "positions");
-    let jobs = args.jobs.count(options.threads);
-    let mut probes =
-        probes::measure(&settings, &boards, limits, args.deep_every.into(), jobs, || bar.inc(1))?;
-    bar.finish_and_clear();
-
-    let mut network = settings.weights.network.try_clone()?;
-    corrections::apply(&mut network, &mut probes);
-    let model = errors::fit(&probes)?;
-    save(&Weights::encode(&network, &model), draft, &args.files.out)?;
-    for empties in (12..=52).step_by(8) {
-        let errors = model.at(empties, 10);
-        let discs = |shallow| f64::from(errors.deviation(shallow, 10, TYPICAL_SPREAD)) / 100.0;
-        say!(
-            "{empties} empties: depth 10 deviates from depth 4 by {:.2} discs, and from depth 0 by {:.2}",
-            discs(4),
-            discs(0)
-        )?;
-    }
-    Ok(())
+fn fit_ranker(args: RankerArgs, options: &Options) -> Result<()> {
+    let Files { data, out, .. } = &args.files;
+    let draft = args.files.outputs().reading_files_of(options).draft(out, Content::Ranker)?;
+    let training = RankerTraining {
+        settings: options.settings()?,
+        walks: args.walks,
+        seed: options.seed.unwrap_or(0),
+        progress: &progress::Bars::default(),
+    };
+    let fitted = training.run(data)?;
+    draft.commit(&fitted.file)?;
+    say!("its first choice is {:.2} discs worse than the evaluation's", fitted.mean_loss)?;
+    note!("ranker {} in {}", Ranker::decode(&fitted.file)?.id(), out.display())
 }
 
 fn fit_guide(args: GuideArgs, options: &Options) -> Result<()> {
