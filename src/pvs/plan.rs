@@ -9,6 +9,9 @@ use crate::search::{Parameters, Query};
 const SELECTIVE_PASSES: [(Certainty, u32); 3] =
     [(Certainty::Low, 17), (Certainty::Medium, 21), (Certainty::High, 25)];
 
+/// On a clock, only every second depth beyond this one is searched.
+const EVERY_DEPTH_UP_TO: u32 = 4;
+
 #[derive(Clone, Copy)]
 pub struct Step {
     pub depth: u32,
@@ -20,8 +23,14 @@ pub fn steps(query: &Query<Board>, probcut: bool, parameters: &Parameters) -> Ve
     let empties = query.position.empties();
     let certainty = if probcut { Certainty::Low } else { Certainty::Proved };
     let last = query.limits.last_depth(empties);
+    // ProbCut's trees grow so slowly that an iteration mostly repeats the one before it.
+    let is_on_clock = probcut && query.limits.time.is_some_and(|time| time.target.is_some());
+    let is_due = |&depth: &u32| {
+        !is_on_clock || depth <= EVERY_DEPTH_UP_TO || depth == last || (empties - depth) % 2 == 1
+    };
     if last < empties {
-        return (1..=last).map(|depth| Step { depth, certainty, stage: Stage::Midgame }).collect();
+        let step = |depth| Step { depth, certainty, stage: Stage::Midgame };
+        return (1..=last).filter(is_due).map(step).collect();
     }
 
     // The deepest iteration that prepares the solve. A deeper one would cost more than it saves.
@@ -31,30 +40,41 @@ pub fn steps(query: &Query<Board>, probcut: bool, parameters: &Parameters) -> Ve
     }
     // These cost next to nothing beside the solve, and `stop` may come at any time.
     prepared = prepared.max(empties.saturating_sub(8) / 2).max(1);
-    let midgame = (1..empties - empties / 6).map(|depth| {
+    let midgame = (1..empties - empties / 6).filter(is_due).map(|depth| {
         let stage = if depth <= prepared { Stage::Midgame } else { Stage::Fallback };
         Step { depth, certainty, stage }
     });
 
-    let passes = passes(empties, probcut, query.confidence).into_iter().map(|certainty| {
-        let stage =
-            if certainty == Certainty::Proved { Stage::Proof } else { Stage::SelectivePass };
-        Step { depth: empties, certainty, stage }
-    });
+    let passes = passes(empties, probcut, query.confidence, is_on_clock);
+    let passes =
+        passes.into_iter().map(|(certainty, stage)| Step { depth: empties, certainty, stage });
     midgame.chain(passes).collect()
 }
 
 /// The passes to the end of the game, up to the one with the `confidence` that was asked for.
-fn passes(empties: u32, probcut: bool, confidence: u32) -> Vec<Certainty> {
-    let due = SELECTIVE_PASSES.into_iter().filter(|&(_, from)| probcut && empties >= from);
-    let mut passes: Vec<Certainty> = due.map(|(certainty, _)| certainty).collect();
-    let asked = SELECTIVE_PASSES.into_iter().find(|(pass, _)| pass.percent() == confidence);
-    let last = match asked {
-        Some((certainty, _)) if !passes.is_empty() => certainty,
-        // A solve that is too small for any selective pass is proved, whatever was asked.
-        _ => Certainty::Proved,
-    };
-    passes.retain(|&pass| pass < last);
-    passes.push(last);
+fn passes(
+    empties: u32,
+    probcut: bool,
+    confidence: u32,
+    is_on_clock: bool,
+) -> Vec<(Certainty, Stage)> {
+    let proof = (Certainty::Proved, Stage::Proof);
+    // A solve that is too small for any selective pass is proved, whatever was asked.
+    if !probcut || empties < SELECTIVE_PASSES[0].1 {
+        return vec![proof];
+    }
+    let mut passes = Vec::new();
+    for (certainty, from) in SELECTIVE_PASSES {
+        let is_last = certainty.percent() == confidence;
+        if is_last || empties >= from {
+            passes.push((certainty, Stage::SelectivePass));
+        } else if is_on_clock {
+            passes.push((certainty, Stage::SparePass));
+        }
+        if is_last {
+            return passes;
+        }
+    }
+    passes.push(proof);
     passes
 }

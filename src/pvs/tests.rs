@@ -7,7 +7,7 @@ use crate::games::othello::testing::{
 };
 use crate::games::othello::{Position, squares};
 use crate::search::parameters::PARAMETERS;
-use crate::search::{Cause, Counts, Goal, Limits, MoveSet, ShortCut};
+use crate::search::{Cause, Counts, Goal, Limits, MoveSet, ShortCut, TimeBudget};
 
 /// Small weights that never change, so that retraining changes no test.
 pub fn frozen() -> Settings {
@@ -265,6 +265,44 @@ fn the_roots_moves_are_neither_pruned_nor_smoothed() {
             assert_eq!(line.score.value(), -pvs.estimate(child), "{position}");
         }
     }
+}
+
+#[test]
+fn only_a_clock_skips_depths() {
+    let board = random_positions(50, 1, 41..=41)[0].board;
+    let depths = |time| {
+        let mut depths = Vec::new();
+        let query = Query::new(board, Limits { time: Some(time), ..Limits::to_depth(9) });
+        engine(frozen()).search(&query, &StopFlag::default(), &mut |iteration| {
+            depths.push(iteration.so_far.depth());
+            ControlFlow::Continue(())
+        });
+        depths
+    };
+    let mut time = TimeBudget::fixed(Duration::from_secs(3600));
+    assert_eq!(depths(time), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    time.target = Some(time.maximum);
+    assert_eq!(depths(time), [1, 2, 3, 4, 6, 8, 9]);
+}
+
+#[test]
+fn on_a_clock_surer_passes_take_the_place_of_a_proof_that_does_not_fit() {
+    let board = random_positions(51, 1, 18..=18)[0].board;
+    let confidences = |milliseconds| {
+        let parameters = Parameters { simulated_speed: 1, ..Parameters::DEFAULT };
+        let mut time = TimeBudget::fixed(Duration::MAX);
+        time.target = Some(Duration::from_millis(milliseconds));
+        let query = Query::new(board, Limits { time: Some(time), ..Limits::default() });
+        let mut confidences = Vec::new();
+        let mut pvs = engine(Settings { parameters, ..frozen() });
+        pvs.search(&query, &StopFlag::default(), &mut |iteration| {
+            confidences.extend(iteration.so_far.reach.confidence);
+            ControlFlow::Continue(())
+        });
+        confidences
+    };
+    assert_eq!(confidences(1 << 30), [85, 100]);
+    assert!((10..20).any(|doublings| confidences(1 << doublings).contains(&95)));
 }
 
 #[test]

@@ -133,17 +133,21 @@ parameters! {
     }
     Clock {
         /// No midgame iteration starts after this percentage of a move's time
-        "time-iteration" => time_iteration: i32 = 70 in 5..=200;
+        "time-iteration" => time_iteration: i32 = 48 in 5..=200;
         /// A pass to the end of the game starts if it should end within this percentage of that time
-        "time-solve" => time_solve: i32 = 170 in 50..=400;
-        /// The most by which a close choice lengthens a move, and a clear one shortens it, in percent
-        "time-closeness" => time_closeness: i32 = 40 in 0..=90;
+        "time-solve" => time_solve: i32 = 220 in 50..=800;
+        /// A move's time grows with the nodes that refute its rivals, to this power in hundredths
+        "time-closeness" => time_closeness: i32 = 60 in 0..=120;
+        /// A value that falls by a disc lengthens a move by about this percentage; a rise shortens it
+        "time-fall" => time_fall: i32 = 40 in 0..=100;
         /// The time for each of the first ten plies, in percent of a later move's
-        "time-opening" => time_opening: i32 = 100 in 5..=200;
-        /// The time kept for the moves after the proof, in percent of a move's
+        "time-opening" => time_opening: i32 = 50 in 5..=200;
+        /// The clock is planned up to the first move whose share pays for this percentage of a proof
+        "time-proof" => time_proof: i32 = 15 in 1..=200;
+        /// The time kept for the moves after that, in percent of a move's
         "time-ending" => time_ending: i32 = 50 in 0..=400;
         /// A search is cut off at this percentage of its move's time
-        "time-maximum" => time_maximum: i32 = 300 in 100..=800;
+        "time-maximum" => time_maximum: i32 = 500 in 100..=1000;
     }
     Threads {
         /// From this depth on, the moves of a midgame node are shared among threads

@@ -11,8 +11,10 @@ use crate::search::score::DISC;
 
 /// A move without a choice is searched for this share of its time, for the sake of its value.
 const FORCED_SHARE: f64 = 0.05;
-/// A value that falls by more than this is as much a cause for doubt as a new best move.
-const WORRYING_DROP: i32 = 2 * DISC;
+/// If refuting the other moves takes this share of an iteration, the choice is as close as usual.
+const USUAL_CLOSENESS: f64 = 0.4;
+/// No choice counts as clearer than this.
+const LEAST_CLOSENESS: f64 = 0.02;
 /// A solve nearly always fits a limit of this many times its predicted cost.
 const SURE_TO_FIT: f64 = 10.0;
 /// It probably fits a limit of this many times.
@@ -29,6 +31,8 @@ pub enum Stage {
     Fallback,
     /// A search to the end of the game with ProbCut.
     SelectivePass,
+    /// The same, but of no help to the proof. It is there in case the proof does not fit a clock.
+    SparePass,
     Proof,
 }
 
@@ -63,8 +67,10 @@ pub struct TimeManager<'a> {
     /// The first pass to the end of the game, which a fallback would put off.
     first_pass: Stage,
     last: Option<FinishedIteration>,
-    /// It grows when the best move changes or its value drops, and halves with each iteration.
+    /// It grows when the best move changes, and halves with each iteration.
     doubt: f64,
+    /// How far the value fell in the last iteration, in discs from -1 to 1.
+    fall: f64,
 }
 
 impl<'a> TimeManager<'a> {
@@ -85,6 +91,7 @@ impl<'a> TimeManager<'a> {
             first_pass: root.first_pass,
             last: None,
             doubt: 0.0,
+            fall: 0.0,
         }
     }
 
@@ -95,11 +102,11 @@ impl<'a> TimeManager<'a> {
         if let Some(last) = &self.last {
             nodes -= last.total_nodes;
             time = time.saturating_sub(last.elapsed);
-            if iteration.best != last.best || iteration.value < last.value - WORRYING_DROP {
-                self.doubt += 1.0;
-            }
-            // A new best move is found late in its iteration, which does not make the choice clear.
+            self.fall =
+                f64::from((last.value - iteration.value).clamp(-DISC, DISC)) / f64::from(DISC);
             if iteration.best != last.best {
+                self.doubt += 1.0;
+                // A new best move is found late in its iteration, which does not make the choice clear.
                 iteration.best_move_share = 0.5;
             }
         }
@@ -108,7 +115,7 @@ impl<'a> TimeManager<'a> {
                 self.speed.record_midgame(nodes, time);
                 self.cost.observe_midgame(iteration.depth, iteration.total_nodes);
             }
-            Stage::SelectivePass => {
+            Stage::SelectivePass | Stage::SparePass => {
                 self.speed.record_solving(nodes, time);
                 self.cost.observe_selective_pass(nodes);
             }
@@ -124,25 +131,33 @@ impl<'a> TimeManager<'a> {
             return Decision::Skip;
         }
         // Without a target no time can be saved, so the search goes on until it is cut off.
-        let Some(target) = self.target(last) else { return Decision::Search };
+        let Some(target) = self.target(next, last) else { return Decision::Search };
+        if next == Stage::SparePass && self.ends_in_time(Stage::Proof, last, target) {
+            return Decision::Skip;
+        }
         let is_worthwhile = match next {
-            // An iteration takes about half as long as all before it.
+            // An iteration takes somewhat longer than all before it.
             Stage::Midgame | Stage::Fallback => {
                 last.elapsed.as_secs_f64() < target * share(self.parameters.time_iteration)
             }
-            Stage::SelectivePass | Stage::Proof => self.ends_in_time(next, last, target),
+            _ => self.ends_in_time(next, last, target),
         };
         if is_worthwhile { Decision::Search } else { Decision::Stop }
     }
 
     /// The seconds that this move deserves: fewer if the choice is clear, and more if it is not.
-    fn target(&self, last: &FinishedIteration) -> Option<f64> {
+    fn target(&self, next: Stage, last: &FinishedIteration) -> Option<f64> {
         let usual = self.budget?.target?.as_secs_f64();
         if self.is_forced {
             return Some(FORCED_SHARE * usual);
         }
-        let closeness = 1.0 - 2.0 * last.best_move_share;
-        Some(usual * (1.0 + self.doubt) * (1.0 + share(self.parameters.time_closeness) * closeness))
+        let closeness = (1.0 - last.best_move_share + LEAST_CLOSENESS) / USUAL_CLOSENESS;
+        let for_closeness = closeness.powf(share(self.parameters.time_closeness));
+        let for_fall = (share(self.parameters.time_fall) * self.fall).exp();
+        let factor = for_closeness * for_fall * (1.0 + self.doubt);
+        // A pass often overturns a choice that looked clear, and the moves after it build on its work.
+        let is_pass = !matches!(next, Stage::Midgame | Stage::Fallback);
+        Some(usual * if is_pass { factor.max(1.0) } else { factor })
     }
 
     /// Whether a pass is expected to end soon enough for a move on a clock.
@@ -161,7 +176,7 @@ impl<'a> TimeManager<'a> {
             limit >= SURE_TO_FIT * needed || (limit >= LIKELY_TO_FIT * needed && has_fallback)
         };
         let in_nodes = |time: Duration| time.as_secs_f64() * self.speed.solving();
-        let fits_time = match (self.budget, self.target(last)) {
+        let fits_time = match (self.budget, self.target(self.first_pass, last)) {
             (None, _) => true,
             (Some(budget), None) => fits(in_nodes(budget.maximum), in_nodes(last.elapsed)),
             (Some(_), Some(target)) => self.ends_in_time(self.first_pass, last, target),
@@ -191,9 +206,19 @@ mod tests {
     use super::*;
     use crate::games::Horizon;
 
+    /// How the iterations of a search turn out.
+    #[derive(Clone, Copy, Default)]
+    struct Course {
+        best_move_share: f64,
+        changes_its_mind: bool,
+        rise_per_ply: i32,
+        is_forced: bool,
+    }
+
     /// The depth at which a search on a clock stops, if each iteration takes half as long as all
     /// before it.
-    fn last_depth(best_move_share: f64, changes_its_mind: bool, is_forced: bool) -> u32 {
+    fn last_depth(course: Course) -> u32 {
+        let Course { best_move_share, changes_its_mind, rise_per_ply, is_forced } = course;
         let parameters = &Parameters::DEFAULT;
         let speed = &mut Speed::default();
         let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
@@ -210,7 +235,7 @@ mod tests {
                 stage: Stage::Midgame,
                 depth,
                 best: name.parse().unwrap(),
-                value: 0,
+                value: rise_per_ply * depth as i32,
                 best_move_share,
                 total_nodes,
                 elapsed: Duration::from_nanos(150 * total_nodes),
@@ -221,10 +246,17 @@ mod tests {
 
     #[test]
     fn a_move_takes_longer_the_less_clear_its_choice_is() {
-        let forced = last_depth(1.0, false, true);
-        let clear = last_depth(0.95, false, false);
-        let close = last_depth(0.2, false, false);
-        let wavering = last_depth(0.2, true, false);
-        assert!(forced < clear && clear < close && close < wavering);
+        let close = Course { best_move_share: 0.2, ..Course::default() };
+        let clear = Course { best_move_share: 0.95, ..close };
+        let forced = Course { is_forced: true, ..clear };
+        let wavering = Course { changes_its_mind: true, ..close };
+        let depths = [forced, clear, close, wavering].map(last_depth);
+        assert!(depths.is_sorted_by(|earlier, later| earlier < later), "{depths:?}");
+    }
+
+    #[test]
+    fn a_move_takes_longer_when_its_value_falls_than_when_it_rises() {
+        let with_rise = |rise_per_ply| last_depth(Course { rise_per_ply, ..Course::default() });
+        assert!(with_rise(-DISC) > with_rise(DISC));
     }
 }
