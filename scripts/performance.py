@@ -163,8 +163,8 @@ def lockstep(setup: Setup) -> Iterator[Row]:
 def strength(setup: Setup) -> Iterator[Row]:
     openings = str(setup.data / "xot-large.txt")
     for name, program, arguments in [
-        ("commit ba76a8b", setup.release, "--clock 2 --pairs 100 --seed 1230"),
-        ("the engine of ymatioun", setup.ymatioun, "--clock 6 --pairs 50 --seed 1231"),
+        ("commit ba76a8b", setup.release, "--clock 2 --pairs 400 --shard 1/2 --seed 1242"),
+        ("the engine of ymatioun", setup.ymatioun, "--clock 6 --pairs 40 --seed 1243"),
     ]:
         if program:
             players = ["--a", "default", "--b", f"cmd={shlex.quote(program)},protocol=ugi"]
