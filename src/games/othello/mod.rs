@@ -15,8 +15,8 @@ pub mod testing;
 
 pub use board::{Board, Symmetry};
 pub use history::History;
-pub use kernels::{Kernels, last_flips};
+pub use kernels::{Kernels, column_bits, last_flips};
 pub use perft::perft;
 pub use position::{Color, Position};
-pub use square::{CORNERS, Move, Square, neighbours, quadrant, squares};
+pub use square::{BESIDE_CORNERS, CORNERS, Move, Square, neighbours, quadrant, squares};
 pub use stability::stable_discs;

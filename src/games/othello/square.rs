@@ -6,6 +6,8 @@ use std::str::FromStr;
 use crate::Error;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The squares that touch a corner.
+pub const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
 /// One of the 64 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

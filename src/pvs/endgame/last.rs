@@ -5,12 +5,9 @@ use std::hint::select_unpredictable as select;
 
 use super::{NO_MARGIN, Parity, stability_bound};
 use crate::cpu::enter;
-use crate::games::othello::{Board, Kernels, Square, last_flips, neighbours};
+use crate::games::othello::{BESIDE_CORNERS, Board, Kernels, Square, last_flips, neighbours};
 
 pub const MAX_EMPTIES: u32 = 5;
-
-/// The squares that touch a corner.
-const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
 /// A board, and the `probe` that its margin is compared with.
 #[derive(Clone, Copy)]

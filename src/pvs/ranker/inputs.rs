@@ -3,7 +3,9 @@
 //! The board is first turned and mirrored so that the move lies in the triangle a1, d1, d4. All eight
 //! images of a move therefore read the same rows, and the squares that are read lie near the move.
 
-use crate::games::othello::{Board, CORNERS, Kernels, Square, neighbours};
+use crate::games::othello::{
+    BESIDE_CORNERS, Board, CORNERS, Kernels, Square, column_bits, neighbours,
+};
 
 /// The tables of rows. Each move reads one row of each. All describe the board after the move.
 #[derive(Clone, Copy)]
@@ -64,7 +66,6 @@ const FIRST_ROWS: [usize; READ + 1] = {
 };
 pub const ROWS: usize = FIRST_ROWS[READ];
 
-const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 const TOP_LEFT_QUADRANT: u64 = 0x0f0f_0f0f;
 
 /// How a square comes to lie in the triangle.
@@ -114,12 +115,6 @@ static TERNARY: [u16; 512] = {
 #[inline(always)]
 fn corner_bits(set: u64) -> u64 {
     ((set & 0x07_0707) * (1 << 22 | 1 << 11 | 1)) >> 16 & 511
-}
-
-/// The eight bits of column a, side by side.
-#[inline(always)]
-fn first_column_bits(set: u64) -> u64 {
-    (set & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// The discs on the squares that `bits_of` picks, as a number in base 3.
@@ -176,7 +171,7 @@ impl ParentInputs {
         read(InputTable::NearReplies, near(replies));
         read(InputTable::NearEdge, pattern(after, |discs| discs & 0xff));
         read(InputTable::SecondRow, pattern(after, |discs| discs >> 8 & 0xff));
-        read(InputTable::FarEdge, pattern(after, first_column_bits));
+        read(InputTable::FarEdge, pattern(after, |discs| column_bits(discs, 0).into()));
         read(InputTable::EdgeMiddle, pattern(after, |discs| discs >> 2 & 0x0f | discs >> 6 & 0xf0));
         read(InputTable::Corner, pattern(after, corner_bits));
         MoveInputs { rows, replies }

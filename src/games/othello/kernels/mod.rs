@@ -9,8 +9,8 @@ mod lines;
 mod neon;
 mod portable;
 
-pub use lines::last_flips;
-pub(super) use lines::{column_bits, flips_in_line};
+pub(super) use lines::flips_in_line;
+pub use lines::{column_bits, last_flips};
 
 use super::{Board, Square};
 use crate::cpu::Token;
