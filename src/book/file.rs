@@ -15,18 +15,15 @@ use super::upgrade::{self, playable_board};
 use crate::container::{self, Format};
 use crate::files::{Draft, IfBusy};
 use crate::platform::embedded_file;
+use crate::sync::made_once;
 
 const FORMAT: Format = Format { name: "book", tag: *b"BOOK", version: 3 };
 
 impl Book {
     pub fn embedded() -> Result<Arc<Self>> {
         static EMBEDDED: OnceLock<Arc<Book>> = OnceLock::new();
-        if let Some(book) = EMBEDDED.get() {
-            return Ok(book.clone());
-        }
-        let book = Self::decode(embedded_file!("othello.book").into_owned())
-            .context("cannot read the embedded book")?;
-        Ok(EMBEDDED.get_or_init(|| Arc::new(book)).clone())
+        made_once(&EMBEDDED, || Self::decode(embedded_file!("othello.book").into_owned()))
+            .context("cannot read the embedded book")
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -9,6 +9,7 @@ use super::eval::Network;
 use super::probcut::ErrorModel;
 use crate::container::{self, Format};
 use crate::platform::embedded_file;
+use crate::sync::made_once;
 
 pub struct Weights {
     pub network: Network,
@@ -21,12 +22,8 @@ impl Weights {
 
     pub fn embedded() -> Result<Arc<Self>> {
         static DECODED: OnceLock<Arc<Weights>> = OnceLock::new();
-        if let Some(weights) = DECODED.get() {
-            return Ok(weights.clone());
-        }
-        let weights = Self::decode(&embedded_file!("othello.weights"))
-            .context("cannot read the embedded weights")?;
-        Ok(DECODED.get_or_init(|| Arc::new(weights)).clone())
+        made_once(&DECODED, || Self::decode(&embedded_file!("othello.weights")))
+            .context("cannot read the embedded weights")
     }
 
     pub fn load(path: &Path) -> Result<Arc<Self>> {

@@ -22,6 +22,7 @@ use kernels::{Row, Words};
 use crate::container::{self, Format};
 use crate::games::othello::{Board, Square};
 use crate::platform::{Pages, embedded_file};
+use crate::sync::made_once;
 
 pub const WIDTH: usize = 16;
 /// The numbers of empty squares that have an output of their own. Others use the nearest.
@@ -47,12 +48,8 @@ impl Guide {
 
     pub fn embedded() -> Result<Arc<Self>> {
         static DECODED: OnceLock<Arc<Guide>> = OnceLock::new();
-        if let Some(guide) = DECODED.get() {
-            return Ok(guide.clone());
-        }
-        let guide = Self::decode(&embedded_file!("othello.guide"))
-            .context("cannot read the embedded guide")?;
-        Ok(DECODED.get_or_init(|| Arc::new(guide)).clone())
+        made_once(&DECODED, || Self::decode(&embedded_file!("othello.guide")))
+            .context("cannot read the embedded guide")
     }
 
     /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.

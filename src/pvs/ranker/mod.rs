@@ -16,6 +16,7 @@ pub use inputs::{MoveInputs, ParentInputs, READ, ROWS};
 
 use crate::container::{self, Format};
 use crate::platform::{Pages, embedded_file};
+use crate::sync::made_once;
 
 pub const WIDTH: usize = 8;
 pub const PHASES: usize = 8;
@@ -43,12 +44,8 @@ impl Ranker {
 
     pub fn embedded() -> Result<Arc<Self>> {
         static DECODED: OnceLock<Arc<Ranker>> = OnceLock::new();
-        if let Some(ranker) = DECODED.get() {
-            return Ok(ranker.clone());
-        }
-        let ranker = Self::decode(&embedded_file!("othello.ranker"))
-            .context("cannot read the embedded ranker")?;
-        Ok(DECODED.get_or_init(|| Arc::new(ranker)).clone())
+        made_once(&DECODED, || Self::decode(&embedded_file!("othello.ranker")))
+            .context("cannot read the embedded ranker")
     }
 
     /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.
