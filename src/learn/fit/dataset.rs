@@ -1,4 +1,4 @@
-//! Self-play files as a stream of shuffled samples, of which only a window is in memory.
+//! Self-play files as a stream of shuffled segments, of which only a window is in memory.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::segment::{Segment, samples_in, segments};
 use crate::files;
 use crate::games::othello::Symmetry;
 use crate::learn::batch::{Batch, Stored};
@@ -15,7 +16,7 @@ use crate::random::{self, Rng};
 
 /// One game in this many is held out.
 const HELD_OUT_EVERY: usize = 100;
-/// The files whose samples are shuffled together: about 300 MB of them.
+/// The files whose segments are shuffled together: about 300 MB of them.
 const WINDOW_FILES: usize = 256;
 
 /// One file of games.
@@ -41,7 +42,7 @@ impl Dataset {
         let scan = |path: PathBuf| {
             let content = FileSamples::read(&path, backup)?;
             let checksum = files::checksum(&path)?;
-            let file = GamesFile { path, samples: content.training.len() };
+            let file = GamesFile { path, samples: samples_in(&content.training) };
             Ok((file, content.games, content.held_out, checksum))
         };
         let files = files::with_extension(paths, Game::EXTENSION)?;
@@ -89,24 +90,24 @@ impl Window<'_> {
         self.files.iter().map(|file| file.samples).sum()
     }
 
-    /// Rotations share their rows, so mirroring half of the samples completes the symmetries.
-    pub fn read(&self) -> Result<Vec<Sample>> {
+    /// Rotations share their rows, so mirroring half of the segments completes the symmetries.
+    pub fn read(&self) -> Result<Vec<Segment>> {
         let read = |file: &&GamesFile| Ok(FileSamples::read(&file.path, self.backup)?.training);
-        let by_file: Vec<Vec<Sample>> = self.files.par_iter().map(read).collect::<Result<_>>()?;
-        let mut samples = by_file.concat();
-        ensure!(samples.len() == self.samples(), "the games have changed during the fit");
-        samples.shuffle(&mut random::stream(self.seed, 0));
-        for sample in samples.iter_mut().step_by(2) {
+        let by_file: Vec<Vec<Segment>> = self.files.par_iter().map(read).collect::<Result<_>>()?;
+        let mut segments = by_file.concat();
+        ensure!(samples_in(&segments) == self.samples(), "the games have changed during the fit");
+        segments.shuffle(&mut random::stream(self.seed, 0));
+        for sample in segments.iter_mut().step_by(2).flatten() {
             sample.board = { sample.board }.transformed(Symmetry::MIRROR);
         }
-        Ok(samples)
+        Ok(segments)
     }
 }
 
 #[derive(Default)]
 struct FileSamples {
     games: usize,
-    training: Vec<Sample>,
+    training: Vec<Segment>,
     held_out: Vec<Sample>,
 }
 
@@ -120,7 +121,7 @@ impl FileSamples {
             if content.games.is_multiple_of(HELD_OUT_EVERY) {
                 content.held_out.extend(samples);
             } else {
-                content.training.extend(samples);
+                content.training.extend(segments(&samples));
             }
         }
         Ok(content)

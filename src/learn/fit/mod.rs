@@ -3,6 +3,7 @@
 mod dataset;
 mod head;
 mod model;
+mod segment;
 pub mod vector;
 
 use std::path::Path;
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 
 pub use dataset::Dataset;
 use model::{BATCH, Model};
+use segment::samples_in;
 
 use crate::container::{self, Format};
 use crate::cpu::{Cpu, with_token};
@@ -20,7 +22,7 @@ use crate::pvs::eval::Network;
 use crate::{files, random};
 
 const CHECKPOINT: Format = Format { name: "training checkpoint", tag: *b"CKPT", version: 2 };
-/// Samples between two reports of progress, and two rounds of weight decay.
+/// Segments between two reports of progress, and two rounds of weight decay.
 const CHUNK: usize = 512 * BATCH;
 /// The rate rises over this share of the samples, while AdaGrad knows little of the gradients.
 const WARM_UP: f64 = 0.02;
@@ -70,20 +72,21 @@ impl Training {
                 done += window.samples();
                 continue;
             }
-            let samples = window.read()?;
+            let segments = window.read()?;
             if done == 0
                 && let Some(rows) = self.rows
             {
-                model.keep_most_used(&samples, rows);
+                model.keep_most_used(&segments, rows);
             }
-            for chunk in samples.chunks(CHUNK) {
+            for chunk in segments.chunks(CHUNK) {
                 let rate = |more: usize| {
                     let progress = (done + more) as f64 / all;
                     (self.rate * (1.0 - progress).min(progress / WARM_UP)) as f32
                 };
                 with_token!(self.cpu, token => model.learn(token, chunk, rate));
-                done += chunk.len();
-                advance(chunk.len() as u64);
+                let samples = samples_in(chunk);
+                done += samples;
+                advance(samples as u64);
             }
             let mut payload = [identity.as_slice(), &(done as u64).to_le_bytes()].concat();
             model.store(&mut payload);

@@ -1,6 +1,6 @@
 //! The evaluation in floating point, and one step of learning.
 //!
-//! A step first finds the gradients of a batch of samples against fixed weights, and then applies
+//! A step first finds the gradients of a batch of segments against fixed weights, and then applies
 //! them to each table of rows in their order. Both halves are divided among threads, and the result
 //! does not depend on how.
 
@@ -9,24 +9,21 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::head::{Heads, Layers, Trace, Vector};
+use super::segment::{self, LOSS_BEND, MAX_SAMPLES, Segment, samples_in};
 use super::vector::{add_scaled, clip, dot};
 use crate::container::Payload;
 use crate::cpu::{Portable, Token, enter, prefetch};
 use crate::games::othello::Board;
-use crate::learn::games::Sample;
 use crate::platform::Pages;
 use crate::pvs::eval::{
     COMMON_TABLES, EvalKernels, FIRST_ROWS, Inputs, Network, OUTPUT_VALUE, PHASES, ROW_ONE, ROWS,
     SIDE_MAX, SIDES, TABLES, View, WIDTH,
 };
-use crate::search::DISC;
 
-/// The samples of one step.
-pub const BATCH: usize = 512;
-/// The samples that one thread takes at a time.
-const SAMPLES_PER_TASK: usize = 32;
-/// Huber's loss: errors past this count in proportion, and not by their square.
-const LOSS_BEND: f32 = (8 * DISC) as f32 / OUTPUT_VALUE as f32;
+/// The segments of one step.
+pub const BATCH: usize = 128;
+/// The segments that one thread takes at a time.
+const SEGMENTS_PER_TASK: usize = 8;
 /// The weight of the spread's loss beside that of the value.
 const SPREAD_WEIGHT: f32 = 0.01;
 /// How far each sample moves the typical error at its number of empty squares.
@@ -49,7 +46,7 @@ struct Row(Vector);
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 struct Gradients {
-    /// The gradient for the rows of each side.
+    /// The gradient for the rows of each side. Until the backward pass, it is their clipped sum.
     gradients: [Row; SIDES],
     /// Their squared lengths.
     sizes: [f32; SIDES],
@@ -57,7 +54,9 @@ struct Gradients {
     trace: Trace,
     phase: usize,
     empties: usize,
+    /// How much too high the value is.
     error: f32,
+    spread: f32,
 }
 
 impl Gradients {
@@ -120,10 +119,10 @@ impl Model {
         })
     }
 
-    pub fn keep_most_used(&mut self, samples: &[Sample], count: usize) {
+    pub fn keep_most_used(&mut self, segments: &[Segment], count: usize) {
         let mut uses = vec![0_u64; ROWS];
         let mut found = Gradients::zeroed();
-        for sample in samples {
+        for sample in segments.iter().flatten() {
             found.look_up(Portable, sample.board);
             found.rows.as_flattened().iter().for_each(|&row| uses[row as usize] += 1);
         }
@@ -139,56 +138,63 @@ impl Model {
     pub fn learn(
         &mut self,
         cpu: impl EvalKernels,
-        samples: &[Sample],
+        segments: &[Segment],
         rate: impl Fn(usize) -> f32,
     ) {
-        let mut batch_gradients = vec![Gradients::zeroed(); BATCH];
-        for (index, batch) in samples.chunks(BATCH).enumerate() {
-            let batch_gradients = &mut batch_gradients[..batch.len()];
+        let mut room = vec![Gradients::zeroed(); BATCH * MAX_SAMPLES];
+        let mut done = 0;
+        for batch in segments.chunks(BATCH) {
+            let batch_gradients = &mut room[..samples_in(batch)];
             let model = &*self;
-            (batch_gradients
-                .par_chunks_mut(SAMPLES_PER_TASK)
-                .zip(batch.par_chunks(SAMPLES_PER_TASK)))
-            .for_each(|(batch_gradients, samples)| {
-                enter!(cpu, model.find_all_gradients(cpu, samples, batch_gradients))
+            tasks(batch, batch_gradients).into_par_iter().for_each(|(segments, gradients)| {
+                enter!(cpu, model.find_gradients(cpu, segments, gradients))
             });
             let batch_gradients = &*batch_gradients;
-            let rate = rate(index * BATCH);
+            let rate = rate(done);
             (self.parts().into_par_iter())
                 .for_each(|part| enter!(cpu, part.learn(batch_gradients, rate)));
+            done += batch_gradients.len();
         }
-        self.shrink(cpu, rate(samples.len()) * samples.len() as f32 * DECAY_PER_SAMPLE);
+        self.shrink(cpu, rate(done) * done as f32 * DECAY_PER_SAMPLE);
     }
 
+    /// `gradients` has a place for each sample.
     #[inline(always)]
-    fn find_all_gradients(
+    fn find_gradients(
         &self,
         cpu: impl EvalKernels,
-        samples: &[Sample],
-        batch_gradients: &mut [Gradients],
+        segments: &[Segment],
+        gradients: &mut [Gradients],
     ) {
-        for (found, sample) in batch_gradients.iter_mut().zip(samples) {
+        for (found, sample) in gradients.iter_mut().zip(segments.iter().flatten()) {
             found.look_up(cpu, sample.board);
         }
-        for (index, sample) in samples.iter().enumerate() {
-            // The next sample's rows come from memory meanwhile.
-            if let Some(next) = batch_gradients.get(index + 1) {
-                for &row in next.rows[COMMON_TABLES..].as_flattened() {
-                    self.rows[row as usize].0.iter().step_by(16).for_each(prefetch);
+        let mut first = 0;
+        for segment in segments {
+            let mut errors = [0.0; MAX_SAMPLES];
+            for (ply, sample) in segment.iter().enumerate() {
+                // The next sample's rows come from memory meanwhile.
+                if let Some(next) = gradients.get(first + ply + 1) {
+                    for &row in next.rows[COMMON_TABLES..].as_flattened() {
+                        self.rows[row as usize].0.iter().step_by(16).for_each(prefetch);
+                    }
                 }
+                let found = &mut gradients[first + ply];
+                self.forward(f32::from(sample.value) / OUTPUT_VALUE as f32, found);
+                errors[ply] = found.error;
             }
-            self.find_gradients(
-                f32::from(sample.value) / OUTPUT_VALUE as f32,
-                &mut batch_gradients[index],
-            );
+            let slopes = segment::slopes(&errors[..segment.len()]);
+            for (found, slope) in gradients[first..][..segment.len()].iter_mut().zip(slopes) {
+                self.backward(slope, found);
+            }
+            first += segment.len();
         }
     }
 
     #[inline(always)]
-    fn find_gradients(&self, target: f32, found: &mut Gradients) {
-        let mut sums = [[0.0; WIDTH]; SIDES];
+    fn forward(&self, target: f32, found: &mut Gradients) {
         let mut pooled = [0.0; WIDTH];
-        for (side, clipped) in sums.iter_mut().enumerate() {
+        for (side, Row(clipped)) in found.gradients.iter_mut().enumerate() {
             let mut sum = [0.0; WIDTH];
             for rows in &found.rows {
                 add_scaled(&mut sum, &self.rows[rows[side] as usize].0, 1.0);
@@ -198,24 +204,25 @@ impl Model {
                 pooled[unit] += clipped[unit] * clipped[unit] / SIDES as f32;
             }
         }
+        let [value, extra_spread] =
+            self.heads.phases[found.phase].forward(&pooled, &mut found.trace);
+        found.error = value - target;
+        found.spread = 1.0 + extra_spread;
+    }
 
+    /// `value_slope` is the loss's slope at the value.
+    #[inline(always)]
+    fn backward(&self, value_slope: f32, found: &mut Gradients) {
+        let true_spread = found.error.abs() / self.typical_errors[found.empties];
+        let spread_slope = clip(found.spread - true_spread, -4.0, 4.0) * SPREAD_WEIGHT;
         let phase = &self.heads.phases[found.phase];
-        let [value, extra_spread] = phase.forward(&pooled, &mut found.trace);
-        found.error = (value - target).abs();
-        let spread = found.error / self.typical_errors[found.empties];
-        let errors = [
-            clip(value - target, -LOSS_BEND, LOSS_BEND),
-            clip(1.0 + extra_spread - spread, -4.0, 4.0) * SPREAD_WEIGHT,
-        ];
-        let slope = phase.backward(errors, &mut found.trace);
-
-        for (side, sum) in sums.iter().enumerate() {
-            let mut gradient = [0.0; WIDTH];
+        let slope = phase.backward([value_slope, spread_slope], &mut found.trace);
+        for (Row(row), size) in found.gradients.iter_mut().zip(&mut found.sizes) {
             for unit in 0..WIDTH {
-                gradient[unit] = if sum[unit] < CLIP { 2.0 * sum[unit] * slope[unit] } else { 0.0 };
+                let sum = row[unit];
+                row[unit] = if sum < CLIP { 2.0 * sum * slope[unit] } else { 0.0 };
             }
-            found.sizes[side] = dot(&gradient, &gradient);
-            found.gradients[side] = Row(gradient);
+            *size = dot(row, row);
         }
     }
 
@@ -282,6 +289,20 @@ impl Model {
     }
 }
 
+/// Divides a batch among threads, each task with the places for its samples' gradients.
+fn tasks<'a>(
+    batch: &'a [Segment],
+    mut gradients: &'a mut [Gradients],
+) -> Vec<(&'a [Segment], &'a mut [Gradients])> {
+    let mut tasks = Vec::new();
+    for segments in batch.chunks(SEGMENTS_PER_TASK) {
+        let (own, later) = gradients.split_at_mut(samples_in(segments));
+        tasks.push((segments, own));
+        gradients = later;
+    }
+    tasks
+}
+
 impl Part<'_> {
     #[inline(always)]
     fn learn(self, batch_gradients: &[Gradients], rate: f32) {
@@ -294,7 +315,7 @@ impl Part<'_> {
                 for found in batch_gradients {
                     gradients[found.phase].add_gradient(&found.trace);
                     let typical = &mut typical_errors[found.empties];
-                    *typical += TYPICAL_STEP * (found.error.max(1e-3) - *typical);
+                    *typical += TYPICAL_STEP * (found.error.abs().max(1e-3) - *typical);
                 }
                 heads.step(&gradients, rate);
             }

@@ -30,7 +30,9 @@ use crate::search::{DISC, WIN};
 
 pub const WIDTH: usize = 64;
 pub const HIDDEN: usize = 16;
-pub const PHASES: usize = 16;
+/// A phase is this many empty squares wide.
+pub const PHASE_EMPTIES: usize = 4;
+pub const PHASES: usize = 64 / PHASE_EMPTIES;
 
 /// The rows for the number of empty squares, of moves and of replies. All sides share them.
 const COMMON_ROWS: [usize; 3] = [64, 32, 32];
@@ -170,7 +172,7 @@ impl<'a> Inputs<'a> {
 
     #[inline(always)]
     pub fn phase(&self) -> usize {
-        self.empties() / 4
+        self.empties() / PHASE_EMPTIES
     }
 
     /// Visits each common table with its row.
