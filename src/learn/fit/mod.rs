@@ -3,6 +3,7 @@
 mod dataset;
 mod head;
 mod model;
+mod rounding;
 mod segment;
 pub mod vector;
 

@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::head::{Heads, Layers, Trace, Vector};
+use super::rounding::Rounding;
 use super::segment::{self, LOSS_BEND, MAX_SAMPLES, Segment, samples_in};
 use super::vector::{add_scaled, clip, dot};
 use crate::container::Payload;
@@ -262,8 +263,9 @@ impl Model {
 
     pub fn quantised(&self) -> Result<Network> {
         let mut network = Network::blank()?;
+        let rounding = Rounding::new(&self.squared_gradients);
         for (index, Row(row)) in self.rows.iter().enumerate() {
-            network.set_row(index, row.map(|entry| (entry * ROW_ONE as f32).round() as i8));
+            network.set_row(index, rounding.round(row, self.squared_gradients[index]));
         }
         network.heads = self.heads.quantised();
         Ok(network)
