@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The run that made the shipped Othello weights. It starts from the weights of commit 7a89903,
-# which it takes from this repository's history.
+# The first stage of the shipped Othello weights, and the shipped book. It starts from the weights
+# of commit 7a89903, which it takes from this repository's history.
 #
 #     scripts/train-othello.sh FOLDER [PERCENT]
 #
