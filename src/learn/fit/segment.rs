@@ -6,8 +6,9 @@
 use arrayvec::ArrayVec;
 
 use super::vector::clip;
+use crate::games::othello::Board;
 use crate::learn::games::Sample;
-use crate::pvs::eval::{OUTPUT_VALUE, PHASE_EMPTIES};
+use crate::pvs::eval::{OUTPUT_VALUE, PHASE_EMPTIES, phase_of};
 use crate::search::DISC;
 
 pub const MAX_SAMPLES: usize = PHASE_EMPTIES;
@@ -21,13 +22,16 @@ pub type Segment = ArrayVec<Sample, MAX_SAMPLES>;
 
 /// Divides the samples of one game.
 pub fn segments(samples: &[Sample]) -> impl Iterator<Item = Segment> {
-    let follows = |first: &Sample, second: &Sample| {
-        let (before, after) = (first.board, second.board);
-        let phases = [before, after].map(|board| board.empties() as usize / PHASE_EMPTIES);
-        let mover_changed = after.own & before.own == 0;
-        mover_changed && phases[0] == phases[1]
-    };
-    samples.chunk_by(follows).map(|segment| segment.iter().copied().collect())
+    let groups = samples.chunk_by(|first, second| continues(first.board, second.board));
+    groups.map(|segment| segment.iter().copied().collect())
+}
+
+/// Whether the next board of a game is in the same segment as the one before.
+fn continues(before: Board, after: Board) -> bool {
+    let phase = |board: Board| phase_of(board.empties() as usize);
+    // A mover keeps all its discs, so after a pass they are the mover's again.
+    let mover_changed = after.own & before.own == 0;
+    mover_changed && phase(before) == phase(after)
 }
 
 pub fn samples_in(segments: &[Segment]) -> usize {

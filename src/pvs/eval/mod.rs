@@ -143,6 +143,11 @@ pub struct Estimate {
     pub spread: i32,
 }
 
+#[inline(always)]
+pub fn phase_of(empties: usize) -> usize {
+    empties / PHASE_EMPTIES
+}
+
 /// What the evaluation reads of a position: an index for each table.
 pub struct Inputs<'a> {
     common: [u8; COMMON_TABLES],
@@ -172,7 +177,7 @@ impl<'a> Inputs<'a> {
 
     #[inline(always)]
     pub fn phase(&self) -> usize {
-        self.empties() / PHASE_EMPTIES
+        phase_of(self.empties())
     }
 
     /// Visits each common table with its row.
