@@ -24,6 +24,7 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 mod threads;
+mod tiny_file;
 #[cfg(feature = "tools")]
 mod trial;
 mod weights;

@@ -9,7 +9,7 @@ mod kernels;
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 
 pub use cost::Cost;
@@ -19,7 +19,8 @@ pub use inputs::{ParentInputs, ROWS};
 pub use kernels::GuideKernels;
 use kernels::{Row, Words};
 
-use crate::container::{self, Format};
+use super::tiny_file::TinyFile;
+use crate::container::Format;
 use crate::games::othello::{Board, Square};
 use crate::platform::{Pages, embedded_file};
 use crate::sync::made_once;
@@ -52,26 +53,16 @@ impl Guide {
             .context("cannot read the embedded guide")
     }
 
-    /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.
     pub fn encode(outputs: &[[i16; WIDTH]; OUTPUTS], rows: &[[i8; WIDTH]]) -> Vec<u8> {
-        let mut payload = Vec::new();
-        container::append(&mut payload, outputs.as_flattened());
-        payload.extend_from_slice(bytemuck::cast_slice(rows));
-        Self::FORMAT.seal(&payload)
+        TinyFile { outputs: *outputs, rows }.encode(&Self::FORMAT)
     }
 
     pub fn decode(file: &[u8]) -> Result<Self> {
-        let mut payload = Self::FORMAT.open(file)?;
-        let mut guide = Self {
-            rows: Pages::zeroed(1)?,
-            outputs: Zeroable::zeroed(),
-            checksum: payload.checksum,
-        };
-        payload.fill(bytemuck::cast_slice_mut(&mut guide.outputs))?;
-        for row in &mut guide.rows[0][..ROWS] {
-            *row = Row(payload.array()?.map(u8::cast_signed));
+        let (TinyFile { outputs, rows }, checksum) = TinyFile::decode(&Self::FORMAT, file, ROWS)?;
+        let mut guide = Self { rows: Pages::zeroed(1)?, outputs: outputs.map(Words), checksum };
+        for (row, &entries) in guide.rows[0].iter_mut().zip(rows) {
+            *row = Row(entries);
         }
-        ensure!(payload.is_empty(), "there is data after the last row");
         Ok(guide)
     }
 

@@ -8,13 +8,14 @@ mod inputs;
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
-use bytemuck::{Zeroable, cast};
+use anyhow::{Context, Result};
+use bytemuck::cast;
 use wide::i16x8;
 
 pub use inputs::{MoveInputs, ParentInputs, READ, ROWS};
 
-use crate::container::{self, Format};
+use super::tiny_file::TinyFile;
+use crate::container::Format;
 use crate::platform::{Pages, embedded_file};
 use crate::sync::made_once;
 
@@ -48,26 +49,17 @@ impl Ranker {
             .context("cannot read the embedded ranker")
     }
 
-    /// The whole file: the outputs in 16 bits, and then the [`ROWS`] rows in 8.
     pub fn encode(outputs: &[[i16; WIDTH]; PHASES], rows: &[[i8; WIDTH]]) -> Vec<u8> {
-        let mut payload = Vec::new();
-        container::append(&mut payload, outputs.as_flattened());
-        payload.extend_from_slice(bytemuck::cast_slice(rows));
-        Self::FORMAT.seal(&payload)
+        TinyFile { outputs: *outputs, rows }.encode(&Self::FORMAT)
     }
 
     pub fn decode(file: &[u8]) -> Result<Self> {
-        let mut payload = Self::FORMAT.open(file)?;
-        let mut ranker = Self {
-            rows: Pages::zeroed(1)?,
-            outputs: Zeroable::zeroed(),
-            checksum: payload.checksum,
-        };
-        payload.fill(bytemuck::cast_slice_mut(&mut ranker.outputs))?;
-        for row in &mut ranker.rows[0][..ROWS] {
-            *row = payload.array()?.map(|entry: u8| entry.wrapping_add(ROW_OFFSET));
+        let (TinyFile { outputs, rows }, checksum) = TinyFile::decode(&Self::FORMAT, file, ROWS)?;
+        let outputs = outputs.map(i16x8::from_array);
+        let mut ranker = Self { rows: Pages::zeroed(1)?, outputs, checksum };
+        for (row, entries) in ranker.rows[0].iter_mut().zip(rows) {
+            *row = entries.map(|entry| ROW_OFFSET.wrapping_add_signed(entry));
         }
-        ensure!(payload.is_empty(), "there is data after the last row");
         Ok(ranker)
     }
 
