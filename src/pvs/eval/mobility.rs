@@ -2,6 +2,7 @@
 //! board. Patterns of discs cannot show that.
 
 use super::{EvalKernels, SIDES};
+use crate::games::othello::column_bits;
 
 /// The number of indices of each kind: the counts of a quadrant, the mover's moves on an edge, and
 /// the opponent's there.
@@ -42,10 +43,6 @@ pub fn indices(
 /// The bits of `set` on one side's edge, read clockwise.
 #[inline(always)]
 fn edge(set: u64, side: usize) -> u8 {
-    const COLUMN: u64 = 0x0101_0101_0101_0101;
-    /// These gather a column in the top byte, with its first row as the lowest bit or the highest.
-    const DOWNWARDS: u64 = 0x0102_0408_1020_4080;
-    const UPWARDS: u64 = 0x8040_2010_0804_0201;
     static REVERSED: [u8; 256] = {
         let mut bytes = [0; 256];
         let mut byte = 0;
@@ -55,11 +52,10 @@ fn edge(set: u64, side: usize) -> u8 {
         }
         bytes
     };
-    let column = |column: usize, gather: u64| ((set >> column & COLUMN).wrapping_mul(gather)) >> 56;
     match side {
         0 => set.to_le_bytes()[0],
-        1 => column(7, DOWNWARDS) as u8,
+        1 => column_bits(set, 7),
         2 => REVERSED[usize::from(set.to_be_bytes()[0])],
-        _ => column(0, UPWARDS) as u8,
+        _ => REVERSED[usize::from(column_bits(set, 0))],
     }
 }
