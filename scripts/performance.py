@@ -8,6 +8,7 @@ A section that needs another program is empty unless that is given. Run it on a 
 """
 
 import argparse
+import os
 import re
 import shlex
 import statistics
@@ -124,19 +125,24 @@ def solving(setup: Setup) -> Iterator[Row]:
         yield name, share, f"{times}, {runs}; {nodes / 1e6:,.0f}M nodes"
 
 
-def two_cores(setup: Setup) -> Iterator[Row]:
+def real_cores(setup: Setup) -> Iterator[Row]:
+    counts = [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
+    if not counts:
+        return
     work = [
-        ("Two cores, ten midgames", "--depth 24", setup.ten_midgames(), 9),
-        ("Two cores, FFO #40-49", f"--hash {HASH_MEBIBYTES}", setup.ffo(40, 49), 3),
+        ("ten midgames", "--depth 24", setup.ten_midgames(), 9),
+        ("FFO #40-49", f"--hash {HASH_MEBIBYTES}", setup.ffo(40, 49), 3),
     ]
     for name, flags, file, rounds in work:
         entrants = {
             f"x{threads}": setup.command(f"solve --jobs 1 --threads {threads} {flags}", file)
-            for threads in (1, 2)
+            for threads in (1, *counts)
         }
-        one, two = race(entrants, rounds).values()
-        method = f"`solve --threads 2 {flags}`; medians of {rounds} runs"
-        yield name, f"{one.seconds / two.seconds:.2f} times as fast as one", method
+        one, *several = race(entrants, rounds).values()
+        cores = ", ".join(map(str, counts))
+        gains = ", ".join(f"{one.seconds / shared.seconds:.2f}" for shared in several)
+        method = f"`solve {flags}`; medians of {rounds} runs"
+        yield f"{cores} real cores, {name}", f"{gains} times as fast", method
 
 
 def lockstep(setup: Setup) -> Iterator[Row]:
@@ -270,7 +276,7 @@ def browser(setup: Setup) -> Iterator[Row]:
 SECTIONS: list[Callable[[Setup], Iterator[Row]]] = [
     values,
     solving,
-    two_cores,
+    real_cores,
     lockstep,
     strength,
     search,
