@@ -7,7 +7,6 @@ use arrayvec::ArrayVec;
 
 use super::eval::EvalKernels;
 use super::guide::{Cost, ParentInputs};
-use super::probcut::Certainty;
 use super::searcher::{Searched, Searcher};
 use crate::cpu::enter;
 use crate::games::othello::{Board, Square, squares};
@@ -18,8 +17,6 @@ const MOVE_WIDTH: i32 = Cost::DOUBLING;
 const ANSWER_WIDTH: i32 = Cost::DOUBLING / 4;
 /// A further round is worth its nodes in a tree that is larger by so many doublings.
 const DOUBLINGS_PER_ROUND: u32 = 5;
-/// ProbCut makes a tree smaller by about this many doublings.
-const DOUBLINGS_CUT: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct GuidedMove {
@@ -66,8 +63,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     /// Makes the costs truer, by looking as far ahead as the size of the proof warrants.
     #[inline(always)]
     pub fn foresee(&mut self, guided: &mut GuidedMoves) -> Searched<()> {
-        let cut = if self.certainty == Certainty::Proved { 0 } else { DOUBLINGS_CUT };
-        let mut worthwhile = self.parameters.foresight_size + cut;
+        let mut worthwhile = self.parameters.foresight_size;
         let size = guided.least().min(Cost::typical(guided.board.empties()));
         let limit = guided.least().plus(MOVE_WIDTH);
         if guided.moves.iter().filter(|guided_move| guided_move.cost <= limit).count() < 2 {

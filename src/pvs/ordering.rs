@@ -33,8 +33,8 @@ struct TradeOff {
 
 impl TradeOff {
     #[inline(always)]
-    fn at(node: &Node, depth: u32, parameters: &Parameters) -> Self {
-        if depth == node.empties {
+    fn new(is_proof: bool, parameters: &Parameters) -> Self {
+        if is_proof {
             Self {
                 safe_surplus: parameters.solving_safe,
                 slope: parameters.solving_slope,
@@ -103,7 +103,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
             return Ok(());
         }
         let outer = self.spend_on(Cause::Ordering);
-        if solving && depth > endgame::MAX_EMPTIES {
+        if self.is_proof(node, depth) && depth > endgame::MAX_EMPTIES {
             self.order_for_proof(node, choice.wanted, beta, expect, list)?;
         } else {
             self.list_ranked(node, choice, self.parameters.ranker_reply, list);
@@ -189,7 +189,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         depth: u32,
         beta: i32,
     ) -> Searched<i32> {
-        let trade_off = TradeOff::at(node, depth, &self.parameters);
+        let trade_off = TradeOff::new(self.is_proof(node, depth), &self.parameters);
         let replies = self.cpu.moves(node.board.after(candidate.square, candidate.flips));
         let surplus = -self.preview(node, candidate, trade_off.preview_depth(depth), beta)? - beta;
         Ok(trade_off.priority(surplus, replies))
@@ -207,7 +207,8 @@ impl<K: EvalKernels> Searcher<'_, K> {
         let outer = self.spend_on(Cause::Ordering);
         self.list_ranked(node, choice, 0, list);
         if depth > 1 && list.len() > 1 {
-            let shallow = TradeOff::at(node, depth, &self.parameters).preview_depth(depth);
+            let trade_off = TradeOff::new(self.is_proof(node, depth), &self.parameters);
+            let shallow = trade_off.preview_depth(depth);
             let is_selective = self.certainty != Certainty::Proved && depth < node.empties;
             for candidate in list.iter_mut() {
                 candidate.priority =

@@ -9,30 +9,68 @@ use super::searcher::{Expect, Node, Searched, Searcher};
 use crate::container::{self, Payload};
 use crate::search::{Cause, Parameters, WIN};
 
-/// How sure a shallow search must be before it stands for a deep one.
+/// How sure a shallow search must be before it stands for a deep one. Only a clock uses the steps
+/// between and above the three that can be asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     Low,
+    AboveLow,
     Medium,
+    AboveMedium,
     High,
+    AboveHigh,
+    Highest,
     /// ProbCut is off.
     Proved,
 }
 
 impl Certainty {
-    /// The chance that a cut at the very margin is right in a solve, if errors are normal.
+    /// The least chance that a cut in a selective pass is right, if errors are normal.
     pub fn percent(self) -> u32 {
-        [85, 95, 99, 100][self as usize]
+        [85, 85, 95, 95, 99, 99, 99, 100][self as usize]
     }
 
-    /// The margin, in hundredths of a standard deviation. A wrong cut near the root does more harm
-    /// than one near the leaves, so in the midgame it grows with the depth.
+    /// The normal distribution's quantile for the unrounded chance, in hundredths.
     #[inline(always)]
-    fn margin(self, node: &Node, depth: u32, parameters: &Parameters) -> i32 {
-        if depth == node.empties {
-            [104, 164, 233, 0][self as usize]
-        } else {
-            parameters.probcut_margin + parameters.probcut_growth * depth as i32
+    fn quantile(self) -> i32 {
+        [104, 133, 164, 197, 233, 300, 390, 0][self as usize]
+    }
+}
+
+/// In a selective pass, margins are wider with fewer empty squares than this.
+const WIDENING_EMPTIES: u32 = 20;
+
+/// How ProbCut judges one node.
+#[derive(Clone, Copy)]
+struct Rules {
+    /// The margin, in hundredths of a standard deviation.
+    margin: i32,
+    /// The static value cuts without a probe at this percentage of its own margin.
+    static_percent: i32,
+    /// A probe is tried only if the static value leans its way by this percentage of the margin.
+    lean_percent: i32,
+}
+
+impl Rules {
+    /// A wrong cut near the root does more harm than one near the leaves, so the margin grows with
+    /// the depth.
+    #[inline(always)]
+    fn of_midgame(depth: u32, parameters: &Parameters) -> Self {
+        Self {
+            margin: parameters.probcut_margin + parameters.probcut_growth * depth as i32,
+            static_percent: parameters.probcut_static,
+            lean_percent: parameters.probcut_lean,
+        }
+    }
+
+    /// Near the end an exact answer costs little, so the margin is wider there.
+    #[inline(always)]
+    fn of_pass(empties: u32, certainty: Certainty, parameters: &Parameters) -> Self {
+        let widening = parameters.pass_widening * WIDENING_EMPTIES.saturating_sub(empties) as i32;
+        Self {
+            margin: certainty.quantile() * parameters.pass_margin / 100 + widening,
+            static_percent: parameters.pass_static,
+            lean_percent: parameters.pass_lean,
         }
     }
 }
@@ -158,6 +196,13 @@ fn probe_depth(depth: u32) -> u32 {
     2 * pairs + depth % 2
 }
 
+/// The value from which margins are measured. Final margins are even, so in a search to the end of
+/// the game it lies halfway between `beta` and the next lower one.
+#[inline(always)]
+fn boundary(node: &Node, depth: u32, beta: i32) -> i32 {
+    beta - node.value_step(depth) / 2
+}
+
 /// What a cut at `edge` returns, if its margin was cleared by an `excess` that is not negative.
 ///
 /// It would have been made for an edge that much further too, and saying so lets the table answer
@@ -174,6 +219,15 @@ fn upper_bound(node: &Node, depth: u32, edge: i32, excess: i32) -> Option<i32> {
 }
 
 impl<K: EvalKernels> Searcher<'_, K> {
+    #[inline(always)]
+    fn rules(&self, node: &Node, depth: u32) -> Rules {
+        if depth == node.empties {
+            Rules::of_pass(depth, self.certainty, &self.parameters)
+        } else {
+            Rules::of_midgame(depth, &self.parameters)
+        }
+    }
+
     /// A bound on the right side of `beta`, if the static `estimate` or a shallow search makes one
     /// likely enough.
     #[inline(always)]
@@ -184,29 +238,29 @@ impl<K: EvalKernels> Searcher<'_, K> {
         depth: u32,
         beta: i32,
     ) -> Searched<Option<i32>> {
+        let rules = self.rules(node, depth);
         let shallow = probe_depth(depth);
-        let percent = if shallow == 0 { 100 } else { self.parameters.probcut_static };
+        let percent = if shallow == 0 { 100 } else { rules.static_percent };
         let bound = self.static_cut(node, estimate, depth, beta, percent);
         if bound.is_some() || shallow == 0 {
             return Ok(bound);
         }
 
         let errors = self.shared.weights.errors.at(node.empties, depth);
-        let margin = errors.deviation(shallow, depth, estimate.spread)
-            * self.certainty.margin(node, depth, &self.parameters)
-            / 100;
-        let lean = margin * self.parameters.probcut_lean / 100;
+        let margin = errors.deviation(shallow, depth, estimate.spread) * rules.margin / 100;
+        let lean = margin * rules.lean_percent / 100;
         let of_static = errors.trends[Trend::kind(0, depth)];
         let of_probe = errors.trends[Trend::kind(shallow, depth)];
         let below = beta - node.value_step(depth);
-        if estimate.value >= of_static.shallow_for(beta + lean) {
-            let high = of_probe.shallow_for(beta + margin);
+        let boundary = boundary(node, depth, beta);
+        if estimate.value >= of_static.shallow_for(boundary + lean) {
+            let high = of_probe.shallow_for(boundary + margin);
             if high.abs() < WIN {
                 let excess = self.probe(node, shallow, high, Expect::Cut)? - high;
                 return Ok(lower_bound(node, depth, beta, excess));
             }
-        } else if estimate.value <= of_static.shallow_for(below - lean) {
-            let low = of_probe.shallow_for(below - margin);
+        } else if estimate.value <= of_static.shallow_for(boundary - 1 - lean) {
+            let low = of_probe.shallow_for(boundary - 1 - margin);
             if low.abs() < WIN {
                 let excess = low - self.probe(node, shallow, low + 1, Expect::All)?;
                 return Ok(upper_bound(node, depth, below, excess));
@@ -235,14 +289,14 @@ impl<K: EvalKernels> Searcher<'_, K> {
     ) -> Option<i32> {
         let errors = self.shared.weights.errors.at(node.empties, depth);
         let deviation = errors.deviation(0, depth, estimate.spread);
-        let margin =
-            deviation * self.certainty.margin(node, depth, &self.parameters) * percent / 10_000;
+        let margin = deviation * self.rules(node, depth).margin * percent / 10_000;
         let trend = errors.trends[Trend::kind(0, depth)];
         let below = beta - node.value_step(depth);
-        let over = estimate.value - trend.shallow_for(beta + margin);
+        let boundary = boundary(node, depth, beta);
+        let over = estimate.value - trend.shallow_for(boundary + margin);
         // The ranker makes it cheap to look at the few moves that could still reach beta.
         let low_margin = margin * self.parameters.probcut_low / 100;
-        let under = trend.shallow_for(below - low_margin) - estimate.value;
+        let under = trend.shallow_for(boundary - 1 - low_margin) - estimate.value;
         lower_bound(node, depth, beta, over).or(upper_bound(node, depth, below, under))
     }
 }

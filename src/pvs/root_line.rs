@@ -3,7 +3,6 @@
 use super::aspiration::Aspiration;
 use super::eval::EvalKernels;
 use super::principal::Variation;
-use super::probcut::Certainty;
 use super::searcher::{Node, Searched, Searcher};
 use crate::games::othello::Move;
 use crate::search::{Cause, DISC, Line, Score, WIN};
@@ -50,7 +49,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         };
 
         let discs = value / DISC;
-        let is_proved = depth == root.empties && self.certainty == Certainty::Proved;
+        let is_proved = self.is_proof(root, depth);
         let is_certain = is_proved || self.proves_wipe_out(root, current, value);
         let score = if is_certain && aspiration.contains(value) {
             Score::Exact { discs }

@@ -41,7 +41,7 @@ impl Best {
 impl<K: EvalKernels> Searcher<'_, K> {
     #[inline(always)]
     pub fn scout(&mut self, node: &Node, depth: u32, beta: i32, expect: Expect) -> Searched<i32> {
-        if depth == node.empties && depth <= endgame::MAX_EMPTIES {
+        if depth == node.empties && depth <= self.bare_empties() {
             return self.solve(node.board, beta);
         }
         match depth {
@@ -63,7 +63,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
     ) -> Searched<i32> {
         let Candidate { square, flips, .. } = candidate;
         self.nodes += 1;
-        if depth == node.empties && depth - 1 <= endgame::MAX_EMPTIES {
+        if depth == node.empties && depth - 1 <= self.bare_empties() {
             return Ok(-self.solve(node.board.after(square, flips), 1 - beta)?);
         }
         if depth > 2
@@ -181,7 +181,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
                 return Ok(value);
             }
             // A shallow search's best move is seldom the one with the smallest proof.
-            let trusted = !solving || entry.effort.depth() == depth;
+            let trusted = !self.is_proof(node, depth) || entry.effort.depth() == depth;
             hint = entry.best.filter(|square| trusted && moves & square.bit() != 0);
         }
 
@@ -287,7 +287,7 @@ impl<K: EvalKernels> Searcher<'_, K> {
         beta: i32,
     ) -> Option<i32> {
         let table = self.shared.table?;
-        if depth == node.empties && depth - 1 <= endgame::MAX_EMPTIES {
+        if depth == node.empties && depth - 1 <= self.bare_empties() {
             return None;
         }
         let mut keys = arrayvec::ArrayVec::<_, 64>::new();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crossbeam_utils::CachePadded;
 
 use super::Settings;
-use super::endgame::Cache;
+use super::endgame::{self, Cache};
 use super::estimates::Estimates;
 use super::eval::{Estimate, EvalKernels, Inputs, View, Views};
 use super::guide::Guide;
@@ -294,6 +294,22 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
         self.memory.nodes += nodes;
         self.shared.stop.count(nodes);
         self.shared.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Whether a search to `depth` reaches the end of the game with ProbCut off.
+    #[inline(always)]
+    pub fn is_proof(&self, node: &Node, depth: u32) -> bool {
+        depth == node.empties && self.certainty == Certainty::Proved
+    }
+
+    /// A search to the end of the game leaves so many empty squares to the bare solver. A selective
+    /// pass leaves it fewer, since that has no ProbCut.
+    #[inline(always)]
+    pub fn bare_empties(&self) -> u32 {
+        match self.certainty {
+            Certainty::Proved => endgame::MAX_EMPTIES,
+            _ => self.parameters.pass_bare,
+        }
     }
 
     /// The static value, if the search may rest on it: with ProbCut off it may not.

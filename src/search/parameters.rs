@@ -64,6 +64,16 @@ parameters! {
         "probcut-static" => probcut_static: i32 = 145 in 50..=400;
         /// A probe is tried only if the static value leans its way by this percentage of the margin
         "probcut-lean" => probcut_lean: i32 = 100 in -100..=250;
+        /// ProbCut's margin in a selective pass, in percent of what its confidence needs
+        "pass-margin" => pass_margin: i32 = 125 in 100..=300;
+        /// What each square short of 20 empty ones adds to that margin, as in probcut-growth
+        "pass-widening" => pass_widening: i32 = 5 in 0..=20;
+        /// As probcut-static, in a selective pass
+        "pass-static" => pass_static: i32 = 280 in 100..=500;
+        /// As probcut-lean, in a selective pass
+        "pass-lean" => pass_lean: i32 = 10 in -100..=250;
+        /// A selective pass leaves so many empty squares to the bare solver
+        "pass-bare" => pass_bare: u32 = 8 in 6..=11;
         /// From this depth on, the children's table entries are looked up first
         "look-ahead-depth" => look_ahead_depth: u32 = 16 in 3..=24;
         /// The margin for pruning a move by the ranker, in hundredths of a standard deviation
@@ -96,17 +106,17 @@ parameters! {
         "midgame-static" => midgame_static: u32 = 15 in 4..=24;
         /// Midgame ordering: beyond it, they gain a ply for each so many
         "midgame-stride" => midgame_stride: u32 = 3 in 2..=8;
-        /// As midgame-safe, in a search to the end of the game
+        /// As midgame-safe, in a proof
         "solving-safe" => solving_safe: i32 = 400 in 0..=1200;
-        /// As midgame-slope, in a search to the end of the game
+        /// As midgame-slope, in a proof
         "solving-slope" => solving_slope: i32 = 15 in 0..=100;
-        /// As midgame-replies, in a search to the end of the game
+        /// As midgame-replies, in a proof
         "solving-replies" => solving_replies: i32 = 200 in 0..=2000;
-        /// As midgame-static, in a search to the end of the game
+        /// As midgame-static, in a proof
         "solving-static" => solving_static: u32 = 21 in 8..=30;
-        /// As midgame-stride, in a search to the end of the game
+        /// As midgame-stride, in a proof
         "solving-stride" => solving_stride: u32 = 2 in 2..=8;
-        /// Up to this many empty squares, the guide alone orders the moves of a solve
+        /// Up to this many empty squares, the guide alone orders the moves of a proof
         "guide-alone" => guide_alone: u32 = 14 in 11..=24;
         /// The same where every move is expected to fail; there is no foresight either
         "guide-alone-failing" => guide_alone_failing: u32 = 18 in 11..=24;
@@ -115,7 +125,7 @@ parameters! {
         /// The guide looks ahead in proofs of at least 2 to the power of this many nodes
         "foresight-size" => foresight_size: u32 = 13 in 11..=24;
         /// Midgame iterations prepare a solve up to this many plies from the end
-        "solving-unprepared" => solving_unprepared: u32 = 10 in 6..=24;
+        "solving-unprepared" => solving_unprepared: u32 = 13 in 6..=24;
         /// The bare solver's ordering: the cost of each reply
         "solver-reply" => solver_reply: i32 = 32 in 0..=100;
         /// The bare solver's ordering: the further cost of a reply in a corner

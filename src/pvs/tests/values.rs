@@ -93,6 +93,25 @@ fn an_exact_margin_is_the_same_with_any_settings() {
 }
 
 #[test]
+fn a_surer_pass_takes_more_nodes_and_errs_less() {
+    let mut pvs = engine(Settings { weights: Weights::embedded().unwrap(), ..frozen() });
+    let mut nodes = [0; 3];
+    let mut errors = [0; 3];
+    for position in random_positions(52, 40, 18..=18) {
+        let [low, high, proved] = [85, 99, 100].map(|confidence| {
+            pvs.clear();
+            pvs.answer(&Query { confidence, ..solve(position.board) })
+        });
+        for (index, outcome) in [&low, &high, &proved].into_iter().enumerate() {
+            nodes[index] += outcome.nodes;
+            errors[index] += (outcome.score().value() - proved.score().value()).abs();
+        }
+    }
+    assert!(nodes[0] < nodes[1] && nodes[1] < nodes[2], "{nodes:?}");
+    assert!(errors[0] > errors[1], "{errors:?}");
+}
+
+#[test]
 fn parameters_at_their_extremes_change_no_value_without_probcut_and_no_exact_one() {
     let ask = |parameters, board: Board| {
         let mut plain = engine(Settings { parameters, probcut: false, ..frozen() });
