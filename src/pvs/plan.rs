@@ -5,9 +5,18 @@ use crate::games::othello::Board;
 use crate::search::time::Stage;
 use crate::search::{Parameters, Query};
 
-/// The selective passes that come before the proof, each from this many empty squares.
-const SELECTIVE_PASSES: [(Certainty, u32); 3] =
-    [(Certainty::Low, 17), (Certainty::Medium, 21), (Certainty::High, 25)];
+/// The selective passes, each with the empty squares from which it helps the proof. The others may
+/// take the proof's place on a clock.
+const SELECTIVE_PASSES: [(Certainty, Option<u32>); 7] = [
+    (Certainty::Low, Some(FEWEST_FOR_A_PASS)),
+    (Certainty::AboveLow, None),
+    (Certainty::Medium, Some(21)),
+    (Certainty::AboveMedium, None),
+    (Certainty::High, Some(25)),
+    (Certainty::AboveHigh, None),
+    (Certainty::Highest, None),
+];
+const FEWEST_FOR_A_PASS: u32 = 17;
 
 /// On a clock, only every second depth beyond this one is searched.
 const EVERY_DEPTH_UP_TO: u32 = 4;
@@ -60,16 +69,16 @@ fn passes(
 ) -> Vec<(Certainty, Stage)> {
     let proof = (Certainty::Proved, Stage::Proof);
     // A solve that is too small for any selective pass is proved, whatever was asked.
-    if !probcut || empties < SELECTIVE_PASSES[0].1 {
+    if !probcut || empties < FEWEST_FOR_A_PASS {
         return vec![proof];
     }
     let mut passes = Vec::new();
-    for (certainty, from) in SELECTIVE_PASSES {
+    for (rank, (certainty, helps_from)) in SELECTIVE_PASSES.into_iter().enumerate() {
         let is_last = certainty.percent() == confidence;
-        if is_last || empties >= from {
-            passes.push((certainty, Stage::SelectivePass));
+        if is_last || helps_from.is_some_and(|fewest| empties >= fewest) {
+            passes.push((certainty, Stage::SelectivePass { rank }));
         } else if is_on_clock {
-            passes.push((certainty, Stage::SparePass));
+            passes.push((certainty, Stage::SparePass { rank }));
         }
         if is_last {
             return passes;

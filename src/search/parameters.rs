@@ -152,8 +152,8 @@ parameters! {
         "time-fall" => time_fall: i32 = 40 in 0..=100;
         /// The time for each of the first ten plies, in percent of a later move's
         "time-opening" => time_opening: i32 = 50 in 5..=200;
-        /// The clock is planned up to the first move whose share pays for this percentage of a proof
-        "time-proof" => time_proof: i32 = 15 in 1..=200;
+        /// The clock is planned up to the first move whose share pays for this percentage of a 99% pass
+        "time-horizon" => time_horizon: i32 = 70 in 10..=300;
         /// The time kept for the moves after that, in percent of a move's
         "time-ending" => time_ending: i32 = 50 in 0..=400;
         /// A search is cut off at this percentage of its move's time

@@ -61,7 +61,9 @@ fn on_a_clock_surer_passes_take_the_place_of_a_proof_that_does_not_fit() {
         confidences
     };
     assert_eq!(confidences(1 << 30), [85, 100]);
-    assert!((10..20).any(|doublings| confidences(1 << doublings).contains(&95)));
+    let on_short_clocks: Vec<_> = (10..20).map(|doublings| confidences(1 << doublings)).collect();
+    let ends_with_a_surer_pass = |passes: &Vec<u32>| matches!(passes[..], [85, .., 95 | 99]);
+    assert!(on_short_clocks.iter().any(ends_with_a_surer_pass), "{on_short_clocks:?}");
 }
 
 #[test]

@@ -97,8 +97,8 @@ fn of_equal_moves(clock: Clock, own_moves: u32, parameters: &Parameters) -> Allo
 }
 
 /// For Othello, where time buys strength only until the game is solved. The clock is shared among
-/// the moves up to the first whose own share pays for a part of a proof. The selective passes
-/// then seldom miss the best move, and they make the proofs that follow cheap.
+/// the moves up to the first whose own share pays for a part of a pass with a confidence of 99%.
+/// From there on the best move is seldom missed, and each pass makes the next move's cheaper.
 fn until_solved(clock: Clock, empties: u32, speed: &Speed, parameters: &Parameters) -> Allowance {
     let increment = clock.increment.as_secs_f64();
     let moves_with_lag = if increment > LAG_PER_MOVE { 1 } else { empties.div_ceil(2).max(1) };
@@ -108,7 +108,8 @@ fn until_solved(clock: Clock, empties: u32, speed: &Speed, parameters: &Paramete
     let mut weights = share(parameters.time_ending);
     for at in (0..=empties).rev().step_by(2) {
         weights += weight(at);
-        if share(parameters.time_proof) * speed.proof_seconds(at) <= usable / weights + increment {
+        let needed = share(parameters.time_horizon) * speed.sure_pass_seconds(at);
+        if needed <= usable / weights + increment {
             break;
         }
     }

@@ -1,8 +1,8 @@
 //! How many nodes the passes of a solve will take, judged from the position and the search so far.
 //!
 //! Sizes of trees are in doublings: a size of 20 is 2 to the power of 20 nodes. The lines below were
-//! fitted to 300 positions from our own games, with 12 to 30 empty squares. A prediction is usually
-//! off by about one doubling.
+//! fitted to some 300 positions from our own games: the proof's with up to 30 empty squares, and the
+//! passes' with up to 39. A prediction is usually off by about one doubling.
 
 /// A size that grows in a straight line with a depth or a number of empty squares.
 struct Growth {
@@ -18,22 +18,37 @@ impl Growth {
 
 /// All the midgame iterations up to a depth.
 const MIDGAME: Growth = Growth { size_at_20: 15.4, per_ply: 0.53 };
-/// The first selective pass to the end of the game.
-const FIRST_PASS: Growth = Growth { size_at_20: 15.9, per_ply: 0.65 };
+/// The selective passes to the end of the game, by their rank.
+const PASSES: [Growth; 7] = [
+    Growth { size_at_20: 14.8, per_ply: 0.33 },
+    Growth { size_at_20: 15.3, per_ply: 0.38 },
+    Growth { size_at_20: 15.8, per_ply: 0.42 },
+    Growth { size_at_20: 16.3, per_ply: 0.46 },
+    Growth { size_at_20: 16.8, per_ply: 0.51 },
+    Growth { size_at_20: 17.3, per_ply: 0.59 },
+    Growth { size_at_20: 18.0, per_ply: 0.69 },
+];
+/// The rank of the pass with a confidence of 99%.
+const SURE_RANK: usize = 4;
 /// The last pass, which proves the score.
 const PROOF: Growth = Growth { size_at_20: 20.5, per_ply: 1.05 };
-/// A later selective pass takes this many times the nodes of those before it together.
-const LATER_PASS: f64 = 1.3;
-/// A tree that is one doubling larger than is typical so far has a proof that is larger by this.
-const PROOF_CORRELATION: f64 = 0.5;
+/// Up to this many empty squares, the first selective pass is worth more than midgame iterations
+/// of the same cost. Beyond them, a solve pays only if surer passes can follow.
+const FIRST_PASS_PAYS_UP_TO: u32 = 26;
+/// Each further empty square asks for room for so many more doublings.
+const ROOM_PER_EMPTY: f64 = 0.25;
+/// After a tree that was one doubling larger than is typical, the next is larger by this.
+const CORRELATION: f64 = 0.5;
 /// Shallower iterations say little about the position.
 const TELLING_DEPTH: u32 = 6;
 /// A tree may be small only because the table knew it, so no more than this is taken off for that.
-const LARGEST_DISCOUNT: f64 = 1.0;
+const MIDGAME_DISCOUNT: f64 = 1.0;
+/// If the table knew a pass, it also knows a part of the next, so more is taken off.
+const PASS_DISCOUNT: f64 = 2.5;
 
-/// The median nodes of a proof.
-pub fn typical_proof(empties: u32) -> f64 {
-    PROOF.size(empties).exp2()
+/// The median nodes of a pass with a confidence of 99%.
+pub fn typical_sure_pass(empties: u32) -> f64 {
+    PASSES[SURE_RANK].size(empties).exp2()
 }
 
 /// The depth that the midgame iterations typically reach in so many nodes.
@@ -42,47 +57,50 @@ pub fn depth_within(nodes: f64) -> u32 {
     depth.max(1.0) as u32
 }
 
+/// By how many doublings a tree of so many `nodes` is larger than is typical.
+fn excess(nodes: u64, typical_size: f64) -> f64 {
+    (nodes.max(1) as f64).log2() - typical_size
+}
+
 /// The predictions for one search.
 pub struct SolveCost {
     empties: u32,
-    /// By how many doublings this position's trees have been larger than is typical.
+    /// By how many doublings this position's last tree was larger than is typical.
     excess: f64,
-    /// The nodes of the selective passes so far.
-    selective_nodes: u64,
 }
 
 impl SolveCost {
     pub fn new(empties: u32) -> Self {
-        Self { empties, excess: 0.0, selective_nodes: 0 }
+        Self { empties, excess: 0.0 }
     }
 
     /// The midgame iterations up to `depth` have taken `total` nodes.
     pub fn observe_midgame(&mut self, depth: u32, total: u64) {
         if depth >= TELLING_DEPTH {
-            self.compare(total, MIDGAME.size(depth));
+            self.excess = excess(total, MIDGAME.size(depth)).max(-MIDGAME_DISCOUNT);
         }
     }
 
-    pub fn observe_selective_pass(&mut self, nodes: u64) {
-        if self.selective_nodes == 0 {
-            self.compare(nodes, FIRST_PASS.size(self.empties));
-        }
-        self.selective_nodes += nodes;
+    pub fn observe_selective_pass(&mut self, rank: usize, nodes: u64) {
+        self.excess = excess(nodes, PASSES[rank].size(self.empties)).max(-PASS_DISCOUNT);
     }
 
-    fn compare(&mut self, nodes: u64, typical_size: f64) {
-        let size = (nodes.max(1) as f64).log2();
-        self.excess = (size - typical_size).max(-LARGEST_DISCOUNT);
+    /// There is no pass past the highest rank.
+    pub fn selective_pass(&self, rank: usize) -> Option<f64> {
+        Some(self.predicted(PASSES.get(rank)?.size(self.empties)))
     }
 
-    pub fn next_selective_pass(&self) -> f64 {
-        match self.selective_nodes {
-            0 => (FIRST_PASS.size(self.empties) + self.excess).exp2(),
-            nodes => LATER_PASS * nodes as f64,
-        }
+    /// The fewest nodes of selective passes that are worth more than further midgame iterations.
+    pub fn worthwhile_passes(&self) -> f64 {
+        let room = ROOM_PER_EMPTY * f64::from(self.empties.saturating_sub(FIRST_PASS_PAYS_UP_TO));
+        self.predicted(PASSES[0].size(self.empties) + room)
     }
 
     pub fn proof(&self) -> f64 {
-        (PROOF.size(self.empties) + PROOF_CORRELATION * self.excess).exp2()
+        self.predicted(PROOF.size(self.empties))
+    }
+
+    fn predicted(&self, typical_size: f64) -> f64 {
+        (typical_size + CORRELATION * self.excess).exp2()
     }
 }

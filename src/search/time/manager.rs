@@ -29,10 +29,14 @@ pub enum Stage {
     Midgame,
     /// The same, but too deep to help a solve. It is there in case the solve does not fit.
     Fallback,
-    /// A search to the end of the game with ProbCut.
-    SelectivePass,
-    /// The same, but of no help to the proof. It is there in case the proof does not fit a clock.
-    SparePass,
+    /// A search to the end of the game with ProbCut. The least sure one has the rank 0.
+    SelectivePass {
+        rank: usize,
+    },
+    /// The same, but of no help to the proof. It is there in case nothing surer fits a clock.
+    SparePass {
+        rank: usize,
+    },
     Proof,
 }
 
@@ -115,11 +119,11 @@ impl<'a> TimeManager<'a> {
                 self.speed.record_midgame(nodes, time);
                 self.cost.observe_midgame(iteration.depth, iteration.total_nodes);
             }
-            Stage::SelectivePass | Stage::SparePass => {
-                self.speed.record_solving(nodes, time);
-                self.cost.observe_selective_pass(nodes);
+            Stage::SelectivePass { rank } | Stage::SparePass { rank } => {
+                self.speed.record_selective(nodes, time);
+                self.cost.observe_selective_pass(rank, nodes);
             }
-            Stage::Proof => self.speed.record_solving(nodes, time),
+            Stage::Proof => self.speed.record_proving(nodes, time),
         }
         self.last = Some(iteration);
     }
@@ -132,15 +136,21 @@ impl<'a> TimeManager<'a> {
         }
         // Without a target no time can be saved, so the search goes on until it is cut off.
         let Some(target) = self.target(next, last) else { return Decision::Search };
-        if next == Stage::SparePass && self.ends_in_time(Stage::Proof, last, target) {
-            return Decision::Skip;
-        }
+        let proof_fits = self.ends_in_time(self.proof(), last, target);
+        let pass_fits = |rank| {
+            let nodes = self.cost.selective_pass(rank);
+            nodes.is_some_and(|nodes| self.ends_in_time(self.selective(nodes), last, target))
+        };
         let is_worthwhile = match next {
             // An iteration takes somewhat longer than all before it.
             Stage::Midgame | Stage::Fallback => {
                 last.elapsed.as_secs_f64() < target * share(self.parameters.time_iteration)
             }
-            _ => self.ends_in_time(next, last, target),
+            Stage::SparePass { rank } if proof_fits || pass_fits(rank + 1) => {
+                return Decision::Skip;
+            }
+            Stage::SelectivePass { rank } | Stage::SparePass { rank } => pass_fits(rank),
+            Stage::Proof => proof_fits,
         };
         if is_worthwhile { Decision::Search } else { Decision::Stop }
     }
@@ -160,35 +170,53 @@ impl<'a> TimeManager<'a> {
         Some(usual * if is_pass { factor.max(1.0) } else { factor })
     }
 
-    /// Whether a pass is expected to end soon enough for a move on a clock.
-    fn ends_in_time(&self, pass: Stage, last: &FinishedIteration, target: f64) -> bool {
-        let end = last.elapsed.as_secs_f64() + self.nodes_of(pass) / self.speed.solving();
+    /// Whether a pass is expected to end soon enough for a move on a clock. One that is cut off
+    /// gives nothing, so it must also be likely to fit the move's maximum.
+    fn ends_in_time(&self, pass: Work, last: &FinishedIteration, target: f64) -> bool {
+        let spent = last.elapsed.as_secs_f64();
         let maximum = self.budget.map_or(Duration::MAX, |budget| budget.maximum);
-        end < (target * share(self.parameters.time_solve)).min(maximum.as_secs_f64())
+        spent + pass.seconds < target * share(self.parameters.time_solve)
+            && spent + LIKELY_TO_FIT * pass.seconds < maximum.as_secs_f64()
     }
 
     /// Whether to start solving now. An unfinished pass gives nothing, so otherwise the limits are
     /// better spent on the midgame.
     fn solve_fits(&self, last: &FinishedIteration) -> bool {
-        let needed = self.nodes_of(self.first_pass);
-        let fits = |limit: f64, spent: f64| {
+        let solve = match self.first_pass {
+            Stage::Proof => self.proof(),
+            _ => self.selective(self.cost.worthwhile_passes()),
+        };
+        let fits = |needed: f64, limit: f64, spent: f64| {
             let has_fallback = spent >= FALLBACK_SHARE * limit;
             limit >= SURE_TO_FIT * needed || (limit >= LIKELY_TO_FIT * needed && has_fallback)
         };
-        let in_nodes = |time: Duration| time.as_secs_f64() * self.speed.solving();
         let fits_time = match (self.budget, self.target(self.first_pass, last)) {
             (None, _) => true,
-            (Some(budget), None) => fits(in_nodes(budget.maximum), in_nodes(last.elapsed)),
-            (Some(_), Some(target)) => self.ends_in_time(self.first_pass, last, target),
+            (Some(budget), None) => {
+                fits(solve.seconds, budget.maximum.as_secs_f64(), last.elapsed.as_secs_f64())
+            }
+            (Some(_), Some(target)) => self.ends_in_time(solve, last, target),
         };
-        let fits_nodes =
-            self.node_limit.is_none_or(|limit| fits(limit as f64, last.total_nodes as f64));
+        let fits_nodes = (self.node_limit)
+            .is_none_or(|limit| fits(solve.nodes, limit as f64, last.total_nodes as f64));
         fits_time && fits_nodes
     }
 
-    fn nodes_of(&self, pass: Stage) -> f64 {
-        if pass == Stage::Proof { self.cost.proof() } else { self.cost.next_selective_pass() }
+    fn selective(&self, nodes: f64) -> Work {
+        Work { nodes, seconds: nodes / self.speed.selective() }
     }
+
+    fn proof(&self) -> Work {
+        let nodes = self.cost.proof();
+        Work { nodes, seconds: nodes / self.speed.proving() }
+    }
+}
+
+/// What a pass is expected to take.
+#[derive(Clone, Copy)]
+struct Work {
+    nodes: f64,
+    seconds: f64,
 }
 
 /// What a time manager must know of the position.
@@ -224,7 +252,7 @@ mod tests {
         let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
         let budget = TimeBudget::on_clock(clock, None);
         let budget = budget.planned(Horizon::Empties(44), speed, parameters);
-        let root = Root { empties: 44, is_forced, first_pass: Stage::SelectivePass };
+        let root = Root { empties: 44, is_forced, first_pass: Stage::SelectivePass { rank: 0 } };
         let mut manager = TimeManager::new(Some(budget), None, root, speed, parameters);
         let mut depth = 0;
         while manager.decide(Stage::Midgame) == Decision::Search {
@@ -252,6 +280,41 @@ mod tests {
         let wavering = Course { changes_its_mind: true, ..close };
         let depths = [forced, clear, close, wavering].map(last_depth);
         assert!(depths.is_sorted_by(|earlier, later| earlier < later), "{depths:?}");
+    }
+
+    /// What is decided about a pass with 30 empty squares, after an iteration that took no time.
+    /// The budget is in multiples of the time that the pass of rank 1 is expected to take.
+    fn decision(next: Stage, target: f64, maximum: f64) -> Decision {
+        let speed = &mut Speed::default();
+        let unit = SolveCost::new(30).selective_pass(1).unwrap() / speed.selective();
+        let mut budget = TimeBudget::fixed(Duration::from_secs_f64(maximum * unit));
+        budget.target = Some(Duration::from_secs_f64(target * unit));
+        let root = Root { empties: 30, is_forced: false, first_pass: next };
+        let mut manager = TimeManager::new(Some(budget), None, root, speed, &Parameters::DEFAULT);
+        manager.observe(FinishedIteration {
+            stage: Stage::Midgame,
+            depth: 1,
+            best: Move::Pass,
+            value: 0,
+            best_move_share: 1.0,
+            total_nodes: 1,
+            elapsed: Duration::ZERO,
+        });
+        manager.decide(next)
+    }
+
+    #[test]
+    fn a_pass_that_might_well_be_cut_off_is_not_begun() {
+        let pass = Stage::SelectivePass { rank: 1 };
+        assert_eq!(decision(pass, 1.0, 1.5), Decision::Stop);
+        assert_eq!(decision(pass, 1.0, 2.5), Decision::Search);
+    }
+
+    #[test]
+    fn a_spare_pass_is_searched_only_if_it_is_the_surest_that_fits() {
+        let spare = Stage::SparePass { rank: 1 };
+        let decisions = [0.1, 0.6, 10.0].map(|target| decision(spare, target, 100.0));
+        assert_eq!(decisions, [Decision::Stop, Decision::Search, Decision::Skip]);
     }
 
     #[test]

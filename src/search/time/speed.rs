@@ -8,15 +8,18 @@ use super::cost;
 const MEMORY_SECONDS: f64 = 1.0;
 /// Before anything is measured, this many nodes a second are assumed in the midgame.
 const FIRST_GUESS: f64 = 2e6;
-/// Until a solve is measured, it is taken to search this many times as many nodes a second.
-const SOLVING_RATIO: f64 = 6.0;
+/// Until they are measured, a selective pass and a proof are taken to search this many times as
+/// many nodes a second as the midgame.
+const SELECTIVE_RATIO: f64 = 3.0;
+const PROVING_RATIO: f64 = 7.0;
 /// A measure counts once it covers this many seconds, since shorter searches are mostly overhead.
 const SHORTEST_MEASURE: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Speed {
     midgame: Measure,
-    solving: Measure,
+    selective: Measure,
+    proving: Measure,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,8 +45,12 @@ impl Speed {
         self.midgame.add(nodes, time);
     }
 
-    pub fn record_solving(&mut self, nodes: u64, time: Duration) {
-        self.solving.add(nodes, time);
+    pub fn record_selective(&mut self, nodes: u64, time: Duration) {
+        self.selective.add(nodes, time);
+    }
+
+    pub fn record_proving(&mut self, nodes: u64, time: Duration) {
+        self.proving.add(nodes, time);
     }
 
     /// Nodes a second in an iteration that stops short of the end of the game.
@@ -51,9 +58,14 @@ impl Speed {
         self.midgame.nodes_per_second().unwrap_or(FIRST_GUESS)
     }
 
-    /// Nodes a second in a pass to the end of the game.
-    pub fn solving(&self) -> f64 {
-        self.solving.nodes_per_second().unwrap_or(SOLVING_RATIO * self.midgame())
+    /// Nodes a second in a selective pass to the end of the game.
+    pub fn selective(&self) -> f64 {
+        self.selective.nodes_per_second().unwrap_or(SELECTIVE_RATIO * self.midgame())
+    }
+
+    /// Nodes a second in a proof.
+    pub fn proving(&self) -> f64 {
+        self.proving.nodes_per_second().unwrap_or(PROVING_RATIO * self.midgame())
     }
 
     /// The depth that a search typically reaches in the midgame before it runs out of `time` or of
@@ -64,9 +76,8 @@ impl Speed {
         limits.map(cost::depth_within).min()
     }
 
-    /// How long a typical position with so many empty squares takes to solve exactly. Two in three
-    /// take between half and twice as long.
-    pub fn proof_seconds(&self, empties: u32) -> f64 {
-        cost::typical_proof(empties) / self.solving()
+    /// How long a pass with a confidence of 99% typically takes with so many empty squares.
+    pub fn sure_pass_seconds(&self, empties: u32) -> f64 {
+        cost::typical_sure_pass(empties) / self.selective()
     }
 }
