@@ -169,7 +169,7 @@ def lockstep(setup: Setup) -> Iterator[Row]:
 def strength(setup: Setup) -> Iterator[Row]:
     openings = str(setup.data / "xot-large.txt")
     for name, program, arguments in [
-        ("commit ba76a8b", setup.release, "--clock 2 --pairs 400 --shard 1/2 --seed 1246"),
+        ("commit ba76a8b", setup.release, "--clock 2 --pairs 400 --seed 1252"),
         ("the engine of ymatioun", setup.ymatioun, "--clock 6 --pairs 40 --seed 1243"),
     ]:
         if program:
