@@ -1,5 +1,6 @@
 """The board keeps a person's work."""
 
+import re
 import subprocess
 
 import pytest
@@ -29,6 +30,19 @@ def test_a_study_is_whole_after_the_tab_is_closed_and_the_host_killed(serve, vis
     expect(page.locator("#moves")).to_have_text(moves)
     tab(page, "review")
     expect(page.locator("#players")).to_have_text(verdict)
+
+
+@pytest.mark.main_path
+def test_work_is_saved_while_a_search_goes_on(serve, visit):
+    page = visit(serve("--depth", "2"))
+    put(page, "f5")
+    saved(page)
+    expect(page.locator("#deeper")).not_to_have_text("Stop")
+    page.click("#deeper")
+    expect(page.locator("#progress")).to_have_text(re.compile(r"Depth \d\d"))
+    page.fill("#note", "Written during the search")
+    saved(page)
+    expect(page.locator("#deeper")).to_have_text("Stop")
 
 
 @pytest.mark.main_path

@@ -85,8 +85,11 @@ export class Files {
     this.#written.clear();
     if (this.databaseName === undefined) return;
     try {
-      const database = await this.#open();
-      for (const file of await this.#changesSinceCopy(database.transaction(STORE).objectStore(STORE))) {
+      const transaction = (await this.#open()).transaction(STORE);
+      const reading = this.#changesSinceCopy(transaction.objectStore(STORE));
+      // A transaction that is still open when a search begins would hold up every save until that search ends.
+      const [changes] = await Promise.all([reading, completionOf(transaction)]);
+      for (const file of changes) {
         this.#stored.set(keyOf(file), file);
         this.#serial = file.serial ?? 0;
       }
