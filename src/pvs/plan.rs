@@ -2,12 +2,12 @@
 
 use super::probcut::Certainty;
 use crate::games::othello::Board;
-use crate::search::time::Stage;
+use crate::search::time::{PASS_RANKS, Stage};
 use crate::search::{Parameters, Query};
 
-/// The selective passes, each with the empty squares from which it helps the proof. The others may
-/// take the proof's place on a clock.
-const SELECTIVE_PASSES: [(Certainty, Option<u32>); 7] = [
+/// The selective passes by their rank, each with the empty squares from which it helps the proof.
+/// The others may take the proof's place on a clock.
+const SELECTIVE_PASSES: [(Certainty, Option<u32>); PASS_RANKS] = [
     (Certainty::Low, Some(FEWEST_FOR_A_PASS)),
     (Certainty::AboveLow, None),
     (Certainty::Medium, Some(21)),

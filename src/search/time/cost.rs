@@ -18,8 +18,10 @@ impl Growth {
 
 /// All the midgame iterations up to a depth.
 const MIDGAME: Growth = Growth { size_at_20: 15.4, per_ply: 0.53 };
+/// How many selective passes there are to choose from.
+pub const PASS_RANKS: usize = 7;
 /// The selective passes to the end of the game, by their rank.
-const PASSES: [Growth; 7] = [
+const PASSES: [Growth; PASS_RANKS] = [
     Growth { size_at_20: 14.8, per_ply: 0.33 },
     Growth { size_at_20: 15.3, per_ply: 0.38 },
     Growth { size_at_20: 15.8, per_ply: 0.42 },
@@ -37,6 +39,10 @@ const PROOF: Growth = Growth { size_at_20: 20.5, per_ply: 1.05 };
 const FIRST_PASS_PAYS_UP_TO: u32 = 26;
 /// Each further empty square asks for room for so many more doublings.
 const ROOM_PER_EMPTY: f64 = 0.25;
+/// Passes were compared with midgame iterations up to this many empty squares, where they are
+/// about as good. Each further one asks for this much room on top.
+const COMPARED_UP_TO: u32 = 38;
+const MORE_ROOM_PER_EMPTY: f64 = 0.75;
 /// After a tree that was one doubling larger than is typical, the next is larger by this.
 const CORRELATION: f64 = 0.5;
 /// Shallower iterations say little about the position.
@@ -92,7 +98,9 @@ impl SolveCost {
 
     /// The fewest nodes of selective passes that are worth more than further midgame iterations.
     pub fn worthwhile_passes(&self) -> f64 {
-        let room = ROOM_PER_EMPTY * f64::from(self.empties.saturating_sub(FIRST_PASS_PAYS_UP_TO));
+        let beyond = |empties| f64::from(self.empties.saturating_sub(empties));
+        let room = ROOM_PER_EMPTY * beyond(FIRST_PASS_PAYS_UP_TO)
+            + MORE_ROOM_PER_EMPTY * beyond(COMPARED_UP_TO);
         self.predicted(PASSES[0].size(self.empties) + room)
     }
 

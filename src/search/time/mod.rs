@@ -18,6 +18,7 @@ mod timer;
 
 pub use budget::TimeBudget;
 pub use clock::{Clock, Overtime, TIME_COMMAND};
+pub use cost::PASS_RANKS;
 pub use manager::{Decision, FinishedIteration, Root, Stage, TimeManager};
 pub use speed::Speed;
 pub use timer::Timer;
