@@ -11,6 +11,7 @@ use crate::memory::Reservation;
 use crate::puct::network::Network;
 use crate::puct::{self, AnyEvaluator, Evaluator, RootParallel};
 use crate::pvs::{self, Pvs};
+use crate::search::time::FullClock;
 
 #[derive(Clone)]
 enum Parts<G: Playable> {
@@ -102,8 +103,14 @@ impl<G: Playable> EngineFactory<G> {
         };
         let search = allocate().map_err(|cause| Error::classify(Error::BadOption, cause))?;
         let books = OpeningBooks::open(&self.options)?;
-        let mut engine =
-            Engine { factory: self.clone(), search, books, game_seed: None, _memory: memory };
+        let mut engine = Engine {
+            factory: self.clone(),
+            search,
+            books,
+            game_seed: None,
+            full_clock: FullClock::default(),
+            _memory: memory,
+        };
         engine.forget();
         Ok(engine)
     }

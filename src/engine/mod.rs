@@ -31,7 +31,7 @@ use crate::puct::{MoveValue, Puct, RootParallel};
 use crate::pvs::Pvs;
 use crate::records::Record;
 use crate::review::{self, Review};
-use crate::search::time::Speed;
+use crate::search::time::{FullClock, Speed};
 use crate::search::{
     Goal, Iteration, Limits, MoveSet, Outcome, Query, Report, StopFlag, unwatched,
 };
@@ -59,6 +59,7 @@ pub struct Engine<G: Playable = Position> {
     books: OpeningBooks,
     /// The seed of this game, for an engine whose options give none.
     game_seed: Option<u64>,
+    full_clock: FullClock,
     _memory: Reservation,
 }
 
@@ -135,6 +136,7 @@ impl<G: Playable> Engine<G> {
     /// with seed 0, and the book and a skill choose anew each time.
     pub(crate) fn new_game(&mut self, game_seed: Option<u64>) {
         self.game_seed = game_seed;
+        self.full_clock = FullClock::default();
         self.forget();
     }
 
@@ -196,10 +198,12 @@ impl<G: Playable> Engine<G> {
     }
 
     /// Replaces a clock among the limits with this move's share of it.
-    fn with_time_planned(&self, mut query: Query<G>) -> Query<G> {
+    fn with_time_planned(&mut self, mut query: Query<G>) -> Query<G> {
         if let Some(budget) = &mut query.limits.time {
-            let parameters = &self.options().parameters;
-            *budget = budget.planned(query.position.horizon(), &self.speed(), parameters);
+            let horizon = query.position.horizon();
+            let speed = self.speed();
+            let parameters = &self.factory.options.parameters;
+            *budget = budget.planned(horizon, &mut self.full_clock, &speed, parameters);
         }
         query
     }

@@ -316,7 +316,7 @@ mod tests {
     use super::*;
     use crate::games::Horizon;
     use crate::search::Parameters;
-    use crate::search::time::{Speed, TimeBudget};
+    use crate::search::time::{FullClock, Speed, TimeBudget};
 
     #[test]
     fn a_move_never_gets_more_time_than_the_client_allows() {
@@ -333,7 +333,9 @@ mod tests {
             gtp.set_time_left("b", left[0], left[1]).unwrap();
             let budget = TimeBudget::on_clock(gtp.clocks[0].unwrap(), None);
             let planned = |empties| {
-                budget.planned(Horizon::Empties(empties), &Speed::default(), &Parameters::DEFAULT)
+                let horizon = Horizon::Empties(empties);
+                let full_clock = &mut FullClock::default();
+                budget.planned(horizon, full_clock, &Speed::default(), &Parameters::DEFAULT)
             };
             let longest = (1..=60).map(|empties| planned(empties).maximum).max();
             assert!(longest < Some(Duration::from_secs(allowed)), "{settings:?} {left:?}");

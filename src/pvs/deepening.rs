@@ -63,7 +63,8 @@ impl<'a, 'b, K: EvalKernels> Deepening<'a, 'b, K> {
         let mut total = 0;
         for step in steps {
             match manager.decide(step.stage) {
-                Decision::Search => {}
+                Decision::Search => shared.deadline.set(time.map(|time| time.maximum)),
+                Decision::TryUntil(limit) => shared.deadline.set(Some(limit)),
                 Decision::Skip => continue,
                 Decision::Stop => break,
             }

@@ -2,7 +2,7 @@
 
 use super::probcut::Certainty;
 use crate::games::othello::Board;
-use crate::search::time::{PASS_RANKS, Stage};
+use crate::search::time::{PASS_RANKS, SURE_RANK, Stage};
 use crate::search::{Parameters, Query};
 
 /// The selective passes by their rank, each with the empty squares from which it helps the proof.
@@ -17,6 +17,7 @@ const SELECTIVE_PASSES: [(Certainty, Option<u32>); PASS_RANKS] = [
     (Certainty::Highest, None),
 ];
 const FEWEST_FOR_A_PASS: u32 = 17;
+const _: () = assert!(matches!(SELECTIVE_PASSES[SURE_RANK].0, Certainty::High));
 
 /// On a clock, only every second depth beyond this one is searched.
 const EVERY_DEPTH_UP_TO: u32 = 4;

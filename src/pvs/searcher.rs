@@ -18,7 +18,7 @@ use super::table::TranspositionTable;
 use super::threads::{SplitPoint, ThreadGroup};
 use super::weights::Weights;
 use crate::games::othello::{Board, Square};
-use crate::search::time::Timer;
+use crate::search::time::{Deadline, Timer};
 use crate::search::{Cause, Counts, DISC, Limits, Parameters, StopFlag};
 use crate::sync::lock;
 
@@ -95,7 +95,7 @@ pub struct Shared<'a> {
     pub threads: ThreadGroup,
     pub stop: &'a StopFlag,
     pub timer: Timer,
-    pub time_limit: Option<Duration>,
+    pub deadline: Deadline,
     pub node_limit: u64,
     /// False until depth 1 has finished.
     pub limits_apply: AtomicBool,
@@ -123,7 +123,7 @@ impl<'a> Shared<'a> {
             threads: ThreadGroup::new(threads, settings.parameters.simulated_speed > 0),
             stop,
             timer: Timer::start(settings.parameters.simulated_speed),
-            time_limit: limits.time.map(|time| time.maximum),
+            deadline: Deadline::new(limits.time.map(|time| time.maximum)),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             limits_apply: false.into(),
             nodes: CachePadded::default(),
@@ -220,9 +220,8 @@ impl<'a, K: EvalKernels> Searcher<'a, K> {
             POLL_INTERVAL
         };
         self.nodes_until_poll = nodes_left.min(interval);
-        let limit_reached = nodes_left == 0
-            || shared.stop.is_raised()
-            || shared.time_limit.is_some_and(|limit| shared.timer.elapsed() >= limit);
+        let limit_reached =
+            nodes_left == 0 || shared.stop.is_raised() || shared.deadline.has_passed(&shared.timer);
         if self.is_abandoned() || (limit_reached && shared.limits_apply.load(Relaxed)) {
             return Err(Interrupted);
         }

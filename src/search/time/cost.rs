@@ -31,7 +31,7 @@ const PASSES: [Growth; PASS_RANKS] = [
     Growth { size_at_20: 18.0, per_ply: 0.69 },
 ];
 /// The rank of the pass with a confidence of 99%.
-const SURE_RANK: usize = 4;
+pub const SURE_RANK: usize = 4;
 /// The last pass, which proves the score.
 const PROOF: Growth = Growth { size_at_20: 20.5, per_ply: 1.05 };
 /// Up to this many empty squares, the first selective pass is worth more than midgame iterations

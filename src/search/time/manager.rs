@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::budget::TimeBudget;
-use super::cost::SolveCost;
+use super::cost::{SURE_RANK, SolveCost};
 use super::speed::Speed;
 use crate::games::othello::Move;
 use crate::search::parameters::{Parameters, share};
@@ -43,6 +43,8 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     Search,
+    /// The iteration is not expected to fit, but it may be tried until the search has run so long.
+    TryUntil(Duration),
     Skip,
     Stop,
 }
@@ -152,7 +154,20 @@ impl<'a> TimeManager<'a> {
             Stage::SelectivePass { rank } | Stage::SparePass { rank } => pass_fits(rank),
             Stage::Proof => proof_fits,
         };
-        if is_worthwhile { Decision::Search } else { Decision::Stop }
+        if is_worthwhile {
+            return Decision::Search;
+        }
+        self.spare_time(last).map_or(Decision::Stop, Decision::TryUntil)
+    }
+
+    /// After a sure pass, the surer ones are tried in the time that later moves have no use for.
+    /// They often cost much less than expected, and the next move builds on one that is cut off.
+    fn spare_time(&self, last: &FinishedIteration) -> Option<Duration> {
+        let (Stage::SelectivePass { rank } | Stage::SparePass { rank }) = last.stage else {
+            return None;
+        };
+        let spare = self.budget?.spare;
+        (rank >= SURE_RANK && !self.is_forced && last.elapsed < spare).then_some(spare)
     }
 
     /// The seconds that this move deserves: fewer if the choice is clear, and more if it is not.
@@ -230,7 +245,7 @@ pub struct Root {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Clock;
+    use super::super::{Clock, FullClock};
     use super::*;
     use crate::games::Horizon;
 
@@ -251,7 +266,8 @@ mod tests {
         let speed = &mut Speed::default();
         let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
         let budget = TimeBudget::on_clock(clock, None);
-        let budget = budget.planned(Horizon::Empties(44), speed, parameters);
+        let full_clock = &mut FullClock::default();
+        let budget = budget.planned(Horizon::Empties(44), full_clock, speed, parameters);
         let root = Root { empties: 44, is_forced, first_pass: Stage::SelectivePass { rank: 0 } };
         let mut manager = TimeManager::new(Some(budget), None, root, speed, parameters);
         let mut depth = 0;
@@ -291,16 +307,20 @@ mod tests {
         budget.target = Some(Duration::from_secs_f64(target * unit));
         let root = Root { empties: 30, is_forced: false, first_pass: next };
         let mut manager = TimeManager::new(Some(budget), None, root, speed, &Parameters::DEFAULT);
-        manager.observe(FinishedIteration {
-            stage: Stage::Midgame,
+        manager.observe(instant_iteration(Stage::Midgame));
+        manager.decide(next)
+    }
+
+    fn instant_iteration(stage: Stage) -> FinishedIteration {
+        FinishedIteration {
+            stage,
             depth: 1,
             best: Move::Pass,
             value: 0,
             best_move_share: 1.0,
             total_nodes: 1,
             elapsed: Duration::ZERO,
-        });
-        manager.decide(next)
+        }
     }
 
     #[test]
@@ -315,6 +335,25 @@ mod tests {
         let spare = Stage::SparePass { rank: 1 };
         let decisions = [0.1, 0.6, 10.0].map(|target| decision(spare, target, 100.0));
         assert_eq!(decisions, [Decision::Stop, Decision::Search, Decision::Skip]);
+    }
+
+    #[test]
+    fn spare_time_goes_into_the_proof_only_after_a_sure_pass_with_a_choice() {
+        let spare = Duration::from_millis(500);
+        let after = |rank, is_forced| {
+            let mut budget = TimeBudget::fixed(Duration::from_secs(1));
+            budget.target = Some(Duration::from_millis(100));
+            budget.spare = spare;
+            let root = Root { empties: 34, is_forced, first_pass: Stage::SelectivePass { rank } };
+            let speed = &mut Speed::default();
+            let mut manager =
+                TimeManager::new(Some(budget), None, root, speed, &Parameters::DEFAULT);
+            manager.observe(instant_iteration(Stage::SelectivePass { rank }));
+            manager.decide(Stage::Proof)
+        };
+        assert_eq!(after(SURE_RANK, false), Decision::TryUntil(spare));
+        assert_eq!(after(SURE_RANK - 1, false), Decision::Stop);
+        assert_eq!(after(SURE_RANK, true), Decision::Stop);
     }
 
     #[test]

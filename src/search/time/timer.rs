@@ -19,6 +19,32 @@ pub enum Timer {
     },
 }
 
+/// The time on a [`Timer`] at which all threads stop. It may change between iterations.
+pub struct Deadline {
+    nanoseconds: AtomicU64,
+}
+
+impl Deadline {
+    const NONE: u64 = u64::MAX;
+
+    pub fn new(limit: Option<Duration>) -> Self {
+        Self { nanoseconds: Self::nanoseconds(limit).into() }
+    }
+
+    pub fn set(&self, limit: Option<Duration>) {
+        self.nanoseconds.store(Self::nanoseconds(limit), Relaxed);
+    }
+
+    pub fn has_passed(&self, timer: &Timer) -> bool {
+        let nanoseconds = self.nanoseconds.load(Relaxed);
+        nanoseconds != Self::NONE && timer.elapsed() >= Duration::from_nanos(nanoseconds)
+    }
+
+    fn nanoseconds(limit: Option<Duration>) -> u64 {
+        limit.and_then(|limit| limit.as_nanos().try_into().ok()).unwrap_or(Self::NONE)
+    }
+}
+
 impl Timer {
     /// `simulated_speed` is in nodes a millisecond, and 0 stands for the wall clock.
     pub fn start(simulated_speed: u32) -> Self {
