@@ -169,9 +169,9 @@ def lockstep(setup: Setup) -> Iterator[Row]:
 def strength(setup: Setup) -> Iterator[Row]:
     openings = str(setup.data / "xot-large.txt")
     for name, program, arguments in [
-        ("commit ba76a8b", setup.release, "--clock 2 --pairs 400 --seed 1252"),
-        ("commit ba76a8b", setup.release, "--clock 24 --pairs 100 --seed 1253"),
-        ("the engine of ymatioun", setup.ymatioun, "--clock 6 --pairs 200 --seed 1250"),
+        ("commit ba76a8b", setup.release, "--clock 2 --pairs 400 --seed 1271"),
+        ("commit ba76a8b", setup.release, "--clock 24 --pairs 100 --seed 1270"),
+        ("the engine of ymatioun", setup.ymatioun, "--clock 6 --pairs 200 --seed 1272"),
     ]:
         if program:
             players = ["--a", "default", "--b", f"cmd={shlex.quote(program)},protocol=ugi"]
